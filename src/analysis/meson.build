@@ -1,0 +1,4 @@
+engine_sources += files(
+  'sift-notices.c',
+  'sift-task-costs.c',
+)

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "model/sift-selection.h"
+
+/* One sentence on why @selection has no rows, with the nearest names or the file's own range of time. */
+char *sift_empty_selection_explain (const SiftSelection *selection);

@@ -1,0 +1,97 @@
+#include "analysis/sift-notices.h"
+
+typedef struct
+{
+  GPtrArray *notices;
+  SiftInterner *messages; /* numbers the notices */
+  GArray *last_stack;     /* for each notice, so that a stack counts once */
+} Tally;
+
+static void
+count (Tally *tally, const SiftDiagnostic *trouble, guint32 stack, guint32 n_samples)
+{
+  guint32 notice = sift_interner_add (tally->messages, trouble->message, strlen (trouble->message));
+
+  if (notice == tally->notices->len)
+    {
+      g_ptr_array_add (tally->notices, sift_diagnostic_copy (trouble));
+      sift_array_add (tally->last_stack, &(guint32){ SIFT_NONE });
+    }
+  if (g_array_index (tally->last_stack, guint32, notice) != stack)
+    {
+      g_array_index (tally->last_stack, guint32, notice) = stack;
+      ((SiftDiagnostic *) g_ptr_array_index (tally->notices, notice))->n_samples += n_samples;
+    }
+}
+
+/* For each frame, why it has no name, or NULL. */
+static const SiftDiagnostic **
+find_frame_troubles (const SiftStackSet *stacks)
+{
+  const SiftDiagnostic **troubles = g_new0 (const SiftDiagnostic *, (gsize) stacks->frames->len + 1);
+
+  for (guint32 i = 0; i < stacks->frames->len; i++)
+    {
+      const SiftFunction *function =
+          sift_stack_set_get_real_function (stacks, sift_stack_set_get_frame (stacks, i)->site);
+
+      if (function->name == 0)
+        troubles[i] = sift_stack_set_get_outcome (stacks, function->binary)->trouble;
+    }
+  return troubles;
+}
+
+static int
+compare_notices (gconstpointer pointer_a, gconstpointer pointer_b)
+{
+  const SiftDiagnostic *a = *(SiftDiagnostic *const *) pointer_a;
+  const SiftDiagnostic *b = *(SiftDiagnostic *const *) pointer_b;
+
+  if (a->n_samples != b->n_samples)
+    return SIFT_COMPARE (b->n_samples, a->n_samples);
+  return strcmp (a->message, b->message);
+}
+
+static GPtrArray *
+collect_from_stacks (const SiftSelection *selection, const SiftStackSet *stacks)
+{
+  guint32 n_stacks = sift_interner_get_count (stacks->stacks);
+  g_autofree guint32 *n_samples = g_new0 (guint32, (gsize) n_stacks + 1);
+  g_autofree const SiftDiagnostic **troubles = find_frame_troubles (stacks);
+  g_autoptr (SiftInterner) messages = sift_interner_new ();
+  g_autoptr (GArray) last_stack = sift_array_new (guint32);
+  Tally tally = { sift_diagnostics_new (), messages, last_stack };
+
+  for (guint32 i = 0; i < selection->n_rows; i++)
+    n_samples[stacks->stack_of_row[selection->rows[i]]]++;
+
+  for (guint32 id = 0; id < n_stacks; id++)
+    {
+      const SiftDiagnostic *previous = NULL;
+      SiftStack stack;
+
+      if (n_samples[id] == 0)
+        continue;
+      stack = sift_stack_set_get_stack (stacks, id);
+      if (stack.is_cut)
+        count (&tally, stacks->cut_trouble, id, n_samples[id]);
+      for (guint32 i = 0; i < stack.depth; i++)
+        if (troubles[stack.frames[i]] != NULL && troubles[stack.frames[i]] != previous)
+          count (&tally, previous = troubles[stack.frames[i]], id, n_samples[id]);
+    }
+  g_ptr_array_sort (tally.notices, compare_notices);
+  return tally.notices;
+}
+
+GPtrArray *
+sift_notices_collect (const SiftSelection *selection, const SiftStackSet *stacks)
+{
+  const GPtrArray *of_file = selection->index->diagnostics;
+  GPtrArray *notices = sift_diagnostics_new ();
+
+  for (guint i = 0; i < of_file->len; i++)
+    g_ptr_array_add (notices, sift_diagnostic_copy (g_ptr_array_index (of_file, i)));
+  if (stacks != NULL)
+    g_ptr_array_extend_and_steal (notices, collect_from_stacks (selection, stacks));
+  return notices;
+}

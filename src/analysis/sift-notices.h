@@ -1,0 +1,9 @@
+#pragma once
+
+#include "model/sift-selection.h"
+#include "model/sift-stack-set.h"
+
+/* The SiftDiagnostics that concern @selection, with equal ones merged: first those about the file as a whole,
+ * then the others by the number of selected samples that they touch. @stacks may be NULL; otherwise it must
+ * hold every selected row. */
+GPtrArray *sift_notices_collect (const SiftSelection *selection, const SiftStackSet *stacks);

@@ -1,0 +1,15 @@
+engine_sources += files(
+  'sift-address-spaces.c',
+  'sift-filter-match.c',
+  'sift-filter.c',
+  'sift-index.c',
+  'sift-item-list.c',
+  'sift-items.c',
+  'sift-keys.c',
+  'sift-pattern.c',
+  'sift-recording.c',
+  'sift-rows.c',
+  'sift-selection.c',
+  'sift-stack-set.c',
+  'sift-time-range.c',
+)

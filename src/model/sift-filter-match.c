@@ -1,0 +1,130 @@
+/* What a filter means for a recording. sift-filter.c has how it is written. */
+
+#include "model/sift-filter.h"
+#include "model/sift-pattern.h"
+
+static gboolean
+matches_value (const SiftTerm *term, const SiftKeyValue *value)
+{
+  if (value->name == NULL)
+    return term->id == value->id && (term->lifetime == 0 || term->lifetime == value->lifetime);
+  return sift_pattern_matches (term->item, value->name) ||
+         (value->alias != NULL && sift_pattern_matches (term->item, value->alias));
+}
+
+gboolean
+sift_term_matches_state (const SiftTerm *self, const SiftIndex *index, guint32 state)
+{
+  const SiftKeyInfo *key = sift_key_get_info (self->key);
+  SiftKeyValue value;
+
+  if (key->get_for_state == NULL)
+    return FALSE;
+  value = key->get_for_state (index, sift_index_get_state (index, state));
+  return matches_value (self, &value);
+}
+
+gboolean
+sift_filter_admits_state (SiftFilter *self, const SiftIndex *index, guint32 state)
+{
+  guint n_terms = sift_filter_get_n_terms (self);
+  guint asked_groups = 0;
+  guint met_groups = 0;
+
+  for (guint i = 0; i < n_terms; i++)
+    {
+      const SiftTerm *term = sift_filter_get_term (self, i);
+      const SiftKeyInfo *key = sift_key_get_info (term->key);
+      guint group = 1U << key->group;
+
+      if (key->get_for_state == NULL)
+        continue;
+      if (term->sense == SIFT_EXCLUDE)
+        {
+          if (sift_term_matches_state (term, index, state))
+            return FALSE;
+          continue;
+        }
+      asked_groups |= group;
+      if (!(met_groups & group) && sift_term_matches_state (term, index, state))
+        met_groups |= group;
+    }
+  return met_groups == asked_groups;
+}
+
+static int
+compare_spans (gconstpointer a, gconstpointer b)
+{
+  return SIFT_COMPARE (((const SiftSpan *) a)->start_ns, ((const SiftSpan *) b)->start_ns);
+}
+
+static void
+unite_spans (GArray *spans)
+{
+  SiftSpan *span = (SiftSpan *) spans->data;
+  guint n_united = 0;
+
+  g_array_sort (spans, compare_spans);
+  for (guint i = 0; i < spans->len; i++)
+    {
+      if (span[i].start_ns > span[i].end_ns)
+        continue;
+      if (n_united > 0 && span[i].start_ns <= span[n_united - 1].end_ns)
+        span[n_united - 1].end_ns = MAX (span[n_united - 1].end_ns, span[i].end_ns);
+      else
+        span[n_united++] = span[i];
+    }
+  g_array_set_size (spans, n_united);
+}
+
+static void
+cut_out (GArray *spans, SiftSpan hole)
+{
+  if (hole.start_ns > hole.end_ns)
+    return;
+  for (guint i = spans->len; i-- > 0;)
+    {
+      SiftSpan span = g_array_index (spans, SiftSpan, i);
+
+      if (span.end_ns < hole.start_ns || span.start_ns > hole.end_ns)
+        continue;
+      g_array_remove_index (spans, i);
+      if (span.end_ns > hole.end_ns)
+        g_array_insert_vals (spans, i, &(SiftSpan){ hole.end_ns + 1, span.end_ns }, 1);
+      if (span.start_ns < hole.start_ns)
+        g_array_insert_vals (spans, i, &(SiftSpan){ span.start_ns, hole.start_ns - 1 }, 1);
+    }
+}
+
+static GArray *
+resolve_ranges (SiftFilter *self, const SiftIndex *index, SiftSense sense)
+{
+  GArray *spans = sift_array_new (SiftSpan);
+
+  for (guint i = 0; i < sift_filter_get_n_terms (self); i++)
+    {
+      const SiftTerm *term = sift_filter_get_term (self, i);
+
+      if (term->key == SIFT_KEY_TIME && term->sense == sense)
+        {
+          SiftSpan span = sift_time_range_resolve (&term->range, index);
+
+          g_array_append_val (spans, span);
+        }
+    }
+  return spans;
+}
+
+GArray *
+sift_filter_dup_spans (SiftFilter *self, const SiftIndex *index)
+{
+  GArray *spans = resolve_ranges (self, index, SIFT_KEEP);
+  g_autoptr (GArray) holes = resolve_ranges (self, index, SIFT_EXCLUDE);
+
+  if (spans->len == 0)
+    sift_array_add (spans, &(SiftSpan){ 0, G_MAXUINT64 });
+  unite_spans (spans);
+  for (guint i = 0; i < holes->len; i++)
+    cut_out (spans, g_array_index (holes, SiftSpan, i));
+  return spans;
+}

@@ -1,0 +1,65 @@
+/* Which samples the user wants: a set of terms, each one item of one flag.
+ *
+ * Terms that keep are alternatives within their key's group, and all groups must hold. A term that excludes
+ * wins over them. With no terms, everything is kept.
+ *
+ * A filter is a value. Build it, share it, and from then on change only copies: workers may be reading it. */
+
+#pragma once
+
+#include "model/sift-keys.h"
+#include "model/sift-time-range.h"
+
+#define SIFT_TYPE_FILTER (sift_filter_get_type ())
+G_DECLARE_FINAL_TYPE (SiftFilter, sift_filter, SIFT, FILTER, GObject)
+
+typedef enum
+{
+  SIFT_KEEP,
+  SIFT_EXCLUDE,
+} SiftSense;
+
+typedef struct
+{
+  SiftKey key;
+  SiftSense sense;
+  char *item; /* in the one spelling that the flag prints; of a name, the pattern */
+
+  gint32 id;
+  guint32 lifetime; /* 0 for every one */
+  SiftTimeRange range;
+} SiftTerm;
+
+SiftFilter *sift_filter_new (void);
+SiftFilter *sift_filter_copy (SiftFilter *self);
+gboolean sift_filter_equal (SiftFilter *self, SiftFilter *other);
+
+/* Adds the items of a flag's @value: a list, "file://PATH", or a time range. On failure it adds nothing. */
+gboolean sift_filter_add (SiftFilter *self, SiftKey key, SiftSense sense, const char *value, GError **error);
+/* Adds the term for one process (SIFT_KEY_PID) or thread (SIFT_KEY_TID) of @index. */
+void sift_filter_add_task (SiftFilter *self,
+                           SiftKey key,
+                           SiftSense sense,
+                           const SiftIndex *index,
+                           guint32 task);
+/* Adds the term for a span of perf's clock. */
+void sift_filter_add_span (SiftFilter *self, SiftSense sense, SiftSpan span);
+void sift_filter_remove_term (SiftFilter *self, guint position);
+/* Removes the terms of @key, of either sense. */
+void sift_filter_remove_key (SiftFilter *self, SiftKey key);
+
+/* Terms are in an order of their own, whatever the order they were added in. */
+guint sift_filter_get_n_terms (SiftFilter *self);
+const SiftTerm *sift_filter_get_term (SiftFilter *self, guint position);
+
+/* As arguments like "--pid=7,9" that parse back to an equal filter. */
+GStrv sift_filter_to_arguments (SiftFilter *self);
+/* The same as one line, quoted for a shell. Empty if there are no terms. */
+char *sift_filter_to_string (SiftFilter *self);
+
+/* Whether the term's item fits @state, whatever its sense. FALSE for a key that states do not decide. */
+gboolean sift_term_matches_state (const SiftTerm *self, const SiftIndex *index, guint32 state);
+/* Whether the terms about processes, threads and their names let @state through. */
+gboolean sift_filter_admits_state (SiftFilter *self, const SiftIndex *index, guint32 state);
+/* The times that the filter lets through, as disjoint SiftSpans in rising order. */
+GArray *sift_filter_dup_spans (SiftFilter *self, const SiftIndex *index);

@@ -1,0 +1,184 @@
+#include "model/sift-index.h"
+
+#include <linux/perf_event.h>
+
+#include "util/sift-diagnostic.h"
+#include "util/sift-text.h"
+
+SiftIndex *
+sift_index_new (void)
+{
+  SiftIndex *self = g_new0 (SiftIndex, 1);
+
+  self->strings = sift_interner_new_for_text ();
+  self->events = sift_array_new (SiftEvent);
+  self->processes = sift_array_new (SiftProcessInfo);
+  self->threads = sift_array_new (SiftThreadInfo);
+  self->process_threads = sift_array_new (guint32);
+  self->states = sift_array_new (SiftTaskState);
+  self->namings = sift_array_new (SiftNaming);
+  self->programs = sift_array_new (guint32);
+  self->binaries = g_array_set_size (sift_array_new (SiftBinary), 1);
+  self->spaces = sift_address_spaces_new ();
+  self->kernel_spaces = g_array_set_size (sift_array_new (SiftKernelSpace), 1);
+  self->diagnostics = sift_diagnostics_new ();
+  return self;
+}
+
+void
+sift_index_free (SiftIndex *self)
+{
+  g_clear_pointer (&self->header, g_variant_unref);
+  sift_interner_free (self->strings);
+  sift_rows_clear (&self->rows);
+  g_array_unref (self->events);
+  g_array_unref (self->processes);
+  g_array_unref (self->threads);
+  g_array_unref (self->process_threads);
+  g_array_unref (self->states);
+  g_array_unref (self->namings);
+  g_array_unref (self->programs);
+  g_array_unref (self->binaries);
+  sift_address_spaces_free (self->spaces);
+  g_array_unref (self->kernel_spaces);
+  g_ptr_array_unref (self->diagnostics);
+  g_free (self);
+}
+
+static void
+group_threads (SiftIndex *self)
+{
+  SiftProcessInfo *processes = (SiftProcessInfo *) self->processes->data;
+  guint32 next = 0;
+
+  for (guint32 i = 0; i < self->threads->len; i++)
+    processes[sift_index_get_thread (self, i)->process].n_threads++;
+  for (guint32 i = 0; i < self->processes->len; i++)
+    {
+      processes[i].first_thread = next;
+      next += processes[i].n_threads;
+      processes[i].n_threads = 0;
+    }
+
+  g_array_set_size (self->process_threads, next);
+  for (guint32 i = 0; i < self->threads->len; i++)
+    {
+      SiftProcessInfo *process = &processes[sift_index_get_thread (self, i)->process];
+
+      g_array_index (self->process_threads, guint32, process->first_thread + process->n_threads++) = i;
+    }
+}
+
+static int
+compare_namings (gconstpointer a, gconstpointer b, gpointer index)
+{
+  guint32 thread_a = sift_index_get_state (index, ((const SiftNaming *) a)->state)->thread;
+  guint32 thread_b = sift_index_get_state (index, ((const SiftNaming *) b)->state)->thread;
+
+  return SIFT_COMPARE (thread_a, thread_b);
+}
+
+static void
+group_namings (SiftIndex *self)
+{
+  /* The sort is stable, so each thread's names stay in time order. */
+  g_array_sort_with_data (self->namings, compare_namings, self);
+  for (guint32 i = 0; i < self->namings->len; i++)
+    {
+      guint32 state = g_array_index (self->namings, SiftNaming, i).state;
+      SiftThreadInfo *thread =
+          sift_array_at (self->threads, SiftThreadInfo, sift_index_get_state (self, state)->thread);
+
+      if (thread->n_names++ == 0)
+        thread->first_name = i;
+    }
+}
+
+void
+sift_index_finish (SiftIndex *self)
+{
+  const SiftRows *rows = &self->rows;
+
+  group_threads (self);
+  group_namings (self);
+  for (guint32 row = 0; row < rows->count; row++)
+    g_array_index (self->events, SiftEvent, rows->event[row]).n_samples++;
+
+  if (rows->count > 0)
+    {
+      self->first_sample_ns = rows->time_ns[0];
+      self->last_sample_ns = rows->time_ns[rows->count - 1];
+      self->start_ns = MIN (self->start_ns, self->first_sample_ns);
+    }
+}
+
+const guint32 *
+sift_index_get_threads_of (const SiftIndex *self, guint32 process)
+{
+  return sift_array_at (self->process_threads, guint32, sift_index_get_process (self, process)->first_thread);
+}
+
+const SiftNaming *
+sift_index_get_names_of (const SiftIndex *self, guint32 thread)
+{
+  return sift_array_at (self->namings, SiftNaming, sift_index_get_thread (self, thread)->first_name);
+}
+
+const char *
+sift_index_get_process_name (const SiftIndex *self, guint32 process)
+{
+  guint32 main_thread = sift_index_get_process (self, process)->main_thread;
+
+  return sift_index_get_text (self, sift_index_get_thread (self, main_thread)->name);
+}
+
+const char *
+sift_index_get_program (const SiftIndex *self, guint32 program)
+{
+  return sift_index_get_text (self, g_array_index (self->programs, guint32, program));
+}
+
+const char *
+sift_index_get_binary_name (const SiftIndex *self, guint32 binary)
+{
+  return sift_path_get_name (sift_index_get_text (self, sift_index_get_binary (self, binary)->path));
+}
+
+guint32
+sift_index_get_kernel_space (const SiftIndex *self, guint64 time_ns)
+{
+  const SiftKernelSpace *spaces = (const SiftKernelSpace *) self->kernel_spaces->data;
+  guint low = 0;
+  guint high = self->kernel_spaces->len;
+
+  while (high - low > 1)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (spaces[middle].time_ns <= time_ns)
+        low = middle;
+      else
+        high = middle;
+    }
+  return spaces[low].version;
+}
+
+guint32
+sift_index_get_main_event (const SiftIndex *self)
+{
+  for (guint32 i = 0; i < self->events->len; i++)
+    if (sift_index_get_event (self, i)->n_samples > 0)
+      return i;
+  return 0;
+}
+
+char *
+sift_index_format_cost (const SiftIndex *self, guint32 event, guint64 cost)
+{
+  const SiftEvent *info = event < self->events->len ? sift_index_get_event (self, event) : NULL;
+
+  if (info != NULL && info->type == PERF_TYPE_SOFTWARE &&
+      (info->config == PERF_COUNT_SW_CPU_CLOCK || info->config == PERF_COUNT_SW_TASK_CLOCK))
+    return sift_format_duration (cost);
+  return sift_format_count (cost);
+}

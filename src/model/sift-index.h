@@ -1,0 +1,178 @@
+/* What the first pass learns of a recording, as plain tables that refer to one another by index.
+ * Once import has finished it, nothing changes it, and any thread may read it.
+ *
+ *   row ─► state ─► thread ─► process ─► parent process
+ *    │       └────► program
+ *    └───► address space ─► map ─► binary
+ *
+ * Members called `name` or `path` are ids for sift_index_get_text(). */
+
+#pragma once
+
+#include "model/sift-address-spaces.h"
+#include "model/sift-rows.h"
+#include "util/sift-build-id.h"
+#include "util/sift-interner.h"
+
+/* The start of a task that is older than the recording, and the end of one that outlives it. */
+#define SIFT_TIME_BEFORE G_GUINT64_CONSTANT (0)
+#define SIFT_TIME_AFTER G_MAXUINT64
+
+typedef struct
+{
+  guint32 name;
+  guint32 type; /* these two as in perf_event_attr */
+  guint64 config;
+  gboolean uses_frequency;
+  guint64 rate; /* the frequency, or the period */
+  guint32 n_samples;
+} SiftEvent;
+
+/* One lifetime of a process id. */
+typedef struct
+{
+  gint32 pid;
+  guint32 lifetime; /* 1 for the first process with this id */
+  gboolean id_is_reused;
+  guint32 parent; /* a process, or SIFT_NONE */
+  guint32 main_thread;
+  guint32 first_thread; /* for sift_index_get_threads_of() */
+  guint32 n_threads;
+} SiftProcessInfo;
+
+/* One lifetime of a thread id. Its samples lie between its start and its end. */
+typedef struct
+{
+  gint32 tid;
+  guint32 lifetime;
+  gboolean id_is_reused;
+  guint32 process;
+  guint64 start_ns;
+  guint64 end_ns;
+  guint32 name;       /* the last one */
+  guint32 first_name; /* for sift_index_get_names_of() */
+  guint32 n_names;
+} SiftThreadInfo;
+
+/* A thread as it was for a stretch of time. A filter is asked once per state, not once per sample. */
+typedef struct
+{
+  guint32 thread;
+  guint32 name;
+  guint32 process_name; /* the main thread's */
+  guint32 program;      /* for sift_index_get_program() */
+} SiftTaskState;
+
+/* From this time on, a thread had the name in this state. */
+typedef struct
+{
+  guint64 time_ns;
+  guint32 state;
+} SiftNaming;
+
+typedef enum
+{
+  SIFT_BINARY_UNKNOWN, /* binary 0, where unmapped addresses belong */
+  SIFT_BINARY_FILE,
+  SIFT_BINARY_VDSO,
+  SIFT_BINARY_ANONYMOUS, /* one per process: JIT code */
+  SIFT_BINARY_KERNEL,
+  SIFT_BINARY_MODULE,
+  SIFT_BINARY_KSYMBOL, /* one function that the kernel announced, such as a BPF program; `path` names it */
+} SiftBinaryKind;
+
+typedef struct
+{
+  SiftBinaryKind kind;
+  guint32 path;
+  guint32 raw_path; /* its bytes as recorded, which need not be UTF-8: for opening it */
+  SiftBuildId build_id;
+  guint32 reference_name; /* of the kernel: a symbol, and the address it had, which give its relocation */
+  guint64 reference_addr;
+} SiftBinary;
+
+/* From this time on, the kernel's maps were this version. */
+typedef struct
+{
+  guint64 time_ns;
+  guint32 version;
+} SiftKernelSpace;
+
+typedef struct
+{
+  GVariant *header; /* a{sv}, with the members that docs/command-line.md lists for `info --json` */
+  SiftInterner *strings;
+  SiftRows rows; /* in time order */
+
+  GArray *events;          /* SiftEvent, in the file's order */
+  GArray *processes;       /* SiftProcessInfo */
+  GArray *threads;         /* SiftThreadInfo */
+  GArray *process_threads; /* guint32, by process */
+  GArray *states;          /* SiftTaskState */
+  GArray *namings;         /* SiftNaming, by thread and then time */
+  GArray *programs;        /* guint32 text: the file name of what an exec started */
+  GArray *binaries;        /* SiftBinary */
+  SiftAddressSpaces *spaces;
+  GArray *kernel_spaces; /* SiftKernelSpace, by time */
+
+  guint64 first_sample_ns;
+  guint64 last_sample_ns;
+  guint64 start_ns; /* these two span records of every kind */
+  guint64 end_ns;
+
+  GPtrArray *diagnostics; /* SiftDiagnostic, about the file as a whole */
+} SiftIndex;
+
+SiftIndex *sift_index_new (void);
+void sift_index_free (SiftIndex *self);
+/* Works out what follows from the tables. The rows must be in time order. */
+void sift_index_finish (SiftIndex *self);
+
+#define SIFT_INDEX_DEFINE_GETTER(Type, item, table)                                                          \
+  static inline const Type *sift_index_get_##item (const SiftIndex *self, guint32 i)                         \
+  {                                                                                                          \
+    return sift_array_at (self->table, Type, i);                                                             \
+  }
+
+SIFT_INDEX_DEFINE_GETTER (SiftEvent, event, events)
+SIFT_INDEX_DEFINE_GETTER (SiftProcessInfo, process, processes)
+SIFT_INDEX_DEFINE_GETTER (SiftThreadInfo, thread, threads)
+SIFT_INDEX_DEFINE_GETTER (SiftTaskState, state, states)
+SIFT_INDEX_DEFINE_GETTER (SiftBinary, binary, binaries)
+
+static inline const char *
+sift_index_get_text (const SiftIndex *self, guint32 id)
+{
+  return sift_interner_get_text (self->strings, id);
+}
+
+static inline guint32
+sift_index_get_thread_of_row (const SiftIndex *self, guint32 row)
+{
+  return sift_index_get_state (self, self->rows.state[row])->thread;
+}
+
+/* The process's `n_threads` threads, in order of appearance. The main one is first. */
+const guint32 *sift_index_get_threads_of (const SiftIndex *self, guint32 process);
+/* The thread's `n_names` names, of which there is at least one. */
+const SiftNaming *sift_index_get_names_of (const SiftIndex *self, guint32 thread);
+/* The last name of the process's main thread. */
+const char *sift_index_get_process_name (const SiftIndex *self, guint32 process);
+/* Empty if it is not known. */
+const char *sift_index_get_program (const SiftIndex *self, guint32 program);
+/* The binary's file name, or a name such as "[vdso]". Empty for the unknown binary. */
+const char *sift_index_get_binary_name (const SiftIndex *self, guint32 binary);
+guint32 sift_index_get_kernel_space (const SiftIndex *self, guint64 time_ns);
+
+/* The event that ranks things unless the user picks another: the first that has samples. */
+guint32 sift_index_get_main_event (const SiftIndex *self);
+/* @cost of @event for people, with its unit: "4.23 s", or a count. */
+char *sift_index_format_cost (const SiftIndex *self, guint32 event, guint64 cost);
+
+static inline gboolean
+sift_binary_is_in_kernel (const SiftBinary *self)
+{
+  return self->kind >= SIFT_BINARY_KERNEL;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftIndex, sift_index_free)

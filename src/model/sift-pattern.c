@@ -1,0 +1,134 @@
+#include "model/sift-pattern.h"
+
+#include <string.h>
+
+/* Steps over one character of a pattern. A backslash at the very end stands for itself. */
+static gunichar
+take_character (const char **at, gboolean *is_wildcard)
+{
+  gboolean escaped = **at == '\\' && (*at)[1] != '\0';
+  gunichar character = g_utf8_get_char (*at + escaped);
+
+  *at = g_utf8_next_char (*at + escaped);
+  *is_wildcard = !escaped && (character == '*' || character == '?');
+  return character;
+}
+
+gboolean
+sift_pattern_matches (const char *pattern, const char *name)
+{
+  const char *after_star = NULL;
+  const char *star_took_up_to = NULL;
+
+  while (*name != '\0')
+    {
+      gboolean is_wildcard = FALSE;
+      gunichar wanted = *pattern != '\0' ? take_character (&pattern, &is_wildcard) : 0;
+
+      if (is_wildcard && wanted == '*')
+        {
+          after_star = pattern;
+          star_took_up_to = name;
+        }
+      else if (is_wildcard || wanted == g_utf8_get_char (name))
+        name = g_utf8_next_char (name);
+      else if (after_star != NULL)
+        {
+          pattern = after_star;
+          name = star_took_up_to = g_utf8_next_char (star_took_up_to);
+        }
+      else
+        return FALSE;
+    }
+  return pattern[strspn (pattern, "*")] == '\0';
+}
+
+static void
+append_literal (GString *pattern, gunichar character, gboolean is_last)
+{
+  gboolean is_ascii = character < 0x80;
+  gboolean would_be_trimmed = is_ascii && g_ascii_isspace (character) && (pattern->len == 0 || is_last);
+  gboolean would_read_a_file = character == ':' && strcmp (pattern->str, "file") == 0;
+
+  if (would_be_trimmed || would_read_a_file || (is_ascii && strchr ("\\*?,(<", (int) character) != NULL))
+    g_string_append_c (pattern, '\\');
+  g_string_append_unichar (pattern, character);
+}
+
+char *
+sift_pattern_escape (const char *name)
+{
+  GString *pattern = g_string_new (NULL);
+
+  for (const char *at = name; *at != '\0'; at = g_utf8_next_char (at))
+    append_literal (pattern, g_utf8_get_char (at), *g_utf8_next_char (at) == '\0');
+  return g_string_free (pattern, FALSE);
+}
+
+char *
+sift_pattern_normalize (const char *pattern)
+{
+  GString *normal = g_string_new (NULL);
+
+  while (*pattern != '\0')
+    {
+      gboolean is_wildcard;
+      gunichar character = take_character (&pattern, &is_wildcard);
+
+      if (is_wildcard)
+        g_string_append_unichar (normal, character);
+      else
+        append_literal (normal, character, *pattern == '\0');
+    }
+  return g_string_free (normal, FALSE);
+}
+
+/* The end of the bracketed text that starts at @open, or NULL if it never closes, as in "operator<". */
+static const char *
+skip_brackets (const char *open)
+{
+  char close = *open == '(' ? ')' : '>';
+  guint depth = 0;
+
+  for (const char *at = open; *at != '\0'; at++)
+    {
+      if (*at == '\\' && at[1] != '\0')
+        at++;
+      else if (*at == *open)
+        depth++;
+      else if (*at == close && --depth == 0)
+        return at + 1;
+    }
+  return NULL;
+}
+
+GStrv
+sift_pattern_split_list (const char *list)
+{
+  GPtrArray *items = g_ptr_array_new ();
+  const char *at = list;
+
+  while (*at != '\0')
+    {
+      const char *start, *end;
+
+      while (g_ascii_isspace (*at) || *at == ',')
+        at++;
+      for (start = end = at; *at != '\0' && *at != ',';)
+        {
+          const char *closed = *at == '(' || *at == '<' ? skip_brackets (at) : NULL;
+          gboolean is_space = g_ascii_isspace (*at);
+
+          if (closed != NULL)
+            at = closed;
+          else
+            at += *at == '\\' && at[1] != '\0' ? 2 : 1;
+          if (!is_space)
+            end = at;
+        }
+      if (end > start)
+        g_ptr_array_add (items, g_strndup (start, (gsize) (end - start)));
+    }
+  g_ptr_array_add (items, NULL);
+  return (GStrv) g_ptr_array_free (items, FALSE);
+}

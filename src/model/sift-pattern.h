@@ -1,0 +1,19 @@
+/* Names as filters spell them: `*` and `?` are wildcards, and a backslash makes the next character literal.
+ * GPatternSpec has no escapes, and fnmatch() depends on the locale and treats `[` as special. */
+
+#pragma once
+
+#include "util/sift-common.h"
+
+/* All strings here are valid UTF-8. */
+gboolean sift_pattern_matches (const char *pattern, const char *name);
+
+/* The pattern that matches just @name. */
+char *sift_pattern_escape (const char *name);
+
+/* @pattern spelt so that it is one item in any list, and so that equal patterns are equal strings. */
+char *sift_pattern_normalize (const char *pattern);
+
+/* The items of a comma-separated @list, without the spaces around them and without empty ones.
+ * Commas inside () or <> belong to the item. */
+GStrv sift_pattern_split_list (const char *list);

@@ -1,0 +1,77 @@
+#include "config.h"
+
+#include "model/sift-rows.h"
+
+#include <glib/gi18n-lib.h>
+
+#define FOR_EACH_COLUMN(DO)                                                                                  \
+  DO (guint64, time_ns)                                                                                      \
+  DO (guint64, cost)                                                                                         \
+  DO (guint64, address)                                                                                      \
+  DO (guint64, position)                                                                                     \
+  DO (guint32, state)                                                                                        \
+  DO (guint32, space)                                                                                        \
+  DO (guint16, cpu)                                                                                          \
+  DO (guint16, event)                                                                                        \
+  DO (guint8, mode)
+
+#define GROW(Type, column) self->column = g_renew (Type, self->column, self->capacity);
+#define FREE(Type, column) g_free (self->column);
+/* One column at a time, so that only one exists twice. */
+#define REORDER(Type, column)                                                                                \
+  {                                                                                                          \
+    __typeof__ (self->column) moved = g_new (Type, self->count);                                             \
+    for (guint32 i = 0; i < self->count; i++)                                                                \
+      moved[i] = self->column[order[i]];                                                                     \
+    g_free (self->column);                                                                                   \
+    self->column = moved;                                                                                    \
+  }
+
+guint32
+sift_rows_add (SiftRows *self, GError **error)
+{
+  if (G_UNLIKELY (self->count == self->capacity))
+    {
+      if (self->count == SIFT_MAX_ROWS)
+        {
+          g_set_error (error, SIFT_ERROR, SIFT_ERROR_LIMIT, _ ("The recording has more than %u samples"),
+                       SIFT_MAX_ROWS);
+          return SIFT_NONE;
+        }
+      self->capacity = (guint32) MIN ((guint64) self->capacity * 2 + 1024, SIFT_MAX_ROWS);
+      FOR_EACH_COLUMN (GROW)
+    }
+  return self->count++;
+}
+
+void
+sift_rows_reorder (SiftRows *self, const guint32 *order)
+{
+  FOR_EACH_COLUMN (REORDER)
+  self->capacity = self->count;
+}
+
+void
+sift_rows_clear (SiftRows *self)
+{
+  FOR_EACH_COLUMN (FREE)
+  *self = (SiftRows){ 0 };
+}
+
+guint32
+sift_rows_find_time (const SiftRows *self, guint64 time_ns)
+{
+  guint32 low = 0;
+  guint32 high = self->count;
+
+  while (low < high)
+    {
+      guint32 middle = low + (high - low) / 2;
+
+      if (self->time_ns[middle] < time_ns)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}

@@ -1,0 +1,87 @@
+#include "model/sift-stack-set.h"
+
+static void
+clear_outcome (gpointer data)
+{
+  g_clear_pointer (&((SiftBinaryOutcome *) data)->trouble, sift_diagnostic_free);
+}
+
+SiftStackSet *
+sift_stack_set_new (void)
+{
+  SiftStackSet *self = g_atomic_rc_box_new0 (SiftStackSet);
+
+  self->stacks = sift_interner_new ();
+  self->frames = sift_array_new (SiftFrame);
+  self->sites = sift_interner_new ();
+  self->functions = sift_interner_new ();
+  self->strings = sift_interner_new_for_text ();
+  self->outcomes = sift_array_new (SiftBinaryOutcome);
+  g_array_set_clear_func (self->outcomes, clear_outcome);
+  return self;
+}
+
+SiftStackSet *
+sift_stack_set_ref (SiftStackSet *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer data)
+{
+  SiftStackSet *self = data;
+
+  g_free (self->stack_of_row);
+  sift_interner_free (self->stacks);
+  g_array_unref (self->frames);
+  sift_interner_free (self->sites);
+  sift_interner_free (self->functions);
+  sift_interner_free (self->strings);
+  g_array_unref (self->outcomes);
+  g_clear_pointer (&self->cut_trouble, sift_diagnostic_free);
+}
+
+void
+sift_stack_set_unref (SiftStackSet *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+SiftStack
+sift_stack_set_get_stack (const SiftStackSet *self, guint32 stack)
+{
+  gsize size;
+  const guint32 *words = sift_interner_get (self->stacks, stack, &size);
+
+  return (SiftStack){ .frames = words + 1,
+                      .depth = (guint32) (size / sizeof *words) - 1,
+                      .is_cut = words[0] != 0 };
+}
+
+const SiftBinaryOutcome *
+sift_stack_set_get_outcome (const SiftStackSet *self, guint32 binary)
+{
+  static const SiftBinaryOutcome untouched;
+
+  return binary < self->outcomes->len ? sift_array_at (self->outcomes, SiftBinaryOutcome, binary)
+                                      : &untouched;
+}
+
+SiftBinaryOutcome *
+sift_stack_set_edit_outcome (SiftStackSet *self, guint32 binary)
+{
+  if (binary >= self->outcomes->len)
+    g_array_set_size (self->outcomes, binary + 1);
+  return sift_array_at (self->outcomes, SiftBinaryOutcome, binary);
+}
+
+const SiftFunction *
+sift_stack_set_get_real_function (const SiftStackSet *self, guint32 site)
+{
+  const SiftSite *outer = sift_stack_set_get_site (self, site);
+
+  while (outer->inlined_at != SIFT_NONE)
+    outer = sift_stack_set_get_site (self, outer->inlined_at);
+  return sift_stack_set_get_function (self, outer->function);
+}

@@ -1,0 +1,106 @@
+/* What the second pass learns: the stacks of some rows of an index, and the names of their frames.
+ * Once import has finished it, nothing changes it, and any thread may read it.
+ *
+ *   row ─► stack ─► frame, frame, … ─► site ─► the site it is inlined at ─► … ─► SIFT_NONE
+ *                  (leaf first)         └────► function
+ *
+ * Ids here depend on how workers shared the job, so they must never reach an output or decide an order.
+ * Members called `name` or `file` are ids for sift_stack_set_get_text(). */
+
+#pragma once
+
+#include "model/sift-index.h"
+#include "util/sift-diagnostic.h"
+
+/* An address that could not be named belongs to its binary's function with the empty name. */
+typedef struct
+{
+  guint64 elf_addr; /* these two are the ELF symbol's, and 0 for inlined code */
+  guint64 size;
+  guint32 name;   /* demangled */
+  guint32 binary; /* of the index */
+  guint32 file;   /* where it is declared */
+  guint32 line;
+} SiftFunction;
+
+/* A place in a function's source. A line of 0 is unknown. */
+typedef struct
+{
+  guint32 function;
+  guint32 file;
+  guint32 line;
+  guint32 inlined_at; /* a site, or SIFT_NONE in the real function */
+} SiftSite;
+
+/* A machine frame, shared by all processes that run its binary. */
+typedef struct
+{
+  guint64 elf_addr; /* of a caller: its return address minus 1 */
+  guint32 site;     /* the innermost one */
+  gboolean is_return_address;
+} SiftFrame;
+
+typedef struct
+{
+  const guint32 *frames;
+  guint32 depth;
+  gboolean is_cut; /* the recorded stack bytes ended before its root */
+} SiftStack;
+
+/* What became of one binary of the index. */
+typedef struct
+{
+  guint32 found_file;      /* text: where it was read from */
+  SiftDiagnostic *trouble; /* why frames in it have no name, or NULL */
+} SiftBinaryOutcome;
+
+typedef struct
+{
+  guint32 *stack_of_row; /* for each row of the index; SIFT_NONE where it was not chosen */
+  SiftInterner *stacks;  /* guint32: is_cut, and then the frames */
+  GArray *frames;        /* SiftFrame */
+  SiftInterner *sites;
+  SiftInterner *functions;
+  SiftInterner *strings;
+  GArray *outcomes;            /* SiftBinaryOutcome; may end before the index's binaries do */
+  SiftDiagnostic *cut_trouble; /* what to say of cut stacks, if there are any */
+} SiftStackSet;
+
+SiftStackSet *sift_stack_set_new (void);
+SiftStackSet *sift_stack_set_ref (SiftStackSet *self);
+void sift_stack_set_unref (SiftStackSet *self);
+
+SiftStack sift_stack_set_get_stack (const SiftStackSet *self, guint32 stack);
+/* Never NULL. */
+const SiftBinaryOutcome *sift_stack_set_get_outcome (const SiftStackSet *self, guint32 binary);
+/* For import to fill. */
+SiftBinaryOutcome *sift_stack_set_edit_outcome (SiftStackSet *self, guint32 binary);
+
+static inline const SiftFrame *
+sift_stack_set_get_frame (const SiftStackSet *self, guint32 frame)
+{
+  return sift_array_at (self->frames, SiftFrame, frame);
+}
+
+static inline const SiftSite *
+sift_stack_set_get_site (const SiftStackSet *self, guint32 site)
+{
+  return sift_interner_get (self->sites, site, NULL);
+}
+
+static inline const SiftFunction *
+sift_stack_set_get_function (const SiftStackSet *self, guint32 function)
+{
+  return sift_interner_get (self->functions, function, NULL);
+}
+
+static inline const char *
+sift_stack_set_get_text (const SiftStackSet *self, guint32 id)
+{
+  return sift_interner_get_text (self->strings, id);
+}
+
+/* The function that holds @site's machine code, whatever is inlined there. */
+const SiftFunction *sift_stack_set_get_real_function (const SiftStackSet *self, guint32 site);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftStackSet, sift_stack_set_unref)

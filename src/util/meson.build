@@ -1,0 +1,10 @@
+engine_sources += files(
+  'sift-bus-guard.c',
+  'sift-common.c',
+  'sift-diagnostic.c',
+  'sift-interner.c',
+  'sift-parallel.c',
+  'sift-progress.c',
+  'sift-sort.c',
+  'sift-text.c',
+)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string.h>
+
+#include "util/sift-common.h"
+
+/* perf keeps no more of a build id than this. */
+#define SIFT_BUILD_ID_SIZE 20
+
+/* Zero-filled after `size` bytes. A size of 0 means that there is none. */
+typedef struct
+{
+  guint8 bytes[SIFT_BUILD_ID_SIZE];
+  guint32 size;
+} SiftBuildId;
+
+static inline SiftBuildId
+sift_build_id_make (gconstpointer bytes, gsize size)
+{
+  SiftBuildId id = { .size = bytes != NULL ? (guint32) MIN (size, SIFT_BUILD_ID_SIZE) : 0 };
+
+  if (id.size > 0)
+    memcpy (id.bytes, bytes, id.size);
+  return id;
+}
+
+/* Sizes are left out, because old recordings pad a short id with zeros. */
+static inline gboolean
+sift_build_id_equal (const SiftBuildId *a, const SiftBuildId *b)
+{
+  return memcmp (a->bytes, b->bytes, SIFT_BUILD_ID_SIZE) == 0;
+}
+
+static inline char *
+sift_build_id_to_string (const SiftBuildId *self)
+{
+  GString *hex = g_string_new (NULL);
+
+  for (guint i = 0; i < self->size; i++)
+    g_string_append_printf (hex, "%02x", self->bytes[i]);
+  return g_string_free (hex, FALSE);
+}

@@ -1,0 +1,54 @@
+#include "util/sift-diagnostic.h"
+
+const char *
+sift_cause_get_name (SiftCause cause)
+{
+  static const char *const names[] = {
+    [SIFT_CAUSE_FILE_DAMAGED] = "file-damaged",     [SIFT_CAUSE_EVENTS_LOST] = "events-lost",
+    [SIFT_CAUSE_NOT_DECODED] = "not-decoded",       [SIFT_CAUSE_BINARY_NOT_FOUND] = "binary-not-found",
+    [SIFT_CAUSE_BINARY_CHANGED] = "binary-changed", [SIFT_CAUSE_NO_SYMBOLS] = "no-symbols",
+    [SIFT_CAUSE_KERNEL_HIDDEN] = "kernel-hidden",   [SIFT_CAUSE_STACK_CUT] = "stack-cut",
+  };
+
+  return names[cause];
+}
+
+SiftDiagnostic *
+sift_diagnostic_new (SiftCause cause, const char *subject, const char *format, ...)
+{
+  SiftDiagnostic *self = g_new0 (SiftDiagnostic, 1);
+  g_autofree char *message = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  self->cause = cause;
+  self->subject = g_utf8_make_valid (subject, -1);
+  self->message = g_utf8_make_valid (message, -1);
+  return self;
+}
+
+SiftDiagnostic *
+sift_diagnostic_copy (const SiftDiagnostic *self)
+{
+  SiftDiagnostic *copy = sift_diagnostic_new (self->cause, self->subject, "%s", self->message);
+
+  copy->n_samples = self->n_samples;
+  return copy;
+}
+
+void
+sift_diagnostic_free (SiftDiagnostic *self)
+{
+  g_free (self->subject);
+  g_free (self->message);
+  g_free (self);
+}
+
+GPtrArray *
+sift_diagnostics_new (void)
+{
+  return g_ptr_array_new_with_free_func ((GDestroyNotify) sift_diagnostic_free);
+}

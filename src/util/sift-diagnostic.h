@@ -1,0 +1,38 @@
+/* Trouble as data: a cause, what it concerns, and what to do about it. */
+
+#pragma once
+
+#include "util/sift-common.h"
+
+typedef enum
+{
+  SIFT_CAUSE_FILE_DAMAGED,
+  SIFT_CAUSE_EVENTS_LOST,
+  SIFT_CAUSE_NOT_DECODED,
+  SIFT_CAUSE_BINARY_NOT_FOUND,
+  SIFT_CAUSE_BINARY_CHANGED,
+  SIFT_CAUSE_NO_SYMBOLS,
+  SIFT_CAUSE_KERNEL_HIDDEN,
+  SIFT_CAUSE_STACK_CUT,
+} SiftCause;
+
+typedef struct
+{
+  SiftCause cause;
+  char *subject;     /* such as a binary's path; valid UTF-8 */
+  char *message;     /* translated: what is wrong, naming the subject, and then the remedy */
+  guint64 n_samples; /* of a selection; 0 when it concerns the file as a whole */
+} SiftDiagnostic;
+
+/* The name that JSON gives it, such as "binary-not-found". */
+const char *sift_cause_get_name (SiftCause cause);
+
+SiftDiagnostic *sift_diagnostic_new (SiftCause cause, const char *subject, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+SiftDiagnostic *sift_diagnostic_copy (const SiftDiagnostic *self);
+void sift_diagnostic_free (SiftDiagnostic *self);
+
+/* An array that owns SiftDiagnostics. */
+GPtrArray *sift_diagnostics_new (void);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftDiagnostic, sift_diagnostic_free)

@@ -1,0 +1,64 @@
+#include "util/sift-sort.h"
+
+#include <string.h>
+
+static gsize
+find_run_end (const guint32 *indices, gsize start, gsize n_indices, const guint64 *keys)
+{
+  gsize end = start + 1;
+
+  while (end < n_indices && keys[indices[end - 1]] <= keys[indices[end]])
+    end++;
+  return MIN (end, n_indices);
+}
+
+static void
+merge (const guint32 *from, guint32 *to, gsize start, gsize middle, gsize end, const guint64 *keys)
+{
+  gsize left = start;
+  gsize right = middle;
+
+  to += start;
+  while (left < middle && right < end)
+    *to++ = keys[from[right]] < keys[from[left]] ? from[right++] : from[left++];
+  memcpy (to, from + left, (middle - left) * sizeof *to);
+  memcpy (to + (middle - left), from + right, (end - right) * sizeof *to);
+}
+
+/* A natural merge sort. Runs that follow on after a merge count as one, so the CPU buffers of each
+ * round need only log2 (CPUs) passes however long the recording is. */
+void
+sift_sort_indices (guint32 *indices, gsize n_indices, const guint64 *keys)
+{
+  g_autofree guint32 *spare = NULL;
+  guint32 *from = indices;
+
+  while (find_run_end (from, 0, n_indices, keys) < n_indices)
+    {
+      guint32 *to;
+
+      if (spare == NULL)
+        spare = g_new (guint32, n_indices);
+      to = from == indices ? spare : indices;
+      for (gsize start = 0, end; start < n_indices; start = end)
+        {
+          gsize middle = find_run_end (from, start, n_indices, keys);
+
+          end = find_run_end (from, middle, n_indices, keys);
+          merge (from, to, start, middle, end, keys);
+        }
+      from = to;
+    }
+  if (from != indices)
+    memcpy (indices, from, n_indices * sizeof *indices);
+}
+
+guint32 *
+sift_new_indices (gsize n_indices)
+{
+  guint32 *indices = g_new (guint32, n_indices + 1);
+
+  for (gsize i = 0; i < n_indices; i++)
+    indices[i] = (guint32) i;
+  return indices;
+}

@@ -1,0 +1,72 @@
+#include "config.h"
+
+#include "util/sift-text.h"
+
+#include <glib/gi18n-lib.h>
+
+char *
+sift_format_count (guint64 count)
+{
+  return g_strdup_printf ("%'" G_GUINT64_FORMAT, count);
+}
+
+char *
+sift_format_duration (guint64 ns)
+{
+  static const char *const units[] = { N_ ("%.*f ns"), N_ ("%.*f µs"), N_ ("%.*f ms"), N_ ("%.*f s") };
+  double value = (double) ns;
+  guint unit = 0;
+  int decimals = 0;
+
+  for (; value >= 999.5 && unit + 1 < G_N_ELEMENTS (units); unit++)
+    value /= 1000;
+  if (unit > 0 && value < 99.95)
+    decimals = value < 9.995 ? 2 : 1;
+  return g_strdup_printf (_ (units[unit]), decimals, value);
+}
+
+char *
+sift_format_share (double fraction)
+{
+  return g_strdup_printf (_ ("%.1f %%"), fraction * 100);
+}
+
+char *
+sift_format_seconds (guint64 ns)
+{
+  char *text = g_strdup_printf ("%" G_GUINT64_FORMAT ".%09u", ns / SIFT_NS_PER_SECOND,
+                                (guint) (ns % SIFT_NS_PER_SECOND));
+  char *last = text + strlen (text) - 1;
+
+  while (*last == '0')
+    *last-- = '\0';
+  if (*last == '.')
+    *last = '\0';
+  return text;
+}
+
+char *
+sift_dup_printable (const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  GString *printable = g_string_new (NULL);
+
+  for (const char *at = valid; *at != '\0'; at = g_utf8_next_char (at))
+    {
+      gunichar character = g_utf8_get_char (at);
+
+      if (g_unichar_iscntrl (character))
+        g_string_append_printf (printable, "\\x%02x", character);
+      else
+        g_string_append_unichar (printable, character);
+    }
+  return g_string_free (printable, FALSE);
+}
+
+const char *
+sift_path_get_name (const char *path)
+{
+  const char *slash = strrchr (path, '/');
+
+  return slash != NULL ? slash + 1 : path;
+}

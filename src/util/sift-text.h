@@ -1,0 +1,20 @@
+/* Numbers and names as text. Every function returns a new string. */
+
+#pragma once
+
+#include "util/sift-common.h"
+
+/* For people, in their locale. */
+char *sift_format_count (guint64 count);   /* "159,185" */
+char *sift_format_duration (guint64 ns);   /* "4.23 s", "512 ms" */
+char *sift_format_share (double fraction); /* "31.2 %" */
+
+/* For flags and files: "448.691328", exact and in no locale. */
+char *sift_format_seconds (guint64 ns);
+
+/* @text as valid UTF-8 with control characters escaped, so that it cannot steer a terminal or
+ * break a line. */
+char *sift_dup_printable (const char *text);
+
+/* Lends the part of @path after its last slash. */
+const char *sift_path_get_name (const char *path);
