@@ -65,3 +65,14 @@ subdir('src')
 if get_option('tests')
   subdir('tests')
 endif
+
+# Refreshing the desktop's caches is a courtesy: a missing tool must not stop the build.
+if build_gui
+  icon_tool = find_program('gtk4-update-icon-cache', 'gtk-update-icon-cache', required: false)
+  gnome.post_install(
+    glib_compile_schemas: true,
+    gtk_update_icon_cache: icon_tool.found(),
+    update_desktop_database: find_program('update-desktop-database', required: false).found(),
+    update_mime_database: find_program('update-mime-database', required: false).found(),
+  )
+endif
