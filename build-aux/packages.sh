@@ -1,0 +1,24 @@
+# Debian's names of the packages that each command needs.
+# shellcheck shell=bash disable=SC2034
+
+build_packages=(
+  gcc libc6-dev meson ninja-build pkgconf gettext shared-mime-info
+  libglib2.0-dev libjson-glib-dev libdw-dev libelf-dev libzstd-dev libiberty-dev
+  libgtk-4-dev libadwaita-1-dev libxml2-utils
+)
+
+# What the window needs to look right on a system without a desktop.
+window_packages=(adwaita-icon-theme librsvg2-common fonts-cantarell fonts-dejavu-core)
+
+# For building and recording tests/demo. A leading ? marks a package that not every release has.
+recording_packages=(g++ '?linux-perf' libc6-dbg)
+
+test_packages=(
+  python3-pytest zstd desktop-file-utils appstream
+  xvfb xauth xdotool dbus at-spi2-core python3-pyatspi python3-gi gir1.2-gtk-4.0
+)
+
+# For the further tests that run when the reference material is beside the checkout, in ../shared.
+shared_test_packages=('?hotspot' '?imagemagick')
+
+ci_packages=(git clang-format clang-tidy shellcheck flake8 mypy)
