@@ -1,0 +1,122 @@
+"""The commands that are measured: where their programs are, and how to tell that they did their work."""
+
+import glob
+import json
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from recordings import SOURCE_DIR, extract_payload
+
+
+class BenchmarkError(Exception):
+    """Something that makes the figures meaningless."""
+
+
+# Given the program, the recording and the output, says whether the work was done.
+Check = Callable[[Path, Path, Path], bool]
+
+
+@dataclass(frozen=True)
+class Tool:
+    label: str
+    program: str
+    # Without {output} among them, the output is what the program prints.
+    arguments: tuple[str, ...]
+    # None throws the output away.
+    check: Check | None
+    # Given the recording and a scratch folder, makes the {input} to use instead. It is not timed.
+    prepare: Callable[[Path, Path], Path] | None = None
+
+
+def output_matches(pattern: str) -> Check:
+    # Reading it here would raise the peak memory that every later child starts with.
+    def check(program: Path, recording: Path, output: Path) -> bool:
+        return subprocess.run(["grep", "-aqE", pattern, output], check=False).returncode == 0
+
+    return check
+
+
+def count_samples(threads_json: bytes) -> int:
+    return sum(thread["samples"] for thread in json.loads(threads_json)["threads"])
+
+
+def export(*filter_flags: str) -> Tool:
+    def has_every_sample(cli: Path, recording: Path, output: Path) -> bool:
+        selected, written = (
+            count_samples(subprocess.run(command, capture_output=True, check=True).stdout)
+            for command in (
+                [str(cli), "threads", "--json", str(recording), *filter_flags],
+                [str(cli), "threads", "--json", str(output)],
+            )
+        )
+        return written == selected > 0
+
+    label = " ".join(("perfsift-cli export", *filter_flags))
+    arguments = ("export", "{input}", *filter_flags, "-o", "{output}")
+    return Tool(label, "perfsift-cli", arguments, has_every_sample)
+
+
+THREADS = Tool(
+    "perfsift-cli threads", "perfsift-cli", ("threads", "--json", "{input}"),
+    lambda program, recording, output: count_samples(output.read_bytes()) > 0,
+)
+# The output's name does not end in .gz, so samply spends no time on compressing it. Given a recording
+# made with -z it succeeds without reading a sample.
+SAMPLY = Tool(
+    "samply import", "samply", ("import", "--save-only", "-o", "{output}", "{input}"),
+    output_matches(r'"samples":\{"length":[1-9]'),
+)
+PERF_SCRIPT = Tool(
+    "perf script", "perf", ("script", "--no-inline", "-F", "comm,tid,ip,sym", "-i", "{input}"),
+    output_matches(r"^\s+[0-9a-f]+ [a-z_]"),
+)
+HOTSPOT = Tool(
+    "hotspot-perfparser", "hotspot-perfparser",
+    ("--input", "{input}", "--output", "{output}", "--max-frames", "1024"),
+    output_matches("^QPERFSTREAM"),
+)
+ZSTD = Tool("zstd -d of the payload", "zstd", ("-dc", "{input}"), None, prepare=extract_payload)
+CAT = Tool("cat", "cat", ("{input}",), None)
+
+
+def build_cli() -> str:
+    return subprocess.check_output([SOURCE_DIR / "build-aux" / "build-cli"], text=True).rstrip("\n")
+
+
+def find_samply(cache: Path) -> str | None:
+    prefix = cache / "samply"
+    found = shutil.which("samply") or shutil.which("samply", path=prefix / "bin")
+    if found:
+        return found
+    if not shutil.which("micromamba"):
+        print("There is no samply, nor micromamba to install it with. Name one with --samply.")
+        return None
+
+    print(f"Installing samply into {prefix} with micromamba.", flush=True)
+    install = ["micromamba", "create", "--quiet", "--yes", "-p", str(prefix), "-c", "conda-forge", "samply"]
+    subprocess.run(install, stdout=sys.stderr, check=False)
+    return shutil.which("samply", path=prefix / "bin")
+
+
+def find_hotspot_parser() -> str | None:
+    name = "hotspot-perfparser"
+    folders = ("/usr/libexec", "/usr/lib*/libexec", "/usr/lib/*/libexec")
+    installed = (path for folder in folders for path in glob.glob(f"{folder}/{name}"))
+    return shutil.which(name) or next(installed, None)
+
+
+def find_programs(cli: Path | None, samply: Path | None, cache: Path) -> dict[str, Path]:
+    """The path of each Tool.program that can be had."""
+    paths = {
+        "perfsift-cli": cli or build_cli(),
+        "samply": samply or find_samply(cache),
+        "hotspot-perfparser": find_hotspot_parser(),
+        "perf": shutil.which("perf"),
+        "zstd": shutil.which("zstd"),
+        "cat": shutil.which("cat"),
+    }
+    return {name: Path(path).absolute() for name, path in paths.items() if path}
