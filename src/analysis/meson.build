@@ -1,4 +1,8 @@
 engine_sources += files(
+  'sift-empty-selection.c',
+  'sift-header-text.c',
+  'sift-activity.c',
   'sift-notices.c',
   'sift-task-costs.c',
+  'sift-top-functions.c',
 )

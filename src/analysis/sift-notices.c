@@ -73,8 +73,8 @@ collect_from_stacks (const SiftSelection *selection, const SiftStackSet *stacks)
       if (n_samples[id] == 0)
         continue;
       stack = sift_stack_set_get_stack (stacks, id);
-      if (stack.is_cut)
-        count (&tally, stacks->cut_trouble, id, n_samples[id]);
+      if (stacks->end_troubles[stack.end] != NULL)
+        count (&tally, stacks->end_troubles[stack.end], id, n_samples[id]);
       for (guint32 i = 0; i < stack.depth; i++)
         if (troubles[stack.frames[i]] != NULL && troubles[stack.frames[i]] != previous)
           count (&tally, previous = troubles[stack.frames[i]], id, n_samples[id]);

@@ -1,0 +1,20 @@
+cli_dep = declare_dependency(
+  link_with: static_library(
+    'sift-cli',
+    files(
+      'sift-cli.c',
+      'sift-command-export.c',
+      'sift-command-info.c',
+      'sift-command-threads.c',
+      'sift-command.c',
+      'sift-job.c',
+      'sift-options.c',
+      'sift-table.c',
+      'sift-watcher.c',
+    ),
+    dependencies: engine_dep,
+  ),
+  dependencies: engine_dep,
+)
+
+perfsift_cli_exe = executable('perfsift-cli', 'main.c', dependencies: cli_dep, install: true)

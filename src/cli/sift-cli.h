@@ -31,10 +31,13 @@ void sift_options_free (SiftOptions *self);
 void sift_options_add_to_context (SiftOptions *self, GOptionContext *context);
 
 /* Parses @arguments, leaving the program's name and the words that are not flags.
- * On a mistake it says so on standard error and returns FALSE. */
+ * On a mistake it says so on standard error and returns FALSE. On --help it prints that and exits. */
 gboolean sift_cli_parse (GOptionContext *context, GStrv *arguments);
 /* Prints one line on standard error, after the program's name, and returns @status. */
 SiftExit sift_cli_complain (SiftExit status, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Prints on standard output. A write that fails is a failure. */
+SiftExit sift_cli_print (const char *text);
 
 /* All of the export command: reads @input, writes @output, and says what happened. */
 SiftExit sift_cli_export (const SiftOptions *options, const char *input, const char *output);

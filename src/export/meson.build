@@ -1,2 +1,7 @@
 engine_sources += files(
+  'sift-export.c',
+  'sift-output.c',
+  'sift-perfparser-tables.c',
+  'sift-perfparser-threads.c',
+  'sift-perfparser-writer.c',
 )

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "util/sift-sort.h"
+
 #define FOR_EACH_COLUMN(DO)                                                                                  \
   DO (guint64, time_ns)                                                                                      \
   DO (guint64, cost)                                                                                         \
@@ -44,11 +46,15 @@ sift_rows_add (SiftRows *self, GError **error)
   return self->count++;
 }
 
-void
-sift_rows_reorder (SiftRows *self, const guint32 *order)
+guint32 *
+sift_rows_sort (SiftRows *self)
 {
+  guint32 *order = sift_new_indices (self->count);
+
+  sift_sort_indices (order, self->count, self->time_ns);
   FOR_EACH_COLUMN (REORDER)
   self->capacity = self->count;
+  return order;
 }
 
 void

@@ -35,8 +35,9 @@ typedef struct
 
 /* Returns a new row that the caller fills, or SIFT_NONE with @error when there are too many. */
 guint32 sift_rows_add (SiftRows *self, GError **error);
-/* Moves row order[i] to i, and gives spare capacity back. */
-void sift_rows_reorder (SiftRows *self, const guint32 *order);
+/* Sorts them stably by time, and gives spare capacity back. Returns a new array of the place that each had.
+ */
+guint32 *sift_rows_sort (SiftRows *self);
 void sift_rows_clear (SiftRows *self);
 
 /* The first row whose time is @time_ns or later, or the count. The rows must be in time order. */

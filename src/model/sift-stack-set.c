@@ -39,7 +39,8 @@ clear (gpointer data)
   sift_interner_free (self->functions);
   sift_interner_free (self->strings);
   g_array_unref (self->outcomes);
-  g_clear_pointer (&self->cut_trouble, sift_diagnostic_free);
+  for (guint end = 0; end < SIFT_N_STACK_ENDS; end++)
+    g_clear_pointer (&self->end_troubles[end], sift_diagnostic_free);
 }
 
 void
@@ -54,9 +55,7 @@ sift_stack_set_get_stack (const SiftStackSet *self, guint32 stack)
   gsize size;
   const guint32 *words = sift_interner_get (self->stacks, stack, &size);
 
-  return (SiftStack){ .frames = words + 1,
-                      .depth = (guint32) (size / sizeof *words) - 1,
-                      .is_cut = words[0] != 0 };
+  return (SiftStack){ .frames = words + 1, .depth = (guint32) (size / sizeof *words) - 1, .end = words[0] };
 }
 
 const SiftBinaryOutcome *

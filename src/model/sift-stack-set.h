@@ -40,11 +40,20 @@ typedef struct
   gboolean is_return_address;
 } SiftFrame;
 
+/* Why a stack's last frame is its last. */
+typedef enum
+{
+  SIFT_STACK_END_NORMAL,
+  SIFT_STACK_END_OF_DUMP,      /* the recorded stack bytes ended before the root */
+  SIFT_STACK_END_UNKNOWN_ARCH, /* they were not unwound */
+  SIFT_N_STACK_ENDS
+} SiftStackEnd;
+
 typedef struct
 {
   const guint32 *frames;
   guint32 depth;
-  gboolean is_cut; /* the recorded stack bytes ended before its root */
+  SiftStackEnd end;
 } SiftStack;
 
 /* What became of one binary of the index. */
@@ -57,13 +66,13 @@ typedef struct
 typedef struct
 {
   guint32 *stack_of_row; /* for each row of the index; SIFT_NONE where it was not chosen */
-  SiftInterner *stacks;  /* guint32: is_cut, and then the frames */
+  SiftInterner *stacks;  /* guint32: its SiftStackEnd, and then the frames */
   GArray *frames;        /* SiftFrame */
   SiftInterner *sites;
   SiftInterner *functions;
   SiftInterner *strings;
-  GArray *outcomes;            /* SiftBinaryOutcome; may end before the index's binaries do */
-  SiftDiagnostic *cut_trouble; /* what to say of cut stacks, if there are any */
+  GArray *outcomes; /* SiftBinaryOutcome; may end before the index's binaries do */
+  SiftDiagnostic *end_troubles[SIFT_N_STACK_ENDS]; /* what to say of stacks that end so, or NULL */
 } SiftStackSet;
 
 SiftStackSet *sift_stack_set_new (void);

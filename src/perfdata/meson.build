@@ -1,2 +1,9 @@
 engine_sources += files(
+  'sift-perf-attr.c',
+  'sift-perf-features.c',
+  'sift-perf-fetch.c',
+  'sift-perf-file.c',
+  'sift-perf-sample.c',
+  'sift-perf-side-band.c',
+  'sift-perf-stream.c',
 )

@@ -1,2 +1,5 @@
 engine_sources += files(
+  'sift-perfparser-decoder.c',
+  'sift-perfparser-encoder.c',
+  'sift-perfparser-features.c',
 )

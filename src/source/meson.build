@@ -1,2 +1,5 @@
 engine_sources += files(
+  'sift-sniff.c',
+  'sift-source.c',
+  'sift-spool.c',
 )

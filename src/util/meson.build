@@ -3,6 +3,8 @@ engine_sources += files(
   'sift-common.c',
   'sift-diagnostic.c',
   'sift-interner.c',
+  'sift-layout.c',
+  'sift-nearest.c',
   'sift-parallel.c',
   'sift-progress.c',
   'sift-sort.c',

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "util/sift-common.h"
+#include "util/sift-text.h"
 
 /* perf keeps no more of a build id than this. */
 #define SIFT_BUILD_ID_SIZE 20
@@ -34,9 +34,5 @@ sift_build_id_equal (const SiftBuildId *a, const SiftBuildId *b)
 static inline char *
 sift_build_id_to_string (const SiftBuildId *self)
 {
-  GString *hex = g_string_new (NULL);
-
-  for (guint i = 0; i < self->size; i++)
-    g_string_append_printf (hex, "%02x", self->bytes[i]);
-  return g_string_free (hex, FALSE);
+  return sift_format_hex (self->bytes, self->size);
 }

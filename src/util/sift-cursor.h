@@ -66,6 +66,19 @@ sift_cursor_slice (SiftCursor *self, guint64 n_items, gsize item_size)
   return slice;
 }
 
+/* Takes the last @size bytes off, and returns a cursor of just those. */
+static inline SiftCursor
+sift_cursor_slice_end (SiftCursor *self, guint64 size)
+{
+  SiftCursor slice = *self;
+
+  if (size > sift_cursor_remaining (self))
+    return sift_cursor_slice (self, size, 1);
+  self->end -= size;
+  slice.at = self->end;
+  return slice;
+}
+
 static inline guint8
 sift_cursor_u8 (SiftCursor *self)
 {

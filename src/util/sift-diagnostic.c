@@ -1,4 +1,10 @@
+#include "config.h"
+
 #include "util/sift-diagnostic.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "util/sift-text.h"
 
 const char *
 sift_cause_get_name (SiftCause cause)
@@ -28,6 +34,24 @@ sift_diagnostic_new (SiftCause cause, const char *subject, const char *format, .
   self->subject = g_utf8_make_valid (subject, -1);
   self->message = g_utf8_make_valid (message, -1);
   return self;
+}
+
+SiftDiagnostic *
+sift_diagnostic_new_damage (const char *name, const char *what)
+{
+  return sift_diagnostic_new (SIFT_CAUSE_FILE_DAMAGED, name, _ ("“%s” is damaged: %s"), name, what);
+}
+
+SiftDiagnostic *
+sift_diagnostic_new_losses (const char *name, guint64 n_lost)
+{
+  g_autofree char *count = sift_format_count (n_lost);
+
+  return sift_diagnostic_new (
+      SIFT_CAUSE_EVENTS_LOST, name,
+      g_dngettext (GETTEXT_PACKAGE, "%s event was lost while recording; give perf a larger buffer with -m",
+                   "%s events were lost while recording; give perf a larger buffer with -m", n_lost),
+      count);
 }
 
 SiftDiagnostic *

@@ -29,6 +29,9 @@ const char *sift_cause_get_name (SiftCause cause);
 
 SiftDiagnostic *sift_diagnostic_new (SiftCause cause, const char *subject, const char *format, ...)
     G_GNUC_PRINTF (3, 4);
+/* Says that the recording @name is damaged, and @what is wrong with it. */
+SiftDiagnostic *sift_diagnostic_new_damage (const char *name, const char *what);
+SiftDiagnostic *sift_diagnostic_new_losses (const char *name, guint64 n_lost);
 SiftDiagnostic *sift_diagnostic_copy (const SiftDiagnostic *self);
 void sift_diagnostic_free (SiftDiagnostic *self);
 

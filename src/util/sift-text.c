@@ -11,6 +11,14 @@ sift_format_count (guint64 count)
 }
 
 char *
+sift_format_samples (guint64 count)
+{
+  g_autofree char *number = sift_format_count (count);
+
+  return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s sample", "%s samples", count), number);
+}
+
+char *
 sift_format_duration (guint64 ns)
 {
   static const char *const units[] = { N_ ("%.*f ns"), N_ ("%.*f µs"), N_ ("%.*f ms"), N_ ("%.*f s") };
@@ -43,6 +51,27 @@ sift_format_seconds (guint64 ns)
   if (*last == '.')
     *last = '\0';
   return text;
+}
+
+char *
+sift_format_hex (const guint8 *bytes, gsize size)
+{
+  GString *hex = g_string_new (NULL);
+
+  for (gsize i = 0; i < size; i++)
+    g_string_append_printf (hex, "%02x", bytes[i]);
+  return g_string_free (hex, FALSE);
+}
+
+GByteArray *
+sift_parse_hex (const char *hex)
+{
+  GByteArray *bytes = g_byte_array_new ();
+
+  for (; g_ascii_isxdigit (hex[0]) && g_ascii_isxdigit (hex[1]); hex += 2)
+    g_byte_array_append (
+        bytes, &(guint8){ (guint8) (g_ascii_xdigit_value (hex[0]) * 16 + g_ascii_xdigit_value (hex[1])) }, 1);
+  return bytes;
 }
 
 char *

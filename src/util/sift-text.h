@@ -1,4 +1,4 @@
-/* Numbers and names as text. Every function returns a new string. */
+/* Numbers and names as text. Strings that they return are new, unless it says otherwise. */
 
 #pragma once
 
@@ -6,11 +6,16 @@
 
 /* For people, in their locale. */
 char *sift_format_count (guint64 count);   /* "159,185" */
+char *sift_format_samples (guint64 count); /* "159,185 samples" */
 char *sift_format_duration (guint64 ns);   /* "4.23 s", "512 ms" */
 char *sift_format_share (double fraction); /* "31.2 %" */
 
 /* For flags and files: "448.691328", exact and in no locale. */
 char *sift_format_seconds (guint64 ns);
+
+char *sift_format_hex (const guint8 *bytes, gsize size);
+/* The reverse, as far as @hex holds pairs of digits. */
+GByteArray *sift_parse_hex (const char *hex);
 
 /* @text as valid UTF-8 with control characters escaped, so that it cannot steer a terminal or
  * break a line. */

@@ -1,0 +1,94 @@
+/* Starting up, parsing and complaining. */
+
+#include "config.h"
+
+#include "cli/sift-cli.h"
+
+#include <errno.h>
+#include <glib/gi18n-lib.h>
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+
+#include "util/sift-text.h"
+
+void
+sift_cli_init (void)
+{
+  (void) setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, SIFT_LOCALEDIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+
+  /* These would end us in the middle of a write. Ignored, they make it fail, and we clean up and say why. */
+  (void) signal (SIGPIPE, SIG_IGN);
+  (void) signal (SIGXFSZ, SIG_IGN);
+}
+
+SiftExit
+sift_cli_complain (SiftExit status, const char *format, ...)
+{
+  g_autofree char *message = NULL;
+  g_autofree char *printable = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  printable = sift_dup_printable (message);
+  (void) fprintf (stderr, "%s: %s\n", g_get_prgname (), printable);
+  return status;
+}
+
+SiftExit
+sift_cli_print (const char *text)
+{
+  if (fputs (text, stdout) == EOF || fflush (stdout) != 0)
+    return errno == EPIPE ? SIFT_EXIT_FAILURE
+                          : sift_cli_complain (SIFT_EXIT_FAILURE, _ ("Cannot write “%s”: %s"),
+                                               _ ("standard output"), g_strerror (errno));
+  return SIFT_EXIT_SUCCESS;
+}
+
+static gboolean
+asks_for_help (GStrv arguments)
+{
+  for (char **argument = arguments; *argument != NULL && strcmp (*argument, "--") != 0; argument++)
+    if (strcmp (*argument, "--help") == 0 || strcmp (*argument, "-h") == 0 ||
+        strcmp (*argument, "--help-all") == 0)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+sift_cli_parse (GOptionContext *context, GStrv *arguments)
+{
+  g_autoptr (GError) error = NULL;
+
+  /* GOption's own --help would hide the filter's flags behind a second one. */
+  g_option_context_set_help_enabled (context, FALSE);
+  if (asks_for_help (*arguments))
+    {
+      g_autofree char *help = g_option_context_get_help (context, FALSE, NULL);
+
+      _exit ((int) sift_cli_print (help));
+    }
+  if (!g_option_context_parse_strv (context, arguments, &error))
+    {
+      if (g_error_matches (error, G_OPTION_ERROR, G_OPTION_ERROR_UNKNOWN_OPTION))
+        sift_cli_complain (SIFT_EXIT_USAGE, _ ("%s; see --help"), error->message);
+      else
+        sift_cli_complain (SIFT_EXIT_USAGE, "%s", error->message);
+      return FALSE;
+    }
+
+  /* GOption leaves "--" in place when a later word starts with a dash. */
+  for (char **argument = *arguments; *argument != NULL; argument++)
+    if (strcmp (*argument, "--") == 0)
+      {
+        g_free (*argument);
+        memmove (argument, argument + 1, (g_strv_length (argument + 1) + 1) * sizeof *argument);
+        break;
+      }
+  return TRUE;
+}

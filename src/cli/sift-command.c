@@ -1,0 +1,77 @@
+#include "config.h"
+
+#include "cli/sift-command.h"
+
+#include <glib/gi18n-lib.h>
+#include <json-glib/json-glib.h>
+
+#include "analysis/sift-notices.h"
+#include "util/sift-facts.h"
+
+char *
+sift_command_parse (GStrv *arguments,
+                    const char *usage,
+                    const char *summary,
+                    const GOptionEntry *entries,
+                    SiftOptions *options)
+{
+  g_autoptr (GOptionContext) context = g_option_context_new (usage);
+  g_autofree char *input = NULL;
+  const GOptionEntry input_entries[] = {
+    { "input", 'i', 0, G_OPTION_ARG_FILENAME, &input,
+      N_ ("The recording: perf.data if left out, and - for standard input"), N_ ("FILE") },
+    { NULL },
+  };
+  guint n_files;
+
+  g_option_context_set_summary (context, summary);
+  g_option_context_add_main_entries (context, input_entries, GETTEXT_PACKAGE);
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  sift_options_add_to_context (options, context);
+  if (!sift_cli_parse (context, arguments))
+    return NULL;
+
+  n_files = g_strv_length (*arguments) - 1;
+  if (n_files + (input != NULL) > 1)
+    {
+      sift_cli_complain (SIFT_EXIT_USAGE, _ ("“%s” is one file too many: this command reads one recording"),
+                         (*arguments)[n_files]);
+      return NULL;
+    }
+  return g_strdup (input != NULL ? input : n_files > 0 ? (*arguments)[1] : "perf.data");
+}
+
+SiftExit
+sift_command_print_json (GVariant *value)
+{
+  g_autoptr (GVariant) owned = g_variant_ref_sink (value);
+  g_autoptr (JsonNode) root = json_gvariant_serialize (owned);
+  g_autofree char *json = json_to_string (root, TRUE);
+  GString *text = g_string_sized_new (strlen (json) + 1);
+  g_autofree char *safe = NULL;
+
+  /* json-glib 1.6 leaves the control character 0x1f as it is, which is not JSON. */
+  g_string_replace (g_string_append (text, json), "\x1f", "\\u001f", 0);
+  safe = g_string_free (g_string_append_c (text, '\n'), FALSE);
+  return sift_cli_print (safe);
+}
+
+GVariant *
+sift_command_describe_notices (const SiftSelection *selection, const SiftStackSet *stacks)
+{
+  g_autoptr (GPtrArray) notices = sift_notices_collect (selection, stacks);
+  GVariantBuilder list = SIFT_FACTS_LIST_INIT;
+
+  for (guint i = 0; i < notices->len; i++)
+    {
+      const SiftDiagnostic *notice = notices->pdata[i];
+      GVariantBuilder item = SIFT_FACTS_INIT;
+
+      sift_facts_add_text (&item, "cause", sift_cause_get_name (notice->cause));
+      sift_facts_add_text (&item, "subject", notice->subject);
+      sift_facts_add_number (&item, "samples", notice->n_samples);
+      sift_facts_add_text (&item, "message", notice->message);
+      g_variant_builder_add_value (&list, g_variant_builder_end (&item));
+    }
+  return g_variant_builder_end (&list);
+}

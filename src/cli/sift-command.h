@@ -1,0 +1,22 @@
+/* The commands of perfsift-cli. */
+
+#pragma once
+
+#include "cli/sift-job.h"
+
+/* Each gets the program's name, and then the words after its own. */
+SiftExit sift_command_info (GStrv *arguments);
+SiftExit sift_command_threads (GStrv *arguments);
+SiftExit sift_command_export (GStrv *arguments);
+
+/* Parses a command's own @entries, the shared flags and FILE. Returns FILE, or NULL after a complaint. */
+char *sift_command_parse (GStrv *arguments,
+                          const char *usage,
+                          const char *summary,
+                          const GOptionEntry *entries,
+                          SiftOptions *options);
+
+/* Prints @value, which it takes if it is floating, as JSON. */
+SiftExit sift_command_print_json (GVariant *value);
+/* The notices of a selection as a floating list of facts. @stacks may be NULL. */
+GVariant *sift_command_describe_notices (const SiftSelection *selection, const SiftStackSet *stacks);

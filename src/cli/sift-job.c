@@ -1,0 +1,101 @@
+#include "config.h"
+
+#include "cli/sift-job.h"
+
+#include <glib/gi18n-lib.h>
+#include <signal.h>
+
+#include "analysis/sift-notices.h"
+#include "cli/sift-watcher.h"
+#include "util/sift-text.h"
+
+#define MOST_LINES_OF_NOTICES 10
+
+static const SiftDiagnostic *
+find_damage (const SiftIndex *index)
+{
+  for (guint i = 0; i < index->diagnostics->len; i++)
+    if (((const SiftDiagnostic *) index->diagnostics->pdata[i])->cause == SIFT_CAUSE_FILE_DAMAGED)
+      return index->diagnostics->pdata[i];
+  return NULL;
+}
+
+gboolean
+sift_job_start (SiftJob *self, const SiftOptions *options, const char *path)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  const SiftDiagnostic *damage;
+
+  self->options = options;
+  self->progress = sift_progress_new (cancellable);
+  self->watcher = sift_watcher_start (self->progress);
+  if ((self->import = sift_import_open (path, self->progress, &self->error)) == NULL)
+    return FALSE;
+  self->selection = sift_selection_new (sift_import_get_recording (self->import), options->filter);
+
+  /* Where the damage took everything, it is the reason, and an empty result would hide that. */
+  damage = find_damage (self->selection->index);
+  if (damage != NULL && (options->strict || self->selection->index->events->len == 0))
+    return sift_fail (&self->error, SIFT_ERROR_DAMAGED, "%s", damage->message);
+  return TRUE;
+}
+
+gboolean
+sift_job_build_stacks (SiftJob *self)
+{
+  self->stacks = sift_import_build_stacks (self->import, self->selection, self->options->paths,
+                                           self->options->n_jobs, self->progress, &self->error);
+  return self->stacks != NULL;
+}
+
+static void
+print_notices (const SiftJob *self)
+{
+  g_autoptr (GPtrArray) notices = sift_notices_collect (self->selection, self->stacks);
+  guint n_shown = self->options->verbose || notices->len <= MOST_LINES_OF_NOTICES ? notices->len
+                                                                                  : MOST_LINES_OF_NOTICES - 1;
+
+  for (guint i = 0; i < n_shown; i++)
+    {
+      const SiftDiagnostic *notice = notices->pdata[i];
+      g_autofree char *samples = sift_format_samples (notice->n_samples);
+
+      if (notice->n_samples > 0)
+        sift_cli_complain (SIFT_EXIT_SUCCESS, "%s (%s)", notice->message, samples);
+      else
+        sift_cli_complain (SIFT_EXIT_SUCCESS, "%s", notice->message);
+    }
+  if (n_shown < notices->len)
+    sift_cli_complain (SIFT_EXIT_SUCCESS,
+                       g_dngettext (GETTEXT_PACKAGE, "%u more notice; --verbose shows all",
+                                    "%u more notices; --verbose shows all", notices->len - n_shown),
+                       notices->len - n_shown);
+}
+
+SiftExit
+sift_job_finish (SiftJob *self)
+{
+  int interruption = sift_watcher_stop (g_steal_pointer (&self->watcher));
+
+  if (interruption != 0)
+    {
+      if (self->error != NULL)
+        sift_cli_complain (SIFT_EXIT_FAILURE, _ ("Interrupted; no file was changed"));
+      /* Ending by the signal is what makes a calling shell script stop too. */
+      (void) raise (interruption);
+    }
+  if (self->error != NULL)
+    return sift_cli_complain (SIFT_EXIT_FAILURE, "%s", self->error->message);
+  print_notices (self);
+  return SIFT_EXIT_SUCCESS;
+}
+
+void
+sift_job_clear (SiftJob *self)
+{
+  g_clear_error (&self->error);
+  g_clear_pointer (&self->stacks, sift_stack_set_unref);
+  g_clear_pointer (&self->selection, sift_selection_unref);
+  g_clear_pointer (&self->import, sift_import_unref);
+  g_clear_pointer (&self->progress, sift_progress_unref);
+}

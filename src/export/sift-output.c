@@ -1,0 +1,180 @@
+/* g_file_replace() only goes through a temporary file when the target exists, and writes in place whenever
+ * that looks hard, so a failure could leave half a file under the target's name. */
+
+#include "config.h"
+
+#include "export/sift-output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
+
+#include "util/sift-text.h"
+
+#define BUFFER_SIZE ((gsize) 256 << 10)
+#define MAX_LINKS 40
+
+struct _SiftOutput
+{
+  char *name;      /* for messages */
+  char *path;      /* with links followed */
+  char *temporary; /* NULL when it writes directly, and once committed */
+  gboolean replaces;
+  int fd;
+  GString *buffer;
+  guint64 size;
+};
+
+static gboolean
+fail_with (const SiftOutput *self, int number, GError **error)
+{
+  return sift_fail (error, SIFT_ERROR_UNWRITABLE, _ ("Cannot write “%s”: %s"), self->name,
+                    g_strerror (number));
+}
+
+/* Renaming onto a link would replace the link, not what it points to. Its target need not exist yet. */
+static char *
+follow_links (const char *path)
+{
+  char *followed = g_strdup (path);
+
+  for (guint i = 0; i < MAX_LINKS; i++)
+    {
+      g_autofree char *target = g_file_read_link (followed, NULL);
+      g_autofree char *folder = g_path_get_dirname (followed);
+
+      if (target == NULL)
+        break;
+      g_free (followed);
+      followed = g_build_filename (g_path_is_absolute (target) ? "" : folder, target, NULL);
+    }
+  return followed;
+}
+
+static gboolean
+open_temporary (SiftOutput *self, const char *path, mode_t mode, GError **error)
+{
+  g_autofree char *folder = NULL;
+  g_autofree char *temporary = NULL;
+
+  self->path = follow_links (path);
+  folder = g_path_get_dirname (self->path);
+  temporary = g_build_filename (folder, ".perfsift-XXXXXX", NULL);
+  if ((self->fd = g_mkstemp_full (temporary, O_WRONLY | O_CLOEXEC, (int) mode)) < 0)
+    return fail_with (self, errno, error);
+  self->temporary = g_steal_pointer (&temporary);
+  return TRUE;
+}
+
+static gboolean
+open_target (SiftOutput *self, const char *path, const struct stat *input, GError **error)
+{
+  gboolean is_stdout = strcmp (path, "-") == 0;
+  mode_t mode = S_IRUSR | S_IWUSR | (input->st_mode & (S_IRGRP | S_IROTH));
+  struct stat target;
+
+  if ((is_stdout ? fstat (STDOUT_FILENO, &target) : stat (path, &target)) != 0)
+    {
+      if (errno != ENOENT || *path == '\0')
+        return fail_with (self, errno, error);
+      return open_temporary (self, path, mode, error);
+    }
+  if (target.st_dev == input->st_dev && target.st_ino == input->st_ino)
+    return sift_fail (error, SIFT_ERROR_UNWRITABLE, _ ("“%s” is the recording itself; choose another name"),
+                      self->name);
+  if (is_stdout && isatty (STDOUT_FILENO))
+    return sift_fail (error, SIFT_ERROR_UNWRITABLE,
+                      _ ("An export is not text; redirect standard output or name a file"));
+
+  if (is_stdout || !S_ISREG (target.st_mode))
+    {
+      self->fd = is_stdout ? fcntl (STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                           : open (path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+      return self->fd >= 0 || fail_with (self, errno, error);
+    }
+  /* A rename would get round the file's own protection. */
+  if (access (path, W_OK) != 0)
+    return fail_with (self, errno, error);
+  self->replaces = TRUE;
+  return open_temporary (self, path, mode & (target.st_mode | S_IRUSR | S_IWUSR), error);
+}
+
+SiftOutput *
+sift_output_open (const char *path, const SiftSource *source, GError **error)
+{
+  g_autoptr (SiftOutput) self = g_new0 (SiftOutput, 1);
+
+  self->name = strcmp (path, "-") == 0 ? g_strdup (_ ("standard output")) : sift_dup_printable (path);
+  self->fd = -1;
+  self->buffer = g_string_sized_new (2 * BUFFER_SIZE - 1);
+  return open_target (self, path, sift_source_get_status (source), error) ? g_steal_pointer (&self) : NULL;
+}
+
+void
+sift_output_free (SiftOutput *self)
+{
+  if (self->fd >= 0)
+    close (self->fd);
+  if (self->temporary != NULL)
+    g_unlink (self->temporary);
+  g_string_free (self->buffer, TRUE);
+  g_free (self->temporary);
+  g_free (self->path);
+  g_free (self->name);
+  g_free (self);
+}
+
+GString *
+sift_output_get_buffer (SiftOutput *self)
+{
+  return self->buffer;
+}
+
+static gboolean
+flush (SiftOutput *self, GCancellable *cancellable, GError **error)
+{
+  for (gsize done = 0; done < self->buffer->len;)
+    {
+      gssize n_written;
+
+      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+      if ((n_written = write (self->fd, self->buffer->str + done, self->buffer->len - done)) >= 0)
+        done += (gsize) n_written;
+      else if (errno != EINTR)
+        return fail_with (self, errno, error);
+    }
+  self->size += self->buffer->len;
+  g_string_truncate (self->buffer, 0);
+  return TRUE;
+}
+
+gboolean
+sift_output_drain (SiftOutput *self, GCancellable *cancellable, GError **error)
+{
+  return self->buffer->len < BUFFER_SIZE || flush (self, cancellable, error);
+}
+
+gboolean
+sift_output_commit (SiftOutput *self, GCancellable *cancellable, GError **error)
+{
+  int fd = self->fd;
+
+  if (!flush (self, cancellable, error))
+    return FALSE;
+  /* Without this, a power cut could take the old file and the new one. */
+  if (self->replaces && fsync (fd) != 0)
+    return fail_with (self, errno, error);
+  self->fd = -1;
+  if (close (fd) != 0 || (self->temporary != NULL && rename (self->temporary, self->path) != 0))
+    return fail_with (self, errno, error);
+  g_clear_pointer (&self->temporary, g_free);
+  return TRUE;
+}
+
+guint64
+sift_output_get_size (const SiftOutput *self)
+{
+  return self->size;
+}

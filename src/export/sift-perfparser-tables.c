@@ -1,0 +1,169 @@
+/* A frame in `inner`, which is inlined into `outer`, is this chain of locations. Only entries have symbols.
+ *
+ *   address and line ─► entry of inner ─► call site's line ─► entry of outer
+ *
+ * Entries and call sites have address 0, or hotspot would count the address once for each of them. */
+
+#include "export/sift-perfparser-tables.h"
+
+#include "perfparser/sift-perfparser-encoder.h"
+
+#define UNWRITTEN (-1)
+
+struct _SiftPerfparserTables
+{
+  const SiftIndex *index;
+  const SiftStackSet *stacks;
+  GString *out;
+
+  SiftInterner *strings;
+  gint32 n_locations;
+  gint32 *location_of_frame;
+  gint32 *location_of_call; /* by site */
+  SiftInterner *entries;    /* a function and the site that it is inlined at */
+  GArray *location_of_entry;
+  GArray *stack;
+};
+
+static gint32 *
+new_unwritten (gsize count)
+{
+  return memset (g_new (gint32, count + 1), 0xff, (count + 1) * sizeof (gint32));
+}
+
+SiftPerfparserTables *
+sift_perfparser_tables_new (const SiftIndex *index, const SiftStackSet *stacks, GString *out)
+{
+  SiftPerfparserTables *self = g_new0 (SiftPerfparserTables, 1);
+
+  self->index = index;
+  self->stacks = stacks;
+  self->out = out;
+  self->strings = sift_interner_new ();
+  self->location_of_frame = new_unwritten (stacks->frames->len);
+  self->location_of_call = new_unwritten (sift_interner_get_count (stacks->sites));
+  self->entries = sift_interner_new ();
+  self->location_of_entry = sift_array_new (gint32);
+  self->stack = sift_array_new (gint32);
+  return self;
+}
+
+void
+sift_perfparser_tables_free (SiftPerfparserTables *self)
+{
+  sift_interner_free (self->strings);
+  g_free (self->location_of_frame);
+  g_free (self->location_of_call);
+  sift_interner_free (self->entries);
+  g_array_unref (self->location_of_entry);
+  g_array_unref (self->stack);
+  g_free (self);
+}
+
+gint32
+sift_perfparser_tables_use_string (SiftPerfparserTables *self, const char *text)
+{
+  guint32 n_written = sift_interner_get_count (self->strings);
+  guint32 id = sift_interner_add (self->strings, text, strlen (text));
+
+  if (id == n_written)
+    sift_perfparser_put_string (self->out, (gint32) id, text);
+  return (gint32) id;
+}
+
+static gint32
+use_if_known (SiftPerfparserTables *self, const char *text)
+{
+  return *text != '\0' ? sift_perfparser_tables_use_string (self, text) : -1;
+}
+
+static gint32
+use_text (SiftPerfparserTables *self, guint32 text)
+{
+  return use_if_known (self, sift_stack_set_get_text (self->stacks, text));
+}
+
+static gint32
+add_location (SiftPerfparserTables *self, guint64 elf_addr, guint32 file, guint32 line, gint32 parent)
+{
+  SiftPerfparserLocation location = { self->n_locations++, elf_addr, use_text (self, file),
+                                      line != 0 ? (gint32) line : -1, parent };
+
+  sift_perfparser_put_location (self->out, &location);
+  return location.id;
+}
+
+static void
+add_symbol (SiftPerfparserTables *self, gint32 location, guint32 site)
+{
+  const SiftFunction *function =
+      sift_stack_set_get_function (self->stacks, sift_stack_set_get_site (self->stacks, site)->function);
+  /* Inlined code has the extent of the real function, so that hotspot can disassemble it. */
+  const SiftFunction *real = sift_stack_set_get_real_function (self->stacks, site);
+  const SiftBinary *binary = sift_index_get_binary (self->index, function->binary);
+  SiftPerfparserSymbol symbol = { location, .is_kernel = sift_binary_is_in_kernel (binary),
+                                  .elf_addr = real->elf_addr, .size = real->size };
+
+  symbol.name = use_text (self, function->name);
+  symbol.binary_name = use_if_known (self, sift_index_get_binary_name (self->index, function->binary));
+  symbol.path = use_if_known (self, sift_index_get_text (self->index, binary->path));
+  symbol.found_path =
+      use_text (self, sift_stack_set_get_outcome (self->stacks, function->binary)->found_file);
+  sift_perfparser_put_symbol (self->out, &symbol);
+}
+
+/* A new location for a place in the site's function. The call that it is inlined at must be written. */
+static gint32
+add_place (SiftPerfparserTables *self, guint64 elf_addr, guint32 id)
+{
+  const SiftSite *site = sift_stack_set_get_site (self->stacks, id);
+  const SiftFunction *function = sift_stack_set_get_function (self->stacks, site->function);
+  guint32 key[2] = { site->function, site->inlined_at };
+  guint32 entry = sift_interner_add (self->entries, key, sizeof key);
+
+  if (entry == self->location_of_entry->len)
+    {
+      gint32 call = site->inlined_at != SIFT_NONE ? self->location_of_call[site->inlined_at] : -1;
+      gint32 location = -1;
+
+      if (function->name != 0 || function->binary != 0 || call != -1)
+        add_symbol (self, location = add_location (self, 0, function->file, function->line, call), id);
+      sift_array_add (self->location_of_entry, &location);
+    }
+  return add_location (self, elf_addr, site->file, site->line,
+                       g_array_index (self->location_of_entry, gint32, entry));
+}
+
+static gint32
+add_frame (SiftPerfparserTables *self, const SiftFrame *frame)
+{
+  g_autoptr (GArray) calls = sift_array_new (guint32);
+
+  for (guint32 site = sift_stack_set_get_site (self->stacks, frame->site)->inlined_at;
+       site != SIFT_NONE && self->location_of_call[site] == UNWRITTEN;
+       site = sift_stack_set_get_site (self->stacks, site)->inlined_at)
+    sift_array_add (calls, &site);
+  for (guint i = calls->len; i-- > 0;)
+    self->location_of_call[g_array_index (calls, guint32, i)] =
+        add_place (self, 0, g_array_index (calls, guint32, i));
+  return add_place (self, frame->elf_addr, frame->site);
+}
+
+const gint32 *
+sift_perfparser_tables_use_stack (SiftPerfparserTables *self, SiftStack stack)
+{
+  gint32 *locations;
+
+  if (stack.depth > self->stack->len)
+    g_array_set_size (self->stack, stack.depth);
+  locations = (gint32 *) self->stack->data;
+  for (guint32 i = 0; i < stack.depth; i++)
+    {
+      gint32 *location = &self->location_of_frame[stack.frames[i]];
+
+      if (G_UNLIKELY (*location == UNWRITTEN))
+        *location = add_frame (self, sift_stack_set_get_frame (self->stacks, stack.frames[i]));
+      locations[i] = *location;
+    }
+  return locations;
+}

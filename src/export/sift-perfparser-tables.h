@@ -1,0 +1,20 @@
+/* The strings, locations and symbols of one .perfparser export. Each is written just before its first use and
+ * numbered in that order, so the file holds nothing that it does not need, whatever ids the stack set has. */
+
+#pragma once
+
+#include "model/sift-stack-set.h"
+
+typedef struct _SiftPerfparserTables SiftPerfparserTables;
+
+/* It appends to @out. */
+SiftPerfparserTables *sift_perfparser_tables_new (const SiftIndex *index,
+                                                  const SiftStackSet *stacks,
+                                                  GString *out);
+void sift_perfparser_tables_free (SiftPerfparserTables *self);
+
+gint32 sift_perfparser_tables_use_string (SiftPerfparserTables *self, const char *text);
+/* Lends the location of each frame until the next call. */
+const gint32 *sift_perfparser_tables_use_stack (SiftPerfparserTables *self, SiftStack stack);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftPerfparserTables, sift_perfparser_tables_free)

@@ -1,0 +1,111 @@
+#include "config.h"
+
+#include "import/sift-import.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "import/sift-perf-index.h"
+#include "import/sift-perf-stacks.h"
+#include "import/sift-perfparser-import.h"
+#include "util/sift-bus-guard.h"
+
+struct _SiftImport
+{
+  SiftSource *source;
+  SiftRecording *recording;
+
+  SiftPerfFile *perf_file; /* of a perf.data */
+  gboolean is_compressed;
+  SiftStackSet *stacks; /* of a .perfparser, which holds them ready */
+};
+
+static SiftIndex *
+read_index (SiftImport *self, SiftProgress *progress, GError **error)
+{
+  if (sift_source_get_format (self->source) == SIFT_FORMAT_PERFPARSER)
+    return sift_perfparser_import (self->source, &self->stacks, progress, error);
+
+  if ((self->perf_file = sift_perf_file_open (self->source, error)) == NULL)
+    return NULL;
+  return sift_perf_index_read (self->perf_file, &self->is_compressed, progress, error);
+}
+
+SiftImport *
+sift_import_open (const char *path, SiftProgress *progress, GError **error)
+{
+  g_autoptr (SiftImport) self = g_atomic_rc_box_new0 (SiftImport);
+  g_autoptr (SiftIndex) index = NULL;
+
+  if ((self->source = sift_source_open (path, progress, error)) == NULL ||
+      (index = read_index (self, progress, error)) == NULL ||
+      !sift_source_check_unchanged (self->source, error))
+    return NULL;
+  self->recording = sift_recording_new (sift_source_get_name (self->source), g_steal_pointer (&index));
+  return g_steal_pointer (&self);
+}
+
+SiftImport *
+sift_import_ref (SiftImport *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer data)
+{
+  SiftImport *self = data;
+
+  g_clear_pointer (&self->stacks, sift_stack_set_unref);
+  g_clear_pointer (&self->perf_file, sift_perf_file_free);
+  g_clear_object (&self->recording);
+  g_clear_pointer (&self->source, sift_source_free);
+}
+
+void
+sift_import_unref (SiftImport *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+SiftRecording *
+sift_import_get_recording (SiftImport *self)
+{
+  return self->recording;
+}
+
+const SiftSource *
+sift_import_get_source (SiftImport *self)
+{
+  return self->source;
+}
+
+SiftStackSet *
+sift_import_build_stacks (SiftImport *self,
+                          const SiftSelection *selection,
+                          const SiftSymbolPaths *paths,
+                          guint n_jobs,
+                          SiftProgress *progress,
+                          GError **error)
+{
+  static const SiftSymbolPaths usual_places;
+  guint n_faults = sift_bus_guard_count_faults ();
+  g_autoptr (SiftStackSet) stacks = NULL;
+
+  g_return_val_if_fail (selection->recording == self->recording, NULL);
+
+  if (self->stacks != NULL)
+    return sift_stack_set_ref (self->stacks);
+  if (!sift_source_check_unchanged (self->source, error) ||
+      (stacks = sift_perf_stacks_build (self->perf_file, self->is_compressed, selection,
+                                        paths != NULL ? paths : &usual_places, n_jobs, progress, error)) ==
+          NULL ||
+      !sift_source_check_unchanged (self->source, error))
+    return NULL;
+  if (sift_bus_guard_count_faults () != n_faults)
+    {
+      g_set_error (error, SIFT_ERROR, SIFT_ERROR_UNREADABLE,
+                   _ ("A binary changed while it was being read; try again"));
+      return NULL;
+    }
+  return g_steal_pointer (&stacks);
+}

@@ -1,0 +1,174 @@
+#include "import/sift-perf-binaries.h"
+
+#include "symbols/sift-kallsyms.h"
+
+/* What tells one binary from another. */
+typedef struct
+{
+  guint64 device;
+  guint64 inode;
+  SiftBuildId build_id;
+  guint32 raw_path;
+  guint32 kind;
+} Identity;
+
+struct _SiftPerfBinaries
+{
+  SiftIndex *index;
+  SiftInterner *identities; /* numbered like the index's binaries */
+  gboolean has_high_addresses;
+};
+
+SiftPerfBinaries *
+sift_perf_binaries_new (SiftIndex *index)
+{
+  SiftPerfBinaries *self = g_new0 (SiftPerfBinaries, 1);
+
+  self->index = index;
+  self->identities = sift_interner_new ();
+  sift_interner_add (self->identities, &(Identity){ .kind = SIFT_BINARY_UNKNOWN }, sizeof (Identity));
+  return self;
+}
+
+void
+sift_perf_binaries_free (SiftPerfBinaries *self)
+{
+  sift_interner_free (self->identities);
+  g_free (self);
+}
+
+/* @record may be NULL for what is no file. */
+static guint32
+add_binary (SiftPerfBinaries *self, SiftBinaryKind kind, const char *path, const SiftPerfSideBand *record)
+{
+  Identity identity = { .kind = kind,
+                        .raw_path = sift_interner_add (self->index->strings, path, strlen (path)) };
+  guint32 binary;
+
+  if (record != NULL)
+    {
+      identity.device = record->device;
+      identity.inode = record->inode;
+      identity.build_id = record->build_id;
+    }
+  binary = sift_interner_add (self->identities, &identity, sizeof identity);
+  if (binary == self->index->binaries->len)
+    sift_array_add (self->index->binaries,
+                    &(SiftBinary){
+                        .kind = kind,
+                        .path = sift_interner_add_text (self->index->strings, path, -1),
+                        .raw_path = identity.raw_path,
+                        .build_id = identity.build_id,
+                        .inode = identity.inode,
+                    });
+  return binary;
+}
+
+static void
+describe_kernel_map (SiftPerfBinaries *self, SiftMap *map, const char *name, const SiftPerfSideBand *record)
+{
+  map->file_offset = map->start;
+  map->is_executable = TRUE;
+
+  if (g_str_has_prefix (name, SIFT_KERNEL_NAME))
+    {
+      SiftBinary *kernel;
+
+      map->binary = add_binary (self, SIFT_BINARY_KERNEL, SIFT_KERNEL_NAME, record);
+      kernel = sift_array_at (self->index->binaries, SiftBinary, map->binary);
+      kernel->reference_name =
+          sift_interner_add_text (self->index->strings, name + strlen (SIFT_KERNEL_NAME), -1);
+      kernel->reference_addr = record->file_offset;
+      /* That is what perf writes when the kernel hides its addresses. */
+      if (record->start == 0 && record->length == 0)
+        map->end = G_MAXUINT64;
+    }
+  else if (*name == '/' || *name == '[')
+    map->binary = add_binary (self, SIFT_BINARY_MODULE, name, record);
+}
+
+static gboolean
+is_anonymous (const char *name)
+{
+  static const char *const prefixes[] = { "//anon", "/dev/zero", "/anon_hugepage", "[heap]",
+                                          "[stack", "[anon",     "/SYSV" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (prefixes); i++)
+    if (g_str_has_prefix (name, prefixes[i]))
+      return TRUE;
+  return *name == '\0';
+}
+
+static void
+describe_user_map (SiftPerfBinaries *self, SiftMap *map, const char *name, const SiftPerfSideBand *record)
+{
+  if (is_anonymous (name) || record->is_huge_page)
+    {
+      map->file_offset = map->start;
+      if (map->is_executable)
+        {
+          g_autofree char *perf_map = g_strdup_printf ("/tmp/perf-%d.map", record->pid);
+
+          map->binary = add_binary (self, SIFT_BINARY_ANONYMOUS, perf_map, NULL);
+        }
+    }
+  else if (g_str_has_prefix (name, "[vdso"))
+    {
+      /* A 32-bit process has another vdso under the same name. */
+      gboolean is_low = map->end <= G_MAXUINT32 && strcmp (name, "[vdso]") == 0 && self->has_high_addresses;
+
+      map->file_offset = 0;
+      map->binary = add_binary (self, SIFT_BINARY_VDSO, is_low ? "[vdso32]" : name, record);
+    }
+  else
+    map->binary = add_binary (self, SIFT_BINARY_FILE, name, record);
+}
+
+SiftMap
+sift_perf_binaries_make_map (SiftPerfBinaries *self, const SiftPerfSideBand *record)
+{
+  SiftMap map = { record->start, 0, record->file_offset, 0, (guint32) record->is_executable };
+  gsize length;
+  const char *text = sift_cursor_peek_text (&record->name, &length);
+  g_autofree char *name = g_strndup (text, length);
+
+  if (!g_uint64_checked_add (&map.end, record->start, record->length))
+    map.end = G_MAXUINT64;
+  self->has_high_addresses |= record->start > G_MAXUINT32;
+
+  if (record->kind == SIFT_SIDE_BAND_KSYMBOL)
+    map.binary = record->is_executable ? add_binary (self, SIFT_BINARY_KSYMBOL, name, NULL) : 0;
+  else if (record->cpumode == PERF_RECORD_MISC_KERNEL)
+    describe_kernel_map (self, &map, name, record);
+  else
+    describe_user_map (self, &map, name, record);
+  return map;
+}
+
+void
+sift_perf_binaries_add_build_ids (SiftPerfBinaries *self, const SiftPerfFile *file)
+{
+  g_autoptr (GHashTable) ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  SiftCursor feature = sift_perf_file_get_feature (file, SIFT_FEATURE_BUILD_ID);
+  SiftPerfBuildId entry;
+
+  while (sift_perf_build_id_next (&entry, &feature))
+    {
+      g_autofree char *path = sift_cursor_dup_text (&entry.path);
+      /* perf lists the kernel under the path of its vmlinux, if it found one. */
+      gboolean is_kernel = entry.cpumode == PERF_RECORD_MISC_KERNEL && strstr (path, "vmlinu") != NULL;
+
+      if (entry.cpumode != PERF_RECORD_MISC_GUEST_KERNEL && entry.cpumode != PERF_RECORD_MISC_GUEST_USER)
+        g_hash_table_insert (ids, g_strdup (is_kernel ? SIFT_KERNEL_NAME : path),
+                             g_memdup2 (&entry.id, sizeof entry.id));
+    }
+
+  for (guint32 i = 0; i < self->index->binaries->len; i++)
+    {
+      SiftBinary *binary = sift_array_at (self->index->binaries, SiftBinary, i);
+      const SiftBuildId *id = g_hash_table_lookup (ids, sift_index_get_text (self->index, binary->path));
+
+      if (binary->build_id.size == 0 && id != NULL)
+        binary->build_id = *id;
+    }
+}

@@ -1,0 +1,198 @@
+#include "config.h"
+
+#include "import/sift-perf-stacks.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "import/sift-frame-names.h"
+#include "import/sift-unwinder.h"
+#include "perfdata/sift-perf-fetch.h"
+#include "util/sift-facts.h"
+#include "util/sift-parallel.h"
+#include "util/sift-sort.h"
+
+/* The most that perf's --call-graph dwarf,N takes. */
+#define LARGEST_DUMP 65528
+#define MAX_WORKERS 256
+
+/* The records to read. Rows that share a record are served by its first. */
+typedef struct
+{
+  guint32 n_records;
+  guint32 *rows;
+  guint64 *positions;
+} Plan;
+
+typedef struct
+{
+  const SiftPerfFile *file;
+  const SiftIndex *index;
+  SiftObjects *objects;
+  SiftProgress *progress;
+  Plan plan;
+  SiftPerfFetch *fetch;
+
+  GPtrArray *unwinders;
+  guint8 *unwinder_of_record;
+  guint32 *stack_of_row; /* in that unwinder's numbering, until they are merged */
+} Build;
+
+typedef struct
+{
+  Build *build;
+  guint number;
+} Worker;
+
+static gboolean
+shares_previous_record (const SiftSelection *selection, guint32 i)
+{
+  const guint64 *positions = selection->index->rows.position;
+
+  return i > 0 && positions[selection->rows[i]] == positions[selection->rows[i - 1]];
+}
+
+static Plan
+make_plan (const SiftSelection *selection)
+{
+  const guint64 *positions = selection->index->rows.position;
+  Plan plan = { .rows = g_new (guint32, (gsize) selection->n_rows + 1) };
+
+  for (guint32 i = 0; i < selection->n_rows; i++)
+    if (!shares_previous_record (selection, i))
+      plan.rows[plan.n_records++] = selection->rows[i];
+  sift_sort_indices (plan.rows, plan.n_records, positions);
+  plan.positions = g_new (guint64, (gsize) plan.n_records + 1);
+  for (guint32 i = 0; i < plan.n_records; i++)
+    plan.positions[i] = positions[plan.rows[i]];
+  return plan;
+}
+
+static void
+unwind_record (guint32 i, const SiftPerfRecord *record, gpointer data)
+{
+  const Worker *worker = data;
+  Build *build = worker->build;
+  guint32 row = build->plan.rows[i];
+  SiftPerfSample sample;
+
+  /* It parsed in the first pass. If it no longer does, the file has changed, and the result is thrown away.
+   */
+  if (!sift_perf_sample_parse (&sample, build->file, record))
+    return;
+  build->stack_of_row[row] = sift_unwinder_add_sample (build->unwinders->pdata[worker->number], &sample, row);
+  build->unwinder_of_record[i] = (guint8) worker->number;
+}
+
+static void
+run_worker (guint number, gpointer data)
+{
+  Build *build = data;
+
+  sift_perf_fetch_work (build->fetch, unwind_record, &(Worker){ build, number }, build->progress);
+}
+
+/* Leaves only the first unwinder, with all stacks. */
+static void
+merge_unwinders (Build *build, const SiftSelection *selection)
+{
+  g_autoptr (GPtrArray) new_ids = g_ptr_array_new_with_free_func (g_free);
+
+  g_ptr_array_add (new_ids, NULL);
+  for (guint i = 1; i < build->unwinders->len; i++)
+    g_ptr_array_add (new_ids, sift_unwinder_absorb (build->unwinders->pdata[0], build->unwinders->pdata[i]));
+  g_ptr_array_set_size (build->unwinders, 1);
+
+  for (guint32 i = 0; i < build->plan.n_records; i++)
+    if (build->unwinder_of_record[i] != 0)
+      {
+        const guint32 *ids = new_ids->pdata[build->unwinder_of_record[i]];
+        guint32 *stack = &build->stack_of_row[build->plan.rows[i]];
+
+        *stack = ids[*stack];
+      }
+  for (guint32 i = 0; i < selection->n_rows; i++)
+    if (shares_previous_record (selection, i))
+      build->stack_of_row[selection->rows[i]] = build->stack_of_row[selection->rows[i - 1]];
+}
+
+static gboolean
+unwind_all (Build *build,
+            gboolean is_compressed,
+            const SiftSelection *selection,
+            guint n_jobs,
+            GError **error)
+{
+  Plan plan = make_plan (selection);
+  g_autofree guint32 *rows = plan.rows;
+  g_autofree guint64 *positions = plan.positions;
+  g_autofree guint8 *unwinder_of_record = g_new0 (guint8, (gsize) plan.n_records + 1);
+  g_autoptr (SiftPerfFetch) fetch =
+      sift_perf_fetch_new (build->file, is_compressed, positions, plan.n_records);
+  guint n_workers = MIN (sift_parallel_count_workers (n_jobs), MAX_WORKERS);
+
+  build->plan = (Plan){ plan.n_records, rows, positions };
+  build->unwinder_of_record = unwinder_of_record;
+  build->fetch = fetch;
+  for (guint i = 0; i < n_workers; i++)
+    g_ptr_array_add (build->unwinders, sift_unwinder_new (build->index, build->objects));
+
+  sift_progress_begin (build->progress, _ ("Unwinding stacks"), plan.n_records);
+  sift_parallel_for (n_workers, n_workers, run_worker, build);
+  if (!sift_perf_fetch_finish (fetch, error))
+    return FALSE;
+  merge_unwinders (build, selection);
+  return TRUE;
+}
+
+static void
+explain_stack_ends (SiftStackSet *stacks, const SiftPerfFile *file)
+{
+  const char *name = sift_source_get_name (file->source);
+  guint64 dump_size = 0;
+
+  for (guint32 i = 0; i < file->events->len; i++)
+    dump_size = MAX (dump_size, sift_perf_file_get_event (file, i)->attr.sample_stack_user);
+
+  if (dump_size < LARGEST_DUMP)
+    stacks->end_troubles[SIFT_STACK_END_OF_DUMP] = sift_diagnostic_new (
+        SIFT_CAUSE_STACK_CUT, name,
+        _ ("Stacks are cut short by the %u bytes that perf kept; record with --call-graph dwarf,%u"),
+        (guint) dump_size, (guint) MIN (dump_size * 4, LARGEST_DUMP));
+  else
+    stacks->end_troubles[SIFT_STACK_END_OF_DUMP] = sift_diagnostic_new (
+        SIFT_CAUSE_STACK_CUT, name,
+        _ ("Stacks are deeper than perf can dump; build with frame pointers and record with -g"));
+  stacks->end_troubles[SIFT_STACK_END_UNKNOWN_ARCH] = sift_diagnostic_new (
+      SIFT_CAUSE_NOT_DECODED, name,
+      _ ("Stack dumps are only unwound for x86-64, so user callers are missing; record with -g"));
+}
+
+SiftStackSet *
+sift_perf_stacks_build (const SiftPerfFile *file,
+                        gboolean is_compressed,
+                        const SiftSelection *selection,
+                        const SiftSymbolPaths *paths,
+                        guint n_jobs,
+                        SiftProgress *progress,
+                        GError **error)
+{
+  const SiftIndex *index = selection->index;
+  SiftLocator locator = { paths, sift_facts_get_text (index->header, "os_release"),
+                          sift_source_get_status (file->source)->st_mtim };
+  g_autoptr (SiftObjects) objects = sift_objects_new (index, &locator);
+  g_autoptr (GPtrArray) unwinders = g_ptr_array_new_with_free_func ((GDestroyNotify) sift_unwinder_free);
+  g_autoptr (SiftStackSet) stacks = sift_stack_set_new ();
+  Build build = { file, index, objects, progress, .unwinders = unwinders };
+
+  stacks->stack_of_row = build.stack_of_row = g_new (guint32, (gsize) index->rows.count + 1);
+  memset (stacks->stack_of_row, 0xff, index->rows.count * sizeof (guint32));
+  if (!unwind_all (&build, is_compressed, selection, n_jobs, error) ||
+      !sift_frame_names_fill (stacks, sift_unwinder_get_frames (unwinders->pdata[0]), objects, n_jobs,
+                              progress, error))
+    return NULL;
+
+  sift_interner_free (stacks->stacks);
+  stacks->stacks = sift_unwinder_steal_stacks (unwinders->pdata[0]);
+  explain_stack_ends (stacks, file);
+  return g_steal_pointer (&stacks);
+}

@@ -1,0 +1,246 @@
+#include "config.h"
+
+#include "import/sift-perfparser-import.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "import/sift-perfparser-frames.h"
+#include "import/sift-tasks.h"
+#include "perfparser/sift-perfparser-decoder.h"
+#include "perfparser/sift-perfparser-features.h"
+#include "util/sift-facts.h"
+
+#define EVENTS_BETWEEN_REPORTS 4096
+
+typedef struct
+{
+  SiftIndex *index;
+  SiftTasks *tasks;
+  SiftPerfparserFrames *frames;
+  SiftInterner *event_names;  /* numbered like the index's events */
+  GArray *event_of_attribute; /* hotspot writes an attribute for each CPU */
+  GArray *stack_of_row;       /* in file order */
+  GVariantBuilder *header;
+  gboolean has_features;
+  guint64 n_lost;
+  GError *error;
+} Import;
+
+static gboolean
+add_attribute (Import *import, const SiftPerfparserAttribute *attribute)
+{
+  const char *name = sift_perfparser_frames_get_string (import->frames, attribute->name);
+  guint32 event;
+
+  if (name == NULL || (guint32) attribute->id != import->event_of_attribute->len ||
+      import->index->events->len == SIFT_MAX_EVENTS)
+    return FALSE;
+  event = sift_interner_add (import->event_names, name, strlen (name));
+  if (event == import->index->events->len)
+    sift_array_add (import->index->events,
+                    &(SiftEvent){
+                        .name = sift_interner_add_text (import->index->strings, name, -1),
+                        .type = attribute->type,
+                        .config = attribute->config,
+                        .uses_frequency = attribute->uses_frequency,
+                        .rate = attribute->rate,
+                    });
+  sift_array_add (import->event_of_attribute, &event);
+  return TRUE;
+}
+
+static gboolean
+add_sample (Import *import, const SiftPerfparserEvent *sample)
+{
+  guint32 stack = sift_perfparser_frames_add_stack (import->frames, sample->frames);
+  SiftRows *rows = &import->index->rows;
+  SiftCursor costs = sample->costs;
+  SiftPerfparserCost cost;
+
+  if (stack == SIFT_NONE)
+    return FALSE;
+  while (sift_perfparser_next_cost (&costs, &cost))
+    {
+      const SiftEvent *event;
+      guint32 row;
+
+      if ((guint32) cost.attribute >= import->event_of_attribute->len ||
+          (row = sift_rows_add (rows, &import->error)) == SIFT_NONE)
+        return FALSE;
+      rows->event[row] = (guint16) g_array_index (import->event_of_attribute, guint32, cost.attribute);
+      event = sift_index_get_event (import->index, rows->event[row]);
+      rows->cost[row] = cost.cost != 0 || event->uses_frequency ? cost.cost : event->rate;
+      rows->time_ns[row] = sample->stamp.time_ns;
+      rows->position[row] = sample->offset;
+      rows->cpu[row] = (guint16) MIN (sample->stamp.cpu, SIFT_CPU_UNKNOWN);
+      rows->address[row] = 0;
+      rows->mode[row] = SIFT_MODE_USER;
+      sift_tasks_place_row (import->tasks, row, (SiftTaskId){ sample->stamp.pid, sample->stamp.tid });
+      sift_array_add (import->stack_of_row, &stack);
+    }
+  return TRUE;
+}
+
+static gboolean
+add_command (Import *import, const SiftPerfparserEvent *command)
+{
+  const char *name = sift_perfparser_frames_get_string (import->frames, command->name);
+
+  if (name != NULL)
+    sift_tasks_rename (import->tasks, command->stamp.time_ns,
+                       (SiftTaskId){ command->stamp.pid, command->stamp.tid },
+                       sift_interner_add_text (import->index->strings, name, -1), SIFT_RENAME_PLAIN);
+  return name != NULL;
+}
+
+/* FALSE if @event refers to something that the file has not defined. */
+static gboolean
+add_event (Import *import, const SiftPerfparserEvent *event)
+{
+  SiftTaskId task = { event->stamp.pid, event->stamp.tid };
+
+  switch (event->type)
+    {
+    case SIFT_PERFPARSER_STRING:
+      return sift_perfparser_frames_add_string (import->frames, event->name, event->bytes);
+    case SIFT_PERFPARSER_LOCATION:
+      return sift_perfparser_frames_add_location (import->frames, &event->location);
+    case SIFT_PERFPARSER_SYMBOL:
+      return sift_perfparser_frames_add_symbol (import->frames, &event->symbol);
+    case SIFT_PERFPARSER_ATTRIBUTE:
+      return add_attribute (import, &event->attribute);
+    case SIFT_PERFPARSER_SAMPLE:
+    case SIFT_PERFPARSER_TRACEPOINT_SAMPLE:
+      return add_sample (import, event);
+    case SIFT_PERFPARSER_COMMAND:
+      return add_command (import, event);
+    case SIFT_PERFPARSER_THREAD_START:
+      sift_tasks_fork (import->tasks, event->stamp.time_ns, task,
+                       (SiftTaskId){ event->parent_pid, event->parent_pid }, FALSE);
+      return TRUE;
+    case SIFT_PERFPARSER_THREAD_END:
+      sift_tasks_exit (import->tasks, event->stamp.time_ns, task);
+      return TRUE;
+    case SIFT_PERFPARSER_LOST:
+      import->n_lost += MAX (event->n_lost, 1);
+      return TRUE;
+    case SIFT_PERFPARSER_FEATURES:
+      if (!import->has_features)
+        sift_perfparser_read_features (import->header, event->bytes);
+      import->has_features = TRUE;
+      return TRUE;
+    default:
+      return TRUE;
+    }
+}
+
+static void
+read_events (Import *import, const SiftSource *source, SiftProgress *progress)
+{
+  g_auto (SiftPerfparserDecoder) decoder = { .source = source };
+  SiftPerfparserEvent event = { 0 };
+  guint64 reported = 0;
+
+  sift_progress_begin (progress, _ ("Reading the recording"), sift_source_get_size (source));
+  for (guint64 n_seen = 0; sift_perfparser_decoder_next (&decoder, &event, &import->error); n_seen++)
+    {
+      if (!add_event (import, &event))
+        {
+          decoder.is_damaged = TRUE;
+          decoder.offset = event.offset;
+          break;
+        }
+      if (n_seen % EVENTS_BETWEEN_REPORTS == 0)
+        {
+          if (!sift_progress_advance (progress, decoder.offset - reported, &import->error))
+            return;
+          reported = decoder.offset;
+        }
+    }
+
+  if (decoder.is_damaged)
+    {
+      g_autofree char *place = g_strdup_printf ("%" G_GUINT64_FORMAT, decoder.offset);
+      g_autofree char *what =
+          g_strdup_printf (_ ("the record at byte %s is broken, and what follows is lost"), place);
+
+      g_ptr_array_add (import->index->diagnostics,
+                       sift_diagnostic_new_damage (sift_source_get_name (source), what));
+    }
+}
+
+static void
+finish_header (SiftIndex *index, GVariantBuilder *header)
+{
+  GVariantBuilder events = SIFT_FACTS_LIST_INIT;
+
+  for (guint32 i = 0; i < index->events->len; i++)
+    {
+      GVariantBuilder item = SIFT_FACTS_INIT;
+
+      sift_facts_add_text (&item, "name", sift_index_get_text (index, sift_index_get_event (index, i)->name));
+      g_variant_builder_add_value (&events, g_variant_builder_end (&item));
+    }
+  sift_facts_add (header, "events", g_variant_builder_end (&events));
+  index->header = g_variant_ref_sink (g_variant_builder_end (header));
+}
+
+/* The file has no sampled addresses or modes apart from its stacks. */
+static void
+finish_rows (SiftIndex *index, SiftStackSet *stacks, const GArray *stack_of_row)
+{
+  SiftRows *rows = &index->rows;
+
+  stacks->stack_of_row = sift_rows_sort (rows);
+  for (guint32 row = 0; row < rows->count; row++)
+    {
+      const SiftFrame *leaf;
+      SiftStack stack;
+
+      stacks->stack_of_row[row] = g_array_index (stack_of_row, guint32, stacks->stack_of_row[row]);
+      stack = sift_stack_set_get_stack (stacks, stacks->stack_of_row[row]);
+      if (stack.depth == 0)
+        continue;
+      leaf = sift_stack_set_get_frame (stacks, stack.frames[0]);
+      rows->address[row] = leaf->elf_addr;
+      if (sift_binary_is_in_kernel (
+              sift_index_get_binary (index, sift_stack_set_get_real_function (stacks, leaf->site)->binary)))
+        rows->mode[row] = SIFT_MODE_KERNEL;
+    }
+}
+
+SiftIndex *
+sift_perfparser_import (const SiftSource *source,
+                        SiftStackSet **stacks,
+                        SiftProgress *progress,
+                        GError **error)
+{
+  g_autoptr (SiftIndex) index = sift_index_new ();
+  g_autoptr (SiftStackSet) new_stacks = sift_stack_set_new ();
+  g_autoptr (SiftTasks) tasks = sift_tasks_new (index);
+  g_autoptr (SiftPerfparserFrames) frames = sift_perfparser_frames_new (index, new_stacks);
+  g_autoptr (SiftInterner) event_names = sift_interner_new ();
+  g_autoptr (GArray) event_of_attribute = sift_array_new (guint32);
+  g_autoptr (GArray) stack_of_row = sift_array_new (guint32);
+  g_auto (GVariantBuilder) header = SIFT_FACTS_INIT;
+  Import import = { index, tasks, frames, event_names, event_of_attribute, stack_of_row, &header };
+
+  sift_facts_add_text (&header, "format", "perfparser");
+  read_events (&import, source, progress);
+  if (import.error != NULL)
+    {
+      g_propagate_error (error, import.error);
+      return NULL;
+    }
+  if (import.n_lost > 0)
+    g_ptr_array_add (index->diagnostics,
+                     sift_diagnostic_new_losses (sift_source_get_name (source), import.n_lost));
+
+  sift_perfparser_frames_finish (frames);
+  finish_header (index, &header);
+  finish_rows (index, new_stacks, stack_of_row);
+  sift_tasks_finish (tasks);
+  sift_index_finish (index);
+  *stacks = g_steal_pointer (&new_stacks);
+  return g_steal_pointer (&index);
+}

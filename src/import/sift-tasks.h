@@ -1,0 +1,40 @@
+/* Follows processes and threads through what happens to them, in time order, and fills an index's tables
+ * of tasks, names and address spaces. A time of 0 is "before the recording". */
+
+#pragma once
+
+#include "model/sift-index.h"
+
+typedef struct _SiftTasks SiftTasks;
+
+typedef struct
+{
+  gint32 pid;
+  gint32 tid;
+} SiftTaskId;
+
+typedef enum
+{
+  SIFT_RENAME_PLAIN,
+  SIFT_RENAME_EXEC,
+  SIFT_RENAME_MAYBE_EXEC, /* kernels before 3.16 do not say */
+} SiftRenameKind;
+
+SiftTasks *sift_tasks_new (SiftIndex *index);
+void sift_tasks_free (SiftTasks *self);
+
+void sift_tasks_fork (SiftTasks *self,
+                      guint64 time_ns,
+                      SiftTaskId id,
+                      SiftTaskId parent,
+                      gboolean copies_maps);
+void sift_tasks_rename (SiftTasks *self, guint64 time_ns, SiftTaskId id, guint32 name, SiftRenameKind kind);
+void sift_tasks_exit (SiftTasks *self, guint64 time_ns, SiftTaskId id);
+void sift_tasks_map (SiftTasks *self, SiftTaskId id, const SiftMap *map);
+void sift_tasks_map_kernel (SiftTasks *self, guint64 time_ns, const SiftMap *map);
+/* Sets the state and address space of @row, whose time and mode are set. */
+void sift_tasks_place_row (SiftTasks *self, guint32 row, SiftTaskId id);
+/* Call after the last of these. */
+void sift_tasks_finish (SiftTasks *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftTasks, sift_tasks_free)

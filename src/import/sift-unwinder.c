@@ -1,0 +1,243 @@
+#include "import/sift-unwinder.h"
+
+#include "util/sift-facts.h"
+
+/* More than a record can hold or a stack dump can yield, unless unwind tables lead in a circle. */
+#define MAX_DEPTH 16384
+/* Frame-pointer chains are full of unmapped addresses. They all become this one frame. */
+#define UNKNOWN_FRAME 0
+
+struct _SiftUnwinder
+{
+  const SiftIndex *index;
+  const char *arch_name;
+  SiftObjects *objects;
+
+  SiftInterner *frames;
+  SiftInterner *stacks;
+  SiftInterner *rule_store;
+  GPtrArray *rules; /* by frame; NULL until it is needed */
+
+  /* The sample at hand. */
+  guint32 user_space;
+  guint32 kernel_space;
+  const SiftMap *last_map;
+  guint32 last_map_space;
+  guint32 depth;
+  guint32 words[1 + MAX_DEPTH]; /* its SiftStackEnd, and then its frames */
+};
+
+SiftUnwinder *
+sift_unwinder_new (const SiftIndex *index, SiftObjects *objects)
+{
+  SiftUnwinder *self = g_new0 (SiftUnwinder, 1);
+
+  self->index = index;
+  self->arch_name = sift_facts_get_text (index->header, "arch");
+  self->objects = objects;
+  self->frames = sift_interner_new ();
+  self->stacks = sift_interner_new ();
+  self->rule_store = sift_interner_new ();
+  self->rules = g_ptr_array_new ();
+  sift_interner_add (self->frames, &(SiftFrameKey){ 0 }, sizeof (SiftFrameKey));
+  return self;
+}
+
+void
+sift_unwinder_free (SiftUnwinder *self)
+{
+  sift_interner_free (self->frames);
+  g_clear_pointer (&self->stacks, sift_interner_free);
+  sift_interner_free (self->rule_store);
+  g_ptr_array_unref (self->rules);
+  g_free (self);
+}
+
+static inline guint32
+find_frame (SiftUnwinder *self, guint32 space, guint64 runtime_addr, gboolean is_return_address)
+{
+  /* A call can be the last instruction of its function or map, so a caller is where the call is. */
+  guint64 addr = runtime_addr - (is_return_address ? 1 : 0);
+  const SiftMap *map = self->last_map;
+  SiftFrameKey key;
+
+  if (map == NULL || space != self->last_map_space || addr < map->start || addr >= map->end)
+    {
+      map = self->last_map = sift_address_spaces_find (self->index->spaces, space, addr);
+      self->last_map_space = space;
+    }
+  if (map == NULL || !map->is_executable || map->binary == 0)
+    return UNKNOWN_FRAME;
+  key = (SiftFrameKey){ addr - map->start + map->file_offset, map->binary, (guint32) is_return_address };
+  return sift_interner_add (self->frames, &key, sizeof key);
+}
+
+static inline void
+push (SiftUnwinder *self, guint32 frame)
+{
+  if (self->depth < MAX_DEPTH)
+    self->words[++self->depth] = frame;
+}
+
+static guint32
+get_space (const SiftUnwinder *self, SiftMode mode)
+{
+  if (mode == SIFT_MODE_OTHER)
+    return 0;
+  return mode == SIFT_MODE_KERNEL ? self->kernel_space : self->user_space;
+}
+
+/* Adds the chain that the kernel recorded, with at most @n_user_frames of its user part. */
+static void
+add_callchain (SiftUnwinder *self, SiftCursor chain, SiftMode mode, guint n_user_frames)
+{
+  gboolean is_first = TRUE;
+
+  while (sift_cursor_remaining (&chain) > 0)
+    {
+      guint64 addr = sift_cursor_u64 (&chain);
+
+      if (addr == SIFT_CONTEXT_USER_DEFERRED)
+        sift_cursor_u64 (&chain);
+      else if (addr >= PERF_CONTEXT_MAX)
+        {
+          mode = addr == PERF_CONTEXT_KERNEL ? SIFT_MODE_KERNEL
+                 : addr == PERF_CONTEXT_USER ? SIFT_MODE_USER
+                                             : SIFT_MODE_OTHER;
+          is_first = TRUE;
+        }
+      else if (mode != SIFT_MODE_USER || n_user_frames > 0)
+        {
+          /* The kernel's part also holds the exact addresses that interrupts hit, and does not say which. */
+          push (self, find_frame (self, get_space (self, mode), addr, mode == SIFT_MODE_USER && !is_first));
+          n_user_frames -= mode == SIFT_MODE_USER;
+          is_first = FALSE;
+        }
+    }
+}
+
+/* With --call-graph lbr, each branch is a call that has not returned. */
+static void
+add_branch_callers (SiftUnwinder *self, SiftCursor branches)
+{
+  while (sift_cursor_remaining (&branches) > 0)
+    {
+      push (self, find_frame (self, self->user_space, sift_cursor_u64 (&branches), FALSE));
+      sift_cursor_consume_array (&branches, 2, sizeof (guint64));
+    }
+}
+
+static inline const SiftRule *
+get_rule (SiftUnwinder *self, const SiftArch *arch, guint32 frame)
+{
+  if (G_UNLIKELY (frame >= self->rules->len))
+    g_ptr_array_set_size (self->rules, (int) frame + 1024);
+  if (G_UNLIKELY (self->rules->pdata[frame] == NULL))
+    {
+      const SiftFrameKey *key = sift_interner_get (self->frames, frame, NULL);
+
+      self->rules->pdata[frame] = (gpointer) sift_objects_find_rule (self->objects, self->rule_store, arch,
+                                                                     key->binary, key->file_offset);
+    }
+  return self->rules->pdata[frame];
+}
+
+static SiftStackEnd
+unwind (SiftUnwinder *self, SiftMachine *machine, gboolean dump_is_full)
+{
+  const SiftArch *arch = machine->arch;
+  SiftStep step = SIFT_STEP_INTERRUPTED;
+
+  while (step != SIFT_STEP_ENDED && self->depth < MAX_DEPTH)
+    {
+      guint32 frame =
+          find_frame (self, self->user_space, machine->registers[arch->pc], step != SIFT_STEP_INTERRUPTED);
+
+      if (frame == UNKNOWN_FRAME && step == SIFT_STEP_GUESSED)
+        break;
+      push (self, frame);
+      step = sift_rule_apply (get_rule (self, arch, frame), machine);
+    }
+  return machine->ran_past_stack && dump_is_full ? SIFT_STACK_END_OF_DUMP : SIFT_STACK_END_NORMAL;
+}
+
+static SiftStackEnd
+add_frames (SiftUnwinder *self, const SiftPerfSample *sample, SiftMode mode)
+{
+  const SiftPerfAttr *attr = sample->attr;
+  gboolean has_dump = sample->regs_abi != 0 && attr->sample_type & PERF_SAMPLE_STACK_USER;
+  const SiftArch *arch =
+      has_dump ? sift_arch_find (self->arch_name, sample->regs_abi, attr->sample_regs_user) : NULL;
+  gboolean has_branch_callers = (attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK) &&
+                                sift_cursor_remaining (&sample->branches) > 0;
+  gboolean dump_is_full = FALSE;
+  SiftMachine machine;
+  gboolean can_unwind =
+      arch != NULL && sift_machine_init (&machine, arch, attr->sample_regs_user, sample->regs,
+                                         sift_perf_sample_get_stack (sample, &dump_is_full));
+
+  add_callchain (self, sample->callchain, mode, can_unwind ? 0 : has_branch_callers ? 1 : MAX_DEPTH);
+  if (self->depth == 0 && !(can_unwind && mode == SIFT_MODE_USER))
+    push (self, find_frame (self, get_space (self, mode), sample->ip, FALSE));
+
+  if (can_unwind)
+    return unwind (self, &machine, dump_is_full);
+  if (has_branch_callers)
+    add_branch_callers (self, sample->branches);
+  return has_dump ? SIFT_STACK_END_UNKNOWN_ARCH : SIFT_STACK_END_NORMAL;
+}
+
+static guint32
+intern_stack (SiftUnwinder *self)
+{
+  return sift_interner_add (self->stacks, self->words, (1 + (gsize) self->depth) * sizeof *self->words);
+}
+
+guint32
+sift_unwinder_add_sample (SiftUnwinder *self, const SiftPerfSample *sample, guint32 row)
+{
+  const SiftRows *rows = &self->index->rows;
+
+  self->user_space = rows->space[row];
+  self->kernel_space = sift_index_get_kernel_space (self->index, rows->time_ns[row]);
+  self->depth = 0;
+  self->words[0] = add_frames (self, sample, rows->mode[row]);
+  return intern_stack (self);
+}
+
+guint32 *
+sift_unwinder_absorb (SiftUnwinder *self, const SiftUnwinder *other)
+{
+  guint32 n_frames = sift_interner_get_count (other->frames);
+  guint32 n_stacks = sift_interner_get_count (other->stacks);
+  g_autofree guint32 *frame_ids = g_new (guint32, n_frames);
+  guint32 *stack_ids = g_new (guint32, (gsize) n_stacks + 1);
+
+  for (guint32 i = 0; i < n_frames; i++)
+    frame_ids[i] =
+        sift_interner_add (self->frames, sift_interner_get (other->frames, i, NULL), sizeof (SiftFrameKey));
+  for (guint32 i = 0; i < n_stacks; i++)
+    {
+      gsize size;
+      const guint32 *words = sift_interner_get (other->stacks, i, &size);
+
+      self->words[0] = words[0];
+      self->depth = (guint32) (size / sizeof *words) - 1;
+      for (guint32 j = 1; j <= self->depth; j++)
+        self->words[j] = frame_ids[words[j]];
+      stack_ids[i] = intern_stack (self);
+    }
+  return stack_ids;
+}
+
+const SiftInterner *
+sift_unwinder_get_frames (const SiftUnwinder *self)
+{
+  return self->frames;
+}
+
+SiftInterner *
+sift_unwinder_steal_stacks (SiftUnwinder *self)
+{
+  return g_steal_pointer (&self->stacks);
+}

@@ -1,0 +1,31 @@
+/* One worker's means of turning samples into stacks. It numbers frames and stacks by itself and keeps its own
+ * unwind rules, so workers meet only when one needs a rule that it has not seen. */
+
+#pragma once
+
+#include "import/sift-objects.h"
+#include "model/sift-stack-set.h"
+#include "perfdata/sift-perf-sample.h"
+
+typedef struct _SiftUnwinder SiftUnwinder;
+
+/* A frame before it has a name. It holds no run-time address, so all processes share it. */
+typedef struct
+{
+  guint64 file_offset;
+  guint32 binary;
+  guint32 is_return_address;
+} SiftFrameKey;
+
+SiftUnwinder *sift_unwinder_new (const SiftIndex *index, SiftObjects *objects);
+void sift_unwinder_free (SiftUnwinder *self);
+
+/* Returns the stack of @sample, which is the record of @row. */
+guint32 sift_unwinder_add_sample (SiftUnwinder *self, const SiftPerfSample *sample, guint32 row);
+/* Adds the stacks of @other, and returns a new array of the ids that they have here. */
+guint32 *sift_unwinder_absorb (SiftUnwinder *self, const SiftUnwinder *other);
+
+/* Of SiftFrameKeys. */
+const SiftInterner *sift_unwinder_get_frames (const SiftUnwinder *self);
+/* Laid out as SiftStackSet has them. The unwinder can add no more after this. */
+SiftInterner *sift_unwinder_steal_stacks (SiftUnwinder *self);

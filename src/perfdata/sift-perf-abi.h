@@ -1,0 +1,53 @@
+/* The numbers of perf.data that linux/perf_event.h lacks, or gained after Debian 12's. */
+
+#pragma once
+
+#include <linux/perf_event.h>
+
+#define SIFT_RECORD_HEADER_SIZE 8
+
+enum
+{
+  SIFT_RECORD_CALLCHAIN_DEFERRED = 22,
+  SIFT_RECORD_FIRST_OF_TOOL =
+      64, /* from here on perf writes them, not the kernel, and they have no trailer */
+  SIFT_RECORD_ATTR = 64,
+  SIFT_RECORD_EVENT_TYPE = 65,
+  SIFT_RECORD_TRACING_DATA = 66,
+  SIFT_RECORD_BUILD_ID = 67,
+  SIFT_RECORD_FINISHED_ROUND = 68,
+  SIFT_RECORD_AUXTRACE = 71,
+  SIFT_RECORD_EVENT_UPDATE = 78,
+  SIFT_RECORD_FEATURE = 80,
+  SIFT_RECORD_COMPRESSED = 81,
+  SIFT_RECORD_COMPRESSED2 = 83,
+};
+
+enum
+{
+  SIFT_FEATURE_TRACING_DATA = 1,
+  SIFT_FEATURE_BUILD_ID = 2,
+  SIFT_FEATURE_HOSTNAME = 3,
+  SIFT_FEATURE_NRCPUS = 7,
+  SIFT_FEATURE_EVENT_DESC = 12,
+  SIFT_FEATURE_DIR_FORMAT = 24,
+  SIFT_N_FEATURES = 256,
+};
+
+/* Bits of perf_event_attr's flags. */
+enum
+{
+  SIFT_ATTR_INHERIT = 1,
+  SIFT_ATTR_EXCLUDE_USER = 4,
+  SIFT_ATTR_EXCLUDE_KERNEL = 5,
+  SIFT_ATTR_EXCLUDE_HV = 6,
+  SIFT_ATTR_FREQ = 10,
+  SIFT_ATTR_PRECISE_IP = 15, /* two bits */
+  SIFT_ATTR_SAMPLE_ID_ALL = 18,
+  SIFT_ATTR_COMM_EXEC = 24,
+};
+
+#define SIFT_MISC_BUILD_ID_SIZE (1U << 15)
+#define SIFT_BRANCH_COUNTERS (1U << 19)
+#define SIFT_REGS_ABI_SIMD 4U
+#define SIFT_CONTEXT_USER_DEFERRED ((guint64) -640)

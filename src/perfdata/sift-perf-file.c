@@ -1,0 +1,394 @@
+#include "config.h"
+
+#include "perfdata/sift-perf-file.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "util/sift-layout.h"
+
+#define PIPE_HEADER_SIZE 16
+#define HEADER_SIZE_WITHOUT_FEATURES 72
+#define HEADER_SIZE 104
+#define SECTION_SIZE 16
+#define SMALLEST_ATTR_SIZE 64
+#define EVENT_UPDATE_NAME 2
+#define MAX_EVENTS G_MAXUINT16
+
+typedef struct
+{
+  guint64 offset;
+  guint64 size;
+} Section;
+
+static Section
+read_section (SiftCursor *cursor)
+{
+  Section section;
+
+  section.offset = sift_cursor_u64 (cursor);
+  section.size = sift_cursor_u64 (cursor);
+  return section;
+}
+
+/* The cursor is overrun if the section is not all there. */
+static SiftCursor
+view_section (const SiftPerfFile *self, SiftView *view, Section section)
+{
+  guint64 file_size = sift_source_get_size (self->source);
+  const guint8 *bytes = NULL;
+  SiftCursor cursor;
+
+  if (section.offset <= file_size && section.size <= MIN (file_size - section.offset, G_MAXINT32))
+    bytes = sift_source_view (self->source, view, section.offset, section.size, NULL);
+  cursor = sift_cursor_make (bytes, section.size, self->swapped);
+  cursor.overrun = bytes == NULL;
+  return cursor;
+}
+
+static void
+clear_event (gpointer data)
+{
+  SiftPerfEvent *event = data;
+
+  g_free (event->name);
+  g_array_unref (event->ids);
+}
+
+static gboolean
+add_event (SiftPerfFile *self, const SiftPerfAttr *attr, SiftCursor ids)
+{
+  SiftPerfEvent event = { .attr = *attr };
+
+  if (self->events->len == MAX_EVENTS)
+    return FALSE;
+  event.ids = sift_array_new (guint64);
+  while (sift_cursor_remaining (&ids) >= sizeof (guint64))
+    {
+      guint64 id = sift_cursor_u64 (&ids);
+
+      g_array_append_val (event.ids, id);
+      if (sift_interner_add (self->ids, &id, sizeof id) == self->event_of_id->len)
+        sift_array_add (self->event_of_id, &self->events->len);
+    }
+  g_array_append_val (self->events, event);
+  return TRUE;
+}
+
+static gboolean
+read_attrs (SiftPerfFile *self, Section section, guint64 stride)
+{
+  g_auto (SiftView) attrs_view = { 0 };
+  g_auto (SiftView) ids_view = { 0 };
+  SiftCursor attrs = view_section (self, &attrs_view, section);
+  guint64 ids_size = 0;
+
+  if (attrs.overrun || stride < SMALLEST_ATTR_SIZE + SECTION_SIZE)
+    return FALSE;
+  while (sift_cursor_remaining (&attrs) >= stride)
+    {
+      SiftCursor bytes = sift_cursor_slice (&attrs, stride - SECTION_SIZE, 1);
+      SiftCursor ids = view_section (self, &ids_view, read_section (&attrs));
+      SiftPerfAttr attr;
+
+      /* Sections that overlap could make a small file hold any number of ids. */
+      ids_size += sift_cursor_remaining (&ids);
+      sift_perf_attr_parse (&attr, &bytes);
+      if (ids.overrun || ids_size > sift_source_get_size (self->source) || !add_event (self, &attr, ids))
+        return FALSE;
+    }
+  return self->events->len > 0;
+}
+
+static void
+add_to_feature (SiftPerfFile *self, guint feature, const guint8 *bytes, gsize size)
+{
+  if (self->features[feature] == NULL)
+    self->features[feature] = g_byte_array_new ();
+  g_byte_array_append (self->features[feature], bytes, (guint) size);
+}
+
+/* The bitmap is made of the writer's longs, whose size the file does not state. Every perf stores the host
+ * name, so the right size is the one that shows it. */
+static void
+read_feature_bitmap (SiftCursor bitmap, guint32 words[SIFT_N_FEATURES / 32])
+{
+  gboolean is_big_endian = bitmap.swapped == (G_BYTE_ORDER == G_LITTLE_ENDIAN);
+
+  for (guint i = 0; i < SIFT_N_FEATURES / 32; i++)
+    words[i] = sift_cursor_u32 (&bitmap);
+  if (is_big_endian && (words[1] >> SIFT_FEATURE_HOSTNAME & 1 || !(words[0] >> SIFT_FEATURE_HOSTNAME & 1)))
+    for (guint i = 0; i < SIFT_N_FEATURES / 32; i += 2)
+      {
+        guint32 high = words[i];
+
+        words[i] = words[i + 1];
+        words[i + 1] = high;
+      }
+}
+
+static gboolean
+read_features (SiftPerfFile *self, SiftCursor bitmap)
+{
+  g_auto (SiftView) view = { 0 };
+  Section entry = { self->records_end, SECTION_SIZE };
+  guint64 room = sift_source_get_size (self->source);
+  guint32 words[SIFT_N_FEATURES / 32];
+  gboolean is_whole = TRUE;
+
+  read_feature_bitmap (bitmap, words);
+  for (guint feature = 0; feature < SIFT_N_FEATURES; feature++)
+    if (words[feature / 32] >> feature % 32 & 1)
+      {
+        SiftCursor table = view_section (self, &view, entry);
+        Section section = read_section (&table);
+        SiftCursor content = view_section (self, &view, section);
+
+        entry.offset += SECTION_SIZE;
+        if (table.overrun || content.overrun || section.size > room)
+          is_whole = FALSE;
+        else
+          {
+            room -= section.size;
+            add_to_feature (self, feature, content.at, section.size);
+          }
+      }
+  return is_whole;
+}
+
+static void
+locate_records (SiftPerfFile *self, SiftCursor bitmap)
+{
+  guint64 file_size = sift_source_get_size (self->source);
+
+  self->records_start = MIN (self->data_offset, file_size);
+  self->records_end = file_size;
+  if (self->data_size == 0)
+    sift_perf_file_add_damage (self,
+                               _ ("perf record did not finish it, so event names and build ids are missing"));
+  else if (self->data_size > file_size - self->records_start)
+    sift_perf_file_add_damage (
+        self, _ ("it is cut short, so later samples, event names and build ids are missing"));
+  else
+    {
+      self->records_end = self->data_offset + self->data_size;
+      if (!read_features (self, bitmap))
+        sift_perf_file_add_damage (self,
+                                   _ ("its end is cut off, so event names and build ids may be missing"));
+    }
+}
+
+static gboolean
+read_header (SiftPerfFile *self)
+{
+  g_auto (SiftView) view = { 0 };
+  SiftCursor header = view_section (self, &view, (Section){ 0, MIN (HEADER_SIZE, self->records_end) });
+  const guint8 *magic = sift_cursor_consume (&header, 8);
+  guint64 size = sift_cursor_u64 (&header);
+  Section attrs, data;
+  guint64 stride;
+
+  if (header.overrun)
+    return FALSE;
+  /* The old magic is the same in both byte orders; the header's size tells them apart for either. */
+  self->version = memcmp (magic, "PERFFILE", 8) != 0;
+  self->swapped = header.swapped = size > G_MAXUINT32;
+  size = self->swapped ? GUINT64_SWAP_LE_BE (size) : size;
+  self->is_pipe = size == PIPE_HEADER_SIZE;
+  if (self->is_pipe)
+    {
+      self->records_start = PIPE_HEADER_SIZE;
+      return TRUE;
+    }
+
+  stride = sift_cursor_u64 (&header);
+  attrs = read_section (&header);
+  data = read_section (&header);
+  read_section (&header);
+  if (header.overrun || size < HEADER_SIZE_WITHOUT_FEATURES || !read_attrs (self, attrs, stride))
+    return FALSE;
+
+  self->data_offset = data.offset;
+  self->data_size = data.size;
+  locate_records (self, size >= HEADER_SIZE ? header : sift_cursor_make (NULL, 0, FALSE));
+  return TRUE;
+}
+
+SiftPerfFile *
+sift_perf_file_open (const SiftSource *source, GError **error)
+{
+  g_autoptr (SiftPerfFile) self = g_new0 (SiftPerfFile, 1);
+
+  self->source = source;
+  self->records_end = sift_source_get_size (source);
+  self->events = sift_array_new (SiftPerfEvent);
+  g_array_set_clear_func (self->events, clear_event);
+  self->ids = sift_interner_new ();
+  self->event_of_id = sift_array_new (guint32);
+  self->diagnostics = sift_diagnostics_new ();
+
+  if (!read_header (self))
+    {
+      g_set_error (error, SIFT_ERROR, SIFT_ERROR_DAMAGED,
+                   _ ("“%s” cannot be read: its header is cut short or damaged"),
+                   sift_source_get_name (source));
+      return NULL;
+    }
+  return g_steal_pointer (&self);
+}
+
+void
+sift_perf_file_free (SiftPerfFile *self)
+{
+  for (guint i = 0; i < SIFT_N_FEATURES; i++)
+    g_clear_pointer (&self->features[i], g_byte_array_unref);
+  g_array_unref (self->events);
+  sift_interner_free (self->ids);
+  g_array_unref (self->event_of_id);
+  g_ptr_array_unref (self->diagnostics);
+  g_free (self);
+}
+
+void
+sift_perf_file_add_damage (SiftPerfFile *self, const char *format, ...)
+{
+  g_autofree char *what = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  what = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  g_ptr_array_add (self->diagnostics, sift_diagnostic_new_damage (sift_source_get_name (self->source), what));
+}
+
+/* Takes @name. The first name that an event gets stays. */
+static void
+name_event (SiftPerfFile *self, guint32 event, char *name)
+{
+  char **slot = event < self->events->len ? &g_array_index (self->events, SiftPerfEvent, event).name : NULL;
+
+  if (slot != NULL && *slot == NULL && *name != '\0')
+    *slot = name;
+  else
+    g_free (name);
+}
+
+gboolean
+sift_perf_file_offer (SiftPerfFile *self, const SiftPerfRecord *record)
+{
+  SiftCursor body = record->body;
+  SiftPerfAttr attr;
+  guint64 number;
+
+  switch (record->type)
+    {
+    case SIFT_RECORD_ATTR:
+      if (sift_cursor_remaining (&body) < SMALLEST_ATTR_SIZE)
+        return FALSE;
+      sift_perf_attr_parse (&attr, &body);
+      return add_event (self, &attr, body);
+
+    case SIFT_RECORD_FEATURE:
+      /* An empty one closes the features, whatever its number has come to mean since. */
+      number = sift_cursor_u64 (&body);
+      if (number < SIFT_N_FEATURES && sift_cursor_remaining (&body) > 0 && self->features[number] == NULL)
+        add_to_feature (self, (guint) number, body.at, sift_cursor_remaining (&body));
+      return !body.overrun;
+
+    case SIFT_RECORD_BUILD_ID:
+      /* The feature is a run of these very records. */
+      add_to_feature (self, SIFT_FEATURE_BUILD_ID, body.at - SIFT_RECORD_HEADER_SIZE,
+                      sift_cursor_remaining (&body) + SIFT_RECORD_HEADER_SIZE);
+      return TRUE;
+
+    case SIFT_RECORD_EVENT_UPDATE:
+      if (sift_cursor_u64 (&body) == EVENT_UPDATE_NAME)
+        {
+          guint32 event = sift_perf_file_find_event (self, sift_cursor_u64 (&body));
+
+          name_event (self, event, sift_cursor_dup_text (&body));
+        }
+      return !body.overrun;
+
+    default:
+      return TRUE;
+    }
+}
+
+void
+sift_perf_file_finish (SiftPerfFile *self)
+{
+  SiftCursor descriptions = sift_perf_file_get_feature (self, SIFT_FEATURE_EVENT_DESC);
+  guint32 n_described = sift_cursor_u32 (&descriptions);
+  guint32 attr_size = sift_cursor_u32 (&descriptions);
+
+  for (guint32 i = 0; i < self->events->len; i++)
+    {
+      if (i < n_described)
+        {
+          SiftCursor name;
+          guint32 n_ids;
+
+          sift_cursor_consume (&descriptions, attr_size);
+          n_ids = sift_cursor_u32 (&descriptions);
+          name = sift_layout_read_bytes (&descriptions);
+          name_event (self, i, sift_cursor_dup_text (&name));
+          sift_cursor_consume_array (&descriptions, n_ids, sizeof (guint64));
+        }
+      name_event (self, i, sift_perf_attr_make_name (&sift_perf_file_get_event (self, i)->attr));
+    }
+}
+
+SiftCursor
+sift_perf_file_get_feature (const SiftPerfFile *self, guint feature)
+{
+  const GByteArray *bytes = self->features[feature];
+  SiftCursor cursor = sift_cursor_make (bytes ? bytes->data : NULL, bytes ? bytes->len : 0, self->swapped);
+
+  cursor.overrun = bytes == NULL;
+  return cursor;
+}
+
+guint32
+sift_perf_file_find_event (const SiftPerfFile *self, guint64 id)
+{
+  guint32 known = sift_interner_find (self->ids, &id, sizeof id);
+
+  if (known != SIFT_NONE)
+    return g_array_index (self->event_of_id, guint32, known);
+  return self->events->len == 1 || (id == 0 && self->events->len > 0) ? 0 : SIFT_NONE;
+}
+
+/* All events keep the id at the same place, so the first one's layout finds it. */
+guint32
+sift_perf_file_find_event_of_record (const SiftPerfFile *self, const SiftPerfRecord *record)
+{
+  SiftCursor body = record->body;
+  const SiftPerfAttr *attr;
+  guint64 fields, id;
+
+  if (self->events->len <= 1)
+    return self->events->len == 1 ? 0 : SIFT_NONE;
+  attr = &sift_perf_file_get_event (self, 0)->attr;
+  fields = attr->sample_type;
+  if (!(fields & (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_ID)))
+    return 0;
+  if (fields & PERF_SAMPLE_IDENTIFIER)
+    fields = 0;
+
+  if (record->type == PERF_RECORD_SAMPLE)
+    {
+      fields &= PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR;
+      sift_cursor_consume_array (&body, (guint64) __builtin_popcountll (fields), sizeof id);
+    }
+  else if (sift_perf_attr_has_flag (attr, SIFT_ATTR_SAMPLE_ID_ALL))
+    {
+      fields &= PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU;
+      sift_cursor_slice_end (&body, (guint64) __builtin_popcountll (fields) * sizeof id);
+      body = sift_cursor_slice_end (&body, sizeof id);
+    }
+  else
+    return 0;
+
+  id = sift_cursor_u64 (&body);
+  return body.overrun ? SIFT_NONE : sift_perf_file_find_event (self, id);
+}

@@ -1,0 +1,24 @@
+/* A binary that was found, together with its debug file. libdw's handles are not thread-safe, so only one
+ * thread may use an object at a time. */
+
+#pragma once
+
+#include <elfutils/libdw.h>
+
+#include "symbols/sift-locator.h"
+#include "symbols/sift-names.h"
+
+typedef struct _SiftObject SiftObject;
+
+/* Takes @binary. The debug file is only looked for when it is needed. @locator must outlive the object. */
+SiftObject *sift_object_new (SiftElf *binary, const SiftLocator *locator);
+void sift_object_free (SiftObject *self);
+
+const SiftElf *sift_object_get_binary (const SiftObject *self);
+/* How to unwind from @elf_addr, to be freed with free(), or NULL. Expressions in it live as long as the
+ * object. */
+Dwarf_Frame *sift_object_dup_frame (SiftObject *self, guint64 elf_addr);
+/* Answers @names. */
+void sift_object_name (SiftObject *self, SiftNames *names);
+/* Whether only its exported functions have symbols. */
+gboolean sift_object_is_stripped (SiftObject *self);
