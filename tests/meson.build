@@ -1,0 +1,5 @@
+# The Python tests, in cli and gui, are run by build-aux/test.
+subdir('engine')
+if import('fs').exists('app/meson.build')
+  subdir('app')
+endif

@@ -253,6 +253,11 @@ add_diagnostics (Scan *scan, const SiftPerfStream *stream)
 
   if (n_lost > 0)
     g_ptr_array_add (diagnostics, sift_diagnostic_new_losses (name, n_lost));
+  if (sift_perf_stream_has_unflushed_tail (stream))
+    g_ptr_array_add (diagnostics,
+                     sift_diagnostic_new (SIFT_CAUSE_EVENTS_LOST, name,
+                                          _ ("perf did not write out the very end of its compressed data, so "
+                                             "the last few events are missing")));
   if (scan->has_hardware_trace)
     g_ptr_array_add (
         diagnostics,

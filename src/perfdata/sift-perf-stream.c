@@ -30,6 +30,8 @@ struct _SiftPerfStream
   guint8 *buffer;
   SiftCursor unpacked; /* the part of the buffer that is not handed out yet */
   guint64 inner_bytes;
+  gboolean last_was_piece;
+  gboolean has_unflushed_tail;
 };
 
 SiftPerfStream *
@@ -112,6 +114,7 @@ begin_piece (SiftPerfStream *self, SiftPerfRecord *record, guint64 offset)
     }
   self->piece = (ZSTD_inBuffer){ bytes.at, sift_cursor_remaining (&bytes), 0 };
   self->piece_offset = offset;
+  self->last_was_piece = TRUE;
 }
 
 /* Two kinds of record are followed by bytes that their header does not count. */
@@ -152,7 +155,9 @@ next_plain (SiftPerfStream *self, SiftPerfRecord *record, GError **error)
     return FALSE;
   if (left == 0)
     {
-      if (sift_cursor_remaining (&self->unpacked) > 0)
+      /* A plain record after the last piece shows that nothing was cut off. */
+      self->has_unflushed_tail = sift_cursor_remaining (&self->unpacked) > 0 && !self->last_was_piece;
+      if (sift_cursor_remaining (&self->unpacked) > 0 && self->last_was_piece)
         stop (self, _ ("its compressed data ends inside a record at byte %s"), self->piece_offset);
       return FALSE;
     }
@@ -166,6 +171,7 @@ next_plain (SiftPerfStream *self, SiftPerfRecord *record, GError **error)
     return stop (self, _ ("the record at byte %s is broken, and what follows is lost"), self->offset);
   record->position = self->offset + self->inner_bytes;
   self->offset += size + payload_size;
+  self->last_was_piece = FALSE;
   return TRUE;
 }
 
@@ -210,4 +216,10 @@ gboolean
 sift_perf_stream_is_compressed (const SiftPerfStream *self)
 {
   return self->decoder != NULL;
+}
+
+gboolean
+sift_perf_stream_has_unflushed_tail (const SiftPerfStream *self)
+{
+  return self->has_unflushed_tail;
 }

@@ -16,6 +16,9 @@ gboolean sift_perf_stream_next (SiftPerfStream *self, SiftPerfRecord *record, GE
 guint64 sift_perf_stream_get_offset (const SiftPerfStream *self);
 /* Why it ended early, or NULL. */
 const char *sift_perf_stream_get_damage (const SiftPerfStream *self);
+/* Whether perf itself left the last compressed bytes unwritten, as 6.1 does when they fill its last record.
+ */
+gboolean sift_perf_stream_has_unflushed_tail (const SiftPerfStream *self);
 /* Whether it has met compressed records. */
 gboolean sift_perf_stream_is_compressed (const SiftPerfStream *self);
 
