@@ -1,0 +1,57 @@
+# What the window knows and decides. It includes no GTK, so tests need no display.
+app_logic_dep = declare_dependency(
+  link_with: static_library(
+    'sift-app-logic',
+    'bars/sift-term-label.c',
+    'export/sift-export-job.c',
+    'export/sift-export-plan.c',
+    'session/sift-analysis.c',
+    'session/sift-overview.c',
+    'session/sift-session.c',
+    'session/sift-slice.c',
+    'session/sift-task.c',
+    'session/sift-ticks.c',
+    'session/sift-unwinding.c',
+    'session/sift-work.c',
+    'sidebar/sift-task-list.c',
+    'timeline/sift-timeline-geometry.c',
+    dependencies: engine_dep,
+  ),
+  dependencies: engine_dep,
+)
+
+app_resources = gnome.compile_resources(
+  'perfsift-resources',
+  'perfsift.gresource.xml',
+  source_dir: meson.project_source_root() / 'data',
+)
+
+perfsift_exe = executable(
+  'perfsift',
+  'bars/sift-filter-bar.c',
+  'bars/sift-status-bar.c',
+  'export/sift-export-dialog.c',
+  'main.c',
+  'results/sift-cost-cell.c',
+  'results/sift-function-item.c',
+  'results/sift-function-table.c',
+  'results/sift-results.c',
+  'sidebar/sift-sidebar.c',
+  'sidebar/sift-task-row.c',
+  'sift-application.c',
+  'sift-compat.c',
+  'sift-recording-view.c',
+  'sift-settings.c',
+  'sift-window.c',
+  'timeline/sift-range-painter.c',
+  'timeline/sift-time-ruler.c',
+  'timeline/sift-timeline.c',
+  'timeline/sift-track-painter.c',
+  'timeline/sift-tracks.c',
+  'widgets/sift-progress-view.c',
+  'widgets/sift-share-bar.c',
+  'widgets/sift-widgets.c',
+  app_resources,
+  dependencies: [app_logic_dep, cli_dep, gtk_dep, adwaita_dep],
+  install: true,
+)

@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<schemalist gettext-domain="perfsift">
+  <schema id="io.github.perfsift.Perfsift" path="/io/github/perfsift/Perfsift/">
+    <key name="window-width" type="i">
+      <default>1200</default>
+      <summary>Width of the window, in pixels</summary>
+    </key>
+    <key name="window-height" type="i">
+      <default>760</default>
+      <summary>Height of the window, in pixels</summary>
+    </key>
+    <key name="window-maximized" type="b">
+      <default>false</default>
+      <summary>Whether the window is maximized</summary>
+    </key>
+    <key name="sidebar-width" type="i">
+      <default>290</default>
+      <summary>Width of the list of processes, in pixels</summary>
+    </key>
+    <key name="results-height" type="i">
+      <default>290</default>
+      <summary>Height of the results above the timeline, in pixels</summary>
+    </key>
+  </schema>
+</schemalist>

@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/io/github/perfsift/Perfsift">
+    <file>style.css</file>
+    <file>bars/sift-filter-bar.ui</file>
+    <file>bars/sift-status-bar.ui</file>
+    <file>export/sift-export-dialog.ui</file>
+    <file>results/sift-cost-cell.ui</file>
+    <file>results/sift-function-table.ui</file>
+    <file>results/sift-results.ui</file>
+    <file>sidebar/sift-sidebar.ui</file>
+    <file>sidebar/sift-task-row.ui</file>
+    <file>sift-recording-view.ui</file>
+    <file>sift-window.ui</file>
+    <file>timeline/sift-timeline.ui</file>
+    <file>widgets/sift-progress-view.ui</file>
+    <file alias="icons/scalable/apps/io.github.perfsift.Perfsift.svg">icons/hicolor/scalable/apps/io.github.perfsift.Perfsift.svg</file>
+  </gresource>
+</gresources>

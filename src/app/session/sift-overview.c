@@ -1,0 +1,168 @@
+#include "config.h"
+
+#include "app/session/sift-overview.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "app/session/sift-task.h"
+#include "app/session/sift-work.h"
+
+typedef struct
+{
+  char *path;
+  SiftProgress *progress;
+} Opening;
+
+static void
+find_sampled_tasks (SiftOverview *self)
+{
+  const SiftIndex *index = self->index;
+
+  self->state_is_sampled = g_new0 (guint8, (gsize) index->states->len + 1);
+  for (guint32 row = 0; row < index->rows.count; row++)
+    self->state_is_sampled[index->rows.state[row]] = TRUE;
+
+  self->n_sampled_threads = g_new0 (guint32, (gsize) index->processes->len + 1);
+  for (guint32 thread = 0; thread < index->threads->len; thread++)
+    if (self->costs->of_thread[thread].n_samples > 0)
+      self->n_sampled_threads[sift_index_get_thread (index, thread)->process]++;
+}
+
+static void
+deal_colors (SiftOverview *self)
+{
+  g_autoptr (SiftInterner) names = sift_interner_new ();
+
+  self->colors = g_new0 (guint32, (gsize) self->index->processes->len + 1);
+  for (guint32 rank = 0; rank < self->index->processes->len; rank++)
+    {
+      guint32 process = self->costs->ranked_processes[rank];
+      const char *name = sift_index_get_process_name (self->index, process);
+
+      self->colors[process] = sift_interner_add (names, name, strlen (name));
+    }
+}
+
+static char *
+list_keywords (const SiftIndex *index, guint32 thread)
+{
+  const SiftThreadInfo *info = sift_index_get_thread (index, thread);
+  const SiftNaming *namings = sift_index_get_names_of (index, thread);
+  gboolean is_main = sift_index_get_process (index, info->process)->main_thread == thread;
+  g_autofree char *id = sift_task_dup_id (sift_task_for_thread (thread), index);
+  g_autoptr (GString) words = g_string_new (id);
+
+  for (guint32 i = 0; i < info->n_names; i++)
+    {
+      const SiftTaskState *state = sift_index_get_state (index, namings[i].state);
+
+      g_string_append_printf (words, "\n%s\n%s", sift_index_get_text (index, state->name),
+                              is_main ? sift_index_get_program (index, state->program) : "");
+    }
+  return g_utf8_casefold (words->str, (gssize) words->len);
+}
+
+static gpointer
+open_file (gpointer input, GError **error)
+{
+  Opening *opening = input;
+  SiftImport *import = sift_import_open (opening->path, opening->progress, error);
+  SiftOverview *self;
+
+  if (import == NULL)
+    return NULL;
+
+  self = g_atomic_rc_box_new0 (SiftOverview);
+  self->path = g_strdup (opening->path);
+  self->import = import;
+  self->everything = sift_selection_new (sift_import_get_recording (import), NULL);
+  self->index = self->everything->index;
+  self->event = sift_index_get_main_event (self->index);
+  self->costs = sift_task_costs_new (self->everything, self->event);
+  self->activity = sift_activity_new (self->everything, self->event);
+  find_sampled_tasks (self);
+  deal_colors (self);
+  self->keywords = g_ptr_array_new_full (self->index->threads->len, g_free);
+  for (guint32 thread = 0; thread < self->index->threads->len; thread++)
+    g_ptr_array_add (self->keywords, list_keywords (self->index, thread));
+  return self;
+}
+
+static void
+free_opening (gpointer input)
+{
+  Opening *opening = input;
+
+  g_free (opening->path);
+  sift_progress_unref (opening->progress);
+  g_free (opening);
+}
+
+void
+sift_overview_open_async (const char *path,
+                          SiftProgress *progress,
+                          GAsyncReadyCallback callback,
+                          gpointer user_data)
+{
+  static const SiftWork work = { open_file, free_opening, (GDestroyNotify) sift_overview_unref };
+  Opening *opening = g_new (Opening, 1);
+
+  *opening = (Opening){ g_strdup (path), sift_progress_ref (progress) };
+  sift_work_async (&work, opening, sift_progress_get_cancellable (progress), callback, user_data);
+}
+
+SiftOverview *
+sift_overview_open_finish (GAsyncResult *result, GError **error)
+{
+  return sift_work_finish (result, error);
+}
+
+SiftOverview *
+sift_overview_ref (SiftOverview *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer data)
+{
+  SiftOverview *self = data;
+
+  g_ptr_array_unref (self->keywords);
+  g_free (self->colors);
+  g_free (self->n_sampled_threads);
+  g_free (self->state_is_sampled);
+  sift_activity_unref (self->activity);
+  sift_task_costs_free (self->costs);
+  sift_selection_unref (self->everything);
+  sift_import_unref (self->import);
+  g_free (self->path);
+}
+
+void
+sift_overview_unref (SiftOverview *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+SiftSpan
+sift_overview_get_span (const SiftOverview *self)
+{
+  return (SiftSpan){ self->index->first_sample_ns, self->index->last_sample_ns };
+}
+
+char *
+sift_overview_format_span (const SiftOverview *self, SiftSpan span)
+{
+  SiftSpan whole = sift_overview_get_span (self);
+  guint64 start_ns = CLAMP (span.start_ns, whole.start_ns, whole.end_ns) - whole.start_ns;
+  guint64 end_ns = CLAMP (span.end_ns, whole.start_ns, whole.end_ns) - whole.start_ns;
+  int decimals = 2;
+
+  /* Enough for two digits of its length. */
+  for (guint64 enough_ns = SIFT_NS_PER_SECOND / 10; end_ns - start_ns < enough_ns && decimals < 6; decimals++)
+    enough_ns /= 10;
+  /* Translators: a range of time, in seconds */
+  return g_strdup_printf (_ ("%.*f – %.*f s"), decimals, (double) start_ns / SIFT_NS_PER_SECOND, decimals,
+                          (double) end_ns / SIFT_NS_PER_SECOND);
+}

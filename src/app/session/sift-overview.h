@@ -1,0 +1,40 @@
+/* An open file, and what the window knows of it whatever the filter. It never changes. */
+
+#pragma once
+
+#include "analysis/sift-activity.h"
+#include "analysis/sift-task-costs.h"
+#include "import/sift-import.h"
+
+typedef struct
+{
+  char *path;
+  SiftImport *import;
+  const SiftIndex *index;
+  guint32 event; /* the one that costs are of */
+
+  SiftSelection *everything;
+  SiftTaskCosts *costs;
+  SiftActivity *activity;
+
+  guint8 *state_is_sampled;
+  guint32 *n_sampled_threads; /* by process */
+  guint32 *colors;            /* by process: the rank of its name, so that equal names look alike */
+  GPtrArray *keywords;        /* by thread: its names and ids, case-folded, one a line */
+} SiftOverview;
+
+/* It is cancelled through @progress. */
+void sift_overview_open_async (const char *path,
+                               SiftProgress *progress,
+                               GAsyncReadyCallback callback,
+                               gpointer user_data);
+SiftOverview *sift_overview_open_finish (GAsyncResult *result, GError **error);
+SiftOverview *sift_overview_ref (SiftOverview *self);
+void sift_overview_unref (SiftOverview *self);
+
+/* From the first sample to the last. */
+SiftSpan sift_overview_get_span (const SiftOverview *self);
+/* The part of @span that lies in the recording, as "1.5 – 3.25 s" after its first sample. */
+char *sift_overview_format_span (const SiftOverview *self, SiftSpan span);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftOverview, sift_overview_unref)

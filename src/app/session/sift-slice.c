@@ -1,0 +1,81 @@
+#include "app/session/sift-slice.h"
+
+#include "analysis/sift-empty-selection.h"
+#include "app/session/sift-ticks.h"
+#include "app/session/sift-work.h"
+
+typedef struct
+{
+  SiftOverview *overview;
+  SiftFilter *filter;
+} Slicing;
+
+static SiftSelection *
+select_rows (SiftOverview *overview, SiftFilter *filter)
+{
+  if (sift_filter_get_n_terms (filter) == 0)
+    return sift_selection_ref (overview->everything);
+  return sift_selection_new (overview->everything->recording, filter);
+}
+
+static gpointer
+cut_slice (gpointer input, GError **error)
+{
+  Slicing *slicing = input;
+  SiftOverview *overview = slicing->overview;
+  g_autoptr (SiftFilter) without_tasks = sift_filter_copy_without_tasks (slicing->filter);
+  g_autoptr (SiftSelection) offered = select_rows (overview, without_tasks);
+  SiftSlice *self = g_new0 (SiftSlice, 1);
+
+  self->selection = select_rows (overview, slicing->filter);
+  self->costs = sift_task_costs_new (self->selection, overview->event);
+  self->offered_costs = sift_task_costs_new (offered, overview->event);
+  if (self->selection == overview->everything)
+    self->activity = sift_activity_ref (overview->activity);
+  else
+    self->activity = sift_activity_new (self->selection, overview->event);
+  if (self->selection->n_rows == 0)
+    self->why_empty = sift_empty_selection_explain (self->selection);
+  return self;
+}
+
+static void
+free_slicing (gpointer input)
+{
+  Slicing *slicing = input;
+
+  sift_overview_unref (slicing->overview);
+  g_object_unref (slicing->filter);
+  g_free (slicing);
+}
+
+void
+sift_slice_new_async (SiftOverview *overview,
+                      SiftFilter *filter,
+                      GCancellable *cancellable,
+                      GAsyncReadyCallback callback,
+                      gpointer user_data)
+{
+  static const SiftWork work = { cut_slice, free_slicing, (GDestroyNotify) sift_slice_free };
+  Slicing *slicing = g_new (Slicing, 1);
+
+  *slicing = (Slicing){ sift_overview_ref (overview), g_object_ref (filter) };
+  sift_work_async (&work, slicing, cancellable, callback, user_data);
+}
+
+SiftSlice *
+sift_slice_new_finish (GAsyncResult *result, GError **error)
+{
+  return sift_work_finish (result, error);
+}
+
+void
+sift_slice_free (SiftSlice *self)
+{
+  sift_selection_unref (self->selection);
+  sift_task_costs_free (self->costs);
+  sift_task_costs_free (self->offered_costs);
+  sift_activity_unref (self->activity);
+  g_free (self->why_empty);
+  g_free (self);
+}

@@ -1,0 +1,31 @@
+/* The sidebar's lines: processes by cost, each followed by its threads if it is expanded. Tasks with no
+ * sample in the whole file are left out, and so is a process's only thread.
+ *
+ * Its items are mere places. When lines move, only the length of the model changes, and "changed" tells the
+ * rows to look again at what is in their place. So no widget is rebuilt, and the list keeps its scroll
+ * position and focus. */
+
+#pragma once
+
+#include "app/session/sift-session.h"
+
+#define SIFT_TYPE_TASK_LIST (sift_task_list_get_type ())
+G_DECLARE_FINAL_TYPE (SiftTaskList, sift_task_list, SIFT, TASK_LIST, GObject)
+
+typedef struct
+{
+  SiftTask task;
+  gboolean can_expand;
+  gboolean is_expanded;
+} SiftTaskLine;
+
+SiftTaskList *sift_task_list_new (SiftSession *session);
+SiftSession *sift_task_list_get_session (SiftTaskList *self);
+/* Those that the lines are ranked by. */
+const SiftTaskCosts *sift_task_list_get_costs (SiftTaskList *self);
+/* NULL past the end. */
+const SiftTaskLine *sift_task_list_get_line (SiftTaskList *self, guint position);
+
+/* Keeps tasks with @text in an id or in any name they had. A process that matches keeps all its threads. */
+void sift_task_list_search (SiftTaskList *self, const char *text);
+void sift_task_list_set_expanded (SiftTaskList *self, guint32 process, gboolean is_expanded);

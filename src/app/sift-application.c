@@ -1,0 +1,116 @@
+#include "config.h"
+
+#include "app/sift-application.h"
+
+#include <glib-unix.h>
+
+#include "app/sift-compat.h"
+#include "app/sift-window.h"
+
+struct _SiftApplication
+{
+  AdwApplication parent_instance;
+  const SiftOptions *options;
+  char **paths;
+};
+
+G_DEFINE_FINAL_TYPE (SiftApplication, sift_application, ADW_TYPE_APPLICATION)
+
+static const struct
+{
+  const char *action;
+  const char *keys;
+} shortcuts[] = {
+  { "app.quit", "<Control>q" },
+  { "window.close", "<Control>w" },
+  { "win.open", "<Control>o" },
+  { "win.export", "<Control>e" },
+  { "win.search", "<Control>f" },
+  { "win.focus-timeline", "<Control>t" },
+  { "win.clear-filter", "<Control><Shift>a" },
+};
+
+/* Not g_application_quit(): that would not wait for a cancelled export to remove its unfinished file. */
+static void
+close_all_windows (GtkApplication *application)
+{
+  GList *windows;
+
+  while ((windows = gtk_application_get_windows (application)) != NULL)
+    gtk_window_destroy (windows->data);
+}
+
+static void
+on_quit (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  close_all_windows (self);
+}
+
+static void
+on_about (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  sift_compat_show_about (gtk_application_get_active_window (self));
+}
+
+/* Removing the handler lets a second signal end the process at once. */
+static gboolean
+on_unix_signal (gpointer self)
+{
+  close_all_windows (self);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+sift_application_startup (GApplication *application)
+{
+  static const GActionEntry actions[] = { { "quit", on_quit }, { "about", on_about } };
+
+  G_APPLICATION_CLASS (sift_application_parent_class)->startup (application);
+
+  gtk_window_set_default_icon_name (SIFT_APP_ID);
+  g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions), application);
+  for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+    gtk_application_set_accels_for_action (GTK_APPLICATION (application), shortcuts[i].action,
+                                           (const char *[]){ shortcuts[i].keys, NULL });
+  g_unix_signal_add (SIGINT, on_unix_signal, application);
+  g_unix_signal_add (SIGTERM, on_unix_signal, application);
+}
+
+static void
+sift_application_activate (GApplication *application)
+{
+  SiftApplication *self = SIFT_APPLICATION (application);
+
+  for (guint i = 0; i < MAX (g_strv_length (self->paths), 1); i++)
+    {
+      SiftWindow *window = sift_window_new (GTK_APPLICATION (self), self->options, self->options->filter);
+
+      if (self->paths[i] != NULL)
+        sift_window_open (window, self->paths[i]);
+      gtk_window_present (GTK_WINDOW (window));
+    }
+}
+
+static void
+sift_application_class_init (SiftApplicationClass *klass)
+{
+  G_APPLICATION_CLASS (klass)->startup = sift_application_startup;
+  G_APPLICATION_CLASS (klass)->activate = sift_application_activate;
+}
+
+static void
+sift_application_init (SiftApplication *self)
+{
+}
+
+SiftApplication *
+sift_application_new (const SiftOptions *options, char **paths)
+{
+  /* Each run is a process of its own, with its own options, working folder and standard input. */
+  SiftApplication *self = g_object_new (SIFT_TYPE_APPLICATION, "application-id", SIFT_APP_ID, "flags",
+                                        G_APPLICATION_NON_UNIQUE, NULL);
+
+  self->options = options;
+  self->paths = paths;
+  return self;
+}

@@ -1,0 +1,174 @@
+#include "config.h"
+
+#include "app/sift-compat.h"
+
+#include <glib/gi18n-lib.h>
+
+#define CHOOSER_KEY "sift-chooser"
+
+GdkRGBA
+sift_compat_get_text_color (GtkWidget *widget)
+{
+  GdkRGBA color;
+
+  gtk_style_context_get_color (gtk_widget_get_style_context (widget), &color);
+  return color;
+}
+
+GdkRGBA
+sift_compat_get_named_color (GtkWidget *widget, const char *name)
+{
+  GdkRGBA color;
+
+  if (!gtk_style_context_lookup_color (gtk_widget_get_style_context (widget), name, &color))
+    return sift_compat_get_text_color (widget);
+  return color;
+}
+
+static void
+on_chooser_response (GtkNativeDialog *chooser, int response, gpointer on_chosen)
+{
+  GtkWindow *parent = gtk_native_dialog_get_transient_for (chooser);
+  g_autoptr (GListModel) files = NULL;
+
+  if (response != GTK_RESPONSE_ACCEPT || parent == NULL)
+    return;
+  files = gtk_file_chooser_get_files (GTK_FILE_CHOOSER (chooser));
+  if (g_list_model_get_n_items (files) > 0)
+    ((SiftFilesFunc) on_chosen) (parent, files);
+}
+
+static void
+destroy_chooser (gpointer chooser)
+{
+  gtk_native_dialog_destroy (chooser);
+  g_object_unref (chooser);
+}
+
+/* GTK keeps no reference to a native dialog, so its parent does, until the next one. */
+static void
+show_chooser (GtkFileChooserNative *chooser, GtkWindow *parent, SiftFilesFunc on_chosen)
+{
+  g_object_set_data_full (G_OBJECT (parent), CHOOSER_KEY, chooser, destroy_chooser);
+  g_signal_connect (chooser, "response", G_CALLBACK (on_chooser_response), on_chosen);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+}
+
+static void
+add_filter (GtkFileChooserNative *chooser, const char *name, const char *const *patterns)
+{
+  g_autoptr (GtkFileFilter) filter = gtk_file_filter_new ();
+
+  gtk_file_filter_set_name (filter, name);
+  for (; *patterns != NULL; patterns++)
+    gtk_file_filter_add_pattern (filter, *patterns);
+  gtk_file_chooser_add_filter (GTK_FILE_CHOOSER (chooser), filter);
+}
+
+void
+sift_compat_choose_recordings (GtkWindow *parent, SiftFilesFunc on_chosen)
+{
+  GtkFileChooserNative *chooser =
+      gtk_file_chooser_native_new (_ ("Open Recording"), parent, GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+
+  gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (chooser), TRUE);
+  add_filter (chooser, _ ("Recordings"), (const char *[]){ "*.data", "*.data.*", "*.perfparser", NULL });
+  add_filter (chooser, _ ("All Files"), (const char *[]){ "*", NULL });
+  show_chooser (chooser, parent, on_chosen);
+}
+
+void
+sift_compat_choose_target (GtkWindow *parent, const char *folder, const char *name, SiftFilesFunc on_chosen)
+{
+  GtkFileChooserNative *chooser = gtk_file_chooser_native_new (
+      _ ("Export To"), parent, GTK_FILE_CHOOSER_ACTION_SAVE, _ ("_Export"), NULL);
+  g_autoptr (GFile) start = folder != NULL ? g_file_new_for_path (folder) : NULL;
+
+  if (start != NULL)
+    gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (chooser), start, NULL);
+  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), name);
+  show_chooser (chooser, parent, on_chosen);
+}
+
+static AdwMessageDialog *
+new_message (GtkWindow *parent, const char *heading, const char *body, const char *close_label)
+{
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (parent, heading, body));
+
+  adw_message_dialog_add_response (dialog, "close", close_label);
+  adw_message_dialog_set_default_response (dialog, "close");
+  return dialog;
+}
+
+void
+sift_compat_alert (GtkWindow *parent, const char *heading, const char *body)
+{
+  gtk_window_present (GTK_WINDOW (new_message (parent, heading, body, _ ("_OK"))));
+}
+
+static void
+on_agree_response (GtkWindow *dialog, const char *response, gpointer on_agreed)
+{
+  GtkWindow *parent = g_object_get_data (G_OBJECT (dialog), "sift-parent");
+
+  ((SiftAgreeFunc) on_agreed) (parent);
+}
+
+void
+sift_compat_confirm (GtkWindow *parent,
+                     const char *heading,
+                     const char *body,
+                     const char *destructive_label,
+                     SiftAgreeFunc on_agreed)
+{
+  AdwMessageDialog *dialog = new_message (parent, heading, body, _ ("_Cancel"));
+
+  adw_message_dialog_add_response (dialog, "agree", destructive_label);
+  adw_message_dialog_set_response_appearance (dialog, "agree", ADW_RESPONSE_DESTRUCTIVE);
+  /* The dialog goes when its parent does, but forgets that parent before it responds. */
+  g_object_set_data (G_OBJECT (dialog), "sift-parent", parent);
+  g_signal_connect (dialog, "response::agree", G_CALLBACK (on_agree_response), on_agreed);
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+void
+sift_compat_show_about (GtkWindow *parent)
+{
+  AdwAboutWindow *about = ADW_ABOUT_WINDOW (adw_about_window_new ());
+
+  adw_about_window_set_application_name (about, g_get_application_name ());
+  adw_about_window_set_application_icon (about, SIFT_APP_ID);
+  adw_about_window_set_version (about, SIFT_VERSION);
+  adw_about_window_set_developer_name (about, _ ("The Perfsift Developers"));
+  adw_about_window_set_comments (about, _ ("Cut a perf recording down to the part that matters"));
+  adw_about_window_set_license_type (about, GTK_LICENSE_GPL_3_0);
+  adw_about_window_set_translator_credits (about, _ ("translator-credits"));
+  gtk_window_set_transient_for (GTK_WINDOW (about), parent);
+  gtk_window_set_destroy_with_parent (GTK_WINDOW (about), TRUE);
+  gtk_window_present (GTK_WINDOW (about));
+}
+
+static gboolean
+on_list_key (GtkWidget *list, guint keyval, guint keycode, GdkModifierType modifiers)
+{
+  GtkWidget *root = GTK_WIDGET (gtk_widget_get_root (list));
+  GtkDirectionType direction = modifiers & GDK_SHIFT_MASK ? GTK_DIR_TAB_BACKWARD : GTK_DIR_TAB_FORWARD;
+
+  if (keyval != GDK_KEY_Tab && keyval != GDK_KEY_ISO_Left_Tab)
+    return GDK_EVENT_PROPAGATE;
+  gtk_widget_set_can_focus (list, FALSE);
+  g_signal_emit_by_name (root, "move-focus", direction);
+  gtk_widget_set_can_focus (list, TRUE);
+  return GDK_EVENT_STOP;
+}
+
+void
+sift_compat_tab_past_rows (GtkWidget *list)
+{
+  GtkEventController *keys = gtk_event_controller_key_new ();
+
+  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_list_key), list);
+  gtk_widget_add_controller (list, keys);
+}

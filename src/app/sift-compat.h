@@ -1,0 +1,32 @@
+/* All that differs between the oldest GTK and libadwaita that we build with and the newest. */
+
+#pragma once
+
+#include <adwaita.h>
+
+/* The colour of @widget's text, and one of the theme's named colours. */
+GdkRGBA sift_compat_get_text_color (GtkWidget *widget);
+GdkRGBA sift_compat_get_named_color (GtkWidget *widget, const char *name);
+
+/* These callbacks run only if the user agrees while @parent is still open. */
+typedef void (*SiftFilesFunc) (GtkWindow *parent, GListModel *files);
+typedef void (*SiftAgreeFunc) (GtkWindow *parent);
+
+void sift_compat_choose_recordings (GtkWindow *parent, SiftFilesFunc on_chosen);
+/* The chooser asks before it picks a file that exists. @folder may be NULL. */
+void sift_compat_choose_target (GtkWindow *parent,
+                                const char *folder,
+                                const char *name,
+                                SiftFilesFunc on_chosen);
+
+/* @heading and @body are plain text. */
+void sift_compat_alert (GtkWindow *parent, const char *heading, const char *body);
+void sift_compat_confirm (GtkWindow *parent,
+                          const char *heading,
+                          const char *body,
+                          const char *destructive_label,
+                          SiftAgreeFunc on_agreed);
+void sift_compat_show_about (GtkWindow *parent);
+
+/* Makes Tab leave @list, where it would otherwise walk through thousands of rows. */
+void sift_compat_tab_past_rows (GtkWidget *list);

@@ -1,0 +1,85 @@
+#include "app/sift-recording-view.h"
+
+#include "app/bars/sift-filter-bar.h"
+#include "app/bars/sift-status-bar.h"
+#include "app/results/sift-results.h"
+#include "app/sidebar/sift-sidebar.h"
+#include "app/sift-settings.h"
+#include "app/timeline/sift-timeline.h"
+#include "app/widgets/sift-widgets.h"
+
+struct _SiftRecordingView
+{
+  GtkBox parent_instance;
+  GtkPaned *columns;
+  GtkPaned *rows;
+  SiftSidebar *sidebar;
+  SiftFilterBar *filter_bar;
+  SiftResults *results;
+  SiftTimeline *timeline;
+  SiftStatusBar *status_bar;
+};
+
+G_DEFINE_FINAL_TYPE (SiftRecordingView, sift_recording_view, GTK_TYPE_BOX)
+
+static void
+sift_recording_view_dispose (GObject *object)
+{
+  gtk_widget_dispose_template (GTK_WIDGET (object), SIFT_TYPE_RECORDING_VIEW);
+  G_OBJECT_CLASS (sift_recording_view_parent_class)->dispose (object);
+}
+
+static void
+sift_recording_view_class_init (SiftRecordingViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = sift_recording_view_dispose;
+
+  g_type_ensure (SIFT_TYPE_SIDEBAR);
+  g_type_ensure (SIFT_TYPE_FILTER_BAR);
+  g_type_ensure (SIFT_TYPE_RESULTS);
+  g_type_ensure (SIFT_TYPE_TIMELINE);
+  g_type_ensure (SIFT_TYPE_STATUS_BAR);
+  gtk_widget_class_set_template_from_resource (widget_class, SIFT_RESOURCE ("sift-recording-view.ui"));
+  gtk_widget_class_bind_template_child (widget_class, SiftRecordingView, columns);
+  gtk_widget_class_bind_template_child (widget_class, SiftRecordingView, rows);
+  gtk_widget_class_bind_template_child (widget_class, SiftRecordingView, sidebar);
+  gtk_widget_class_bind_template_child (widget_class, SiftRecordingView, filter_bar);
+  gtk_widget_class_bind_template_child (widget_class, SiftRecordingView, results);
+  gtk_widget_class_bind_template_child (widget_class, SiftRecordingView, timeline);
+  gtk_widget_class_bind_template_child (widget_class, SiftRecordingView, status_bar);
+}
+
+static void
+sift_recording_view_init (SiftRecordingView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWidget *
+sift_recording_view_new (SiftSession *session, GSettings *settings)
+{
+  SiftRecordingView *self = g_object_new (SIFT_TYPE_RECORDING_VIEW, NULL);
+
+  sift_sidebar_attach (self->sidebar, session);
+  sift_filter_bar_attach (self->filter_bar, session);
+  sift_results_attach (self->results, session);
+  sift_timeline_attach (self->timeline, session);
+  sift_status_bar_attach (self->status_bar, session);
+  sift_settings_remember (settings, "sidebar-width", self->columns, "position");
+  sift_settings_remember (settings, "results-height", self->rows, "position");
+  return GTK_WIDGET (self);
+}
+
+void
+sift_recording_view_focus_search (SiftRecordingView *self)
+{
+  sift_sidebar_focus_search (self->sidebar);
+}
+
+void
+sift_recording_view_focus_timeline (SiftRecordingView *self)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (self->timeline));
+}

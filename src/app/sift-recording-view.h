@@ -1,0 +1,15 @@
+/* The panes that show one session. Another recording gets another view. */
+
+#pragma once
+
+#include <adwaita.h>
+
+#include "app/session/sift-session.h"
+
+#define SIFT_TYPE_RECORDING_VIEW (sift_recording_view_get_type ())
+G_DECLARE_FINAL_TYPE (SiftRecordingView, sift_recording_view, SIFT, RECORDING_VIEW, GtkBox)
+
+/* @settings may be NULL. */
+GtkWidget *sift_recording_view_new (SiftSession *session, GSettings *settings);
+void sift_recording_view_focus_search (SiftRecordingView *self);
+void sift_recording_view_focus_timeline (SiftRecordingView *self);

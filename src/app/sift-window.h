@@ -1,0 +1,17 @@
+/* A window: empty, loading, or showing one recording. */
+
+#pragma once
+
+#include <adwaita.h>
+
+#include "cli/sift-cli.h"
+
+#define SIFT_TYPE_WINDOW (sift_window_get_type ())
+G_DECLARE_FINAL_TYPE (SiftWindow, sift_window, SIFT, WINDOW, AdwApplicationWindow)
+
+/* @options must outlive it. @first_filter, which may be NULL, is for the first recording that it opens. */
+SiftWindow *sift_window_new (GtkApplication *application,
+                             const SiftOptions *options,
+                             SiftFilter *first_filter);
+/* What it shows now stays until the file has been read, and for good if that fails. */
+void sift_window_open (SiftWindow *self, const char *path);

@@ -1,0 +1,54 @@
+#include "app/widgets/sift-widgets.h"
+
+#include "app/sift-compat.h"
+#include "util/sift-text.h"
+
+GdkRGBA
+sift_get_process_color (GtkWidget *widget, guint32 number)
+{
+  /* From the GNOME palette: on light, and on dark. */
+  static const char *const palette[][2] = {
+    { "blue_3", "blue_2" },     { "orange_3", "orange_2" }, { "green_5", "green_3" },
+    { "purple_3", "purple_1" }, { "yellow_5", "yellow_3" }, { "red_2", "red_1" },
+    { "brown_2", "brown_1" },
+  };
+  gboolean is_dark = adw_style_manager_get_dark (adw_style_manager_get_default ());
+
+  return sift_compat_get_named_color (widget, palette[number % G_N_ELEMENTS (palette)][is_dark]);
+}
+
+void
+sift_status_page_set_text (AdwStatusPage *page, const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  g_autofree char *markup = g_markup_escape_text (valid, -1);
+
+  adw_status_page_set_description (page, markup);
+}
+
+void
+sift_set_accessible_name (gpointer widget, const char *name)
+{
+  gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
+void
+sift_box_remove_all (GtkBox *box)
+{
+  GtkWidget *child;
+
+  while ((child = gtk_widget_get_first_child (GTK_WIDGET (box))) != NULL)
+    gtk_box_remove (box, child);
+}
+
+char *
+sift_dup_folder_label (const char *folder)
+{
+  const char *home = g_get_home_dir ();
+  const char *rest = g_str_has_prefix (folder, home) ? folder + strlen (home) : NULL;
+  g_autofree char *short_path = NULL;
+
+  if (rest != NULL && (*rest == '\0' || *rest == '/'))
+    short_path = g_strconcat ("~", rest, NULL);
+  return sift_dup_printable (short_path != NULL ? short_path : folder);
+}

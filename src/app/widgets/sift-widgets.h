@@ -1,0 +1,24 @@
+/* Small things that several parts of the window need. */
+
+#pragma once
+
+#include <adwaita.h>
+
+#define SIFT_RESOURCE(path) "/io/github/perfsift/Perfsift/" path
+
+/* The colour for a process whose number in SiftOverview.colors is @number. */
+GdkRGBA sift_get_process_color (GtkWidget *widget, guint32 number);
+
+static inline GdkRGBA
+sift_fade (GdkRGBA color, float opacity)
+{
+  color.alpha *= opacity;
+  return color;
+}
+
+/* Sets the description, which libadwaita reads as markup, to plain @text. */
+void sift_status_page_set_text (AdwStatusPage *page, const char *text);
+void sift_set_accessible_name (gpointer widget, const char *name);
+void sift_box_remove_all (GtkBox *box);
+/* @folder as printable text, with "~" for the home folder. */
+char *sift_dup_folder_label (const char *folder);
