@@ -2,9 +2,7 @@ fs = import('fs')
 datadir = get_option('datadir')
 po_dir = meson.project_source_root() / 'po'
 
-if fs.exists('example.perfparser')
-  install_data('example.perfparser', install_dir: pkgdatadir)
-endif
+install_data('example.perfparser', install_dir: pkgdatadir)
 
 if not build_gui
   subdir_done()
