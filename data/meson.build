@@ -1,4 +1,3 @@
-fs = import('fs')
 datadir = get_option('datadir')
 po_dir = meson.project_source_root() / 'po'
 
@@ -10,12 +9,10 @@ endif
 
 install_subdir('icons', install_dir: datadir)
 
-if fs.exists(app_id + '.gschema.xml')
-  schema = files(app_id + '.gschema.xml')
-  install_data(schema, install_dir: datadir / 'glib-2.0' / 'schemas')
-  # For running from the build folder, with GSETTINGS_SCHEMA_DIR.
-  compiled_schemas = gnome.compile_schemas(build_by_default: true, depend_files: schema)
-endif
+schema = files(app_id + '.gschema.xml')
+install_data(schema, install_dir: datadir / 'glib-2.0' / 'schemas')
+# For running from the build folder, with GSETTINGS_SCHEMA_DIR.
+compiled_schemas = gnome.compile_schemas(build_by_default: true, depend_files: schema)
 
 desktop_file = i18n.merge_file(
   input: app_id + '.desktop.in',
