@@ -3,6 +3,7 @@
 
 source_dir=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 build_dir=$(readlink -m "${SIFT_BUILD_DIR:-$source_dir/build}")
+installed_packages=false
 
 # shellcheck source=build-aux/packages.sh
 source "$source_dir/build-aux/packages.sh"
@@ -63,14 +64,16 @@ install_packages() {
   apt_get update || say 'Some package lists could not be refreshed; trying with those at hand.'
   mapfile -t missing < <(list_missing_packages "$@")
   apt_get install --no-install-recommends "${missing[@]}" || die 'The packages could not be installed.'
+  installed_packages=true
 }
 
 # configure [MESON_OPTION…]
 configure() {
   if [[ ! -f $build_dir/build.ninja ]]; then
     meson setup "$@" "$build_dir" "$source_dir" >&2
-  elif (($#)); then
-    meson configure "$@" "$build_dir" >&2
+  elif (($#)) || $installed_packages; then
+    # Meson remembers a tool as missing until it is told to look again.
+    meson setup --reconfigure "$@" "$build_dir" "$source_dir" >&2
   fi
 }
 
