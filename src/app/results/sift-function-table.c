@@ -168,6 +168,8 @@ sift_function_table_dispose (GObject *object)
   SiftFunctionTable *self = SIFT_FUNCTION_TABLE (object);
 
   sift_work_stop (&self->listing);
+  if (self->view != NULL)
+    g_signal_handlers_disconnect_by_data (gtk_column_view_get_sorter (self->view), self);
   gtk_widget_dispose_template (GTK_WIDGET (self), SIFT_TYPE_FUNCTION_TABLE);
   G_OBJECT_CLASS (sift_function_table_parent_class)->dispose (object);
   g_clear_object (&self->session);

@@ -60,10 +60,11 @@ sift_progress_view_watch (SiftProgressView *self, SiftProgress *progress)
 static void
 sift_progress_view_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
-  if (id == PROP_ACTION_NAME)
-    gtk_actionable_set_action_name (SIFT_PROGRESS_VIEW (object)->cancel_button, g_value_get_string (value));
-  else
-    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+  SiftProgressView *self = SIFT_PROGRESS_VIEW (object);
+
+  g_return_if_fail (id == PROP_ACTION_NAME);
+  gtk_actionable_set_action_name (self->cancel_button, g_value_get_string (value));
+  gtk_widget_set_visible (GTK_WIDGET (self->cancel_button), g_value_get_string (value) != NULL);
 }
 
 static void

@@ -1,4 +1,4 @@
-/* A job's phase, its progress bar, and a Cancel button that fires the action in "action-name". */
+/* A job's phase, its progress bar, and a Cancel button if it has an "action-name" for one. */
 
 #pragma once
 
