@@ -1,0 +1,20 @@
+test_recording = static_library('test-recording', 'sift-test-recording.c', dependencies: engine_dep)
+
+window_tests = {'activity': 'engine', 'top-functions': 'engine'}
+if build_gui
+  window_tests += {'ticks': 'app', 'timeline-geometry': 'app'}
+endif
+
+foreach name, suite : window_tests
+  test(
+    name,
+    executable(
+      'test-' + name,
+      'test-' + name + '.c',
+      link_with: test_recording,
+      dependencies: suite == 'app' ? app_logic_dep : engine_dep,
+    ),
+    suite: suite,
+    protocol: 'tap',
+  )
+endforeach

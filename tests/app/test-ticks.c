@@ -1,0 +1,88 @@
+#include "app/session/sift-ticks.h"
+#include "sift-test-recording.h"
+
+static const guint8 state_is_sampled[] = { TRUE, TRUE, TRUE, FALSE, TRUE, TRUE, TRUE };
+
+typedef struct
+{
+  const char *name;
+  const char *before;
+  const char *boxes; /* before the click: the four processes, a space, and app's two sampled threads */
+  SiftTask clicked;
+  const char *after;
+} Click;
+
+static const Click clicks[] = {
+  { "first-tick-narrows", "", ".... ..", { SIFT_KEY_PID, 0 }, "pid=10" },
+  { "ticks-add-up", "pid=10", "x... xx", { SIFT_KEY_PID, 3 }, "pid=10,40" },
+  { "last-untick-shows-all-and-keeps-time",
+    "pid=10 time=+0,+1",
+    "x... xx",
+    { SIFT_KEY_PID, 0 },
+    "time=+0,+1" },
+  { "thread-of-ticked-process", "pid=10", "x... xx", { SIFT_KEY_TID, 1 }, "pid=10 exclude-tid=11" },
+  { "mixed-box-turns-on", "pid=10 exclude-tid=11", "-... x.", { SIFT_KEY_PID, 0 }, "pid=10" },
+  { "all-threads-make-a-process", "tid=10", "-... x.", { SIFT_KEY_TID, 1 }, "pid=10" },
+  { "no-threads-make-no-process", "pid=10,40 exclude-tid=11", "-..x x.", { SIFT_KEY_TID, 0 }, "pid=40" },
+  { "names-stay", "process=grep", ".xx. ..", { SIFT_KEY_PID, 1 }, "process=grep exclude-pid=20" },
+  { "name-of-one-process-goes", "process=app,ls", "x..x xx", { SIFT_KEY_PID, 3 }, "process=app" },
+  { "exclusion-is-undone", "exclude-pid=40", "xxx. xx", { SIFT_KEY_PID, 3 }, "" },
+  { "excluded-name-becomes-ids", "exclude-process=grep", "x..x xx", { SIFT_KEY_PID, 1 }, "exclude-pid=30" },
+  { "renamed-thread-is-mixed", "comms=worker", "-... .-", { SIFT_KEY_PID, 3 }, "pid=40 tid=11" },
+  { "tick-mends-an-empty-selection", "process=typo", ".... ..", { SIFT_KEY_PID, 3 }, "process=typo pid=40" },
+};
+
+static char
+get_mark (const SiftTicks *ticks, SiftTask task)
+{
+  return ".-x"[sift_ticks_get (ticks, task)];
+}
+
+static void
+test_click (gconstpointer data)
+{
+  const Click *click = data;
+  g_autoptr (SiftRecording) recording = sift_test_recording_new ();
+  g_autoptr (SiftFilter) before = sift_test_filter_new (click->before);
+  g_autoptr (SiftFilter) expected = sift_test_filter_new (click->after);
+  g_autoptr (SiftTicks) ticks =
+      sift_ticks_new (sift_recording_get_index (recording), state_is_sampled, before);
+  g_autoptr (SiftFilter) after = sift_ticks_toggle (ticks, click->clicked);
+  g_autofree char *after_text = sift_filter_to_string (after);
+  g_autofree char *expected_text = sift_filter_to_string (expected);
+  char boxes[] = "PPPP TT";
+
+  for (guint32 process = 0; process < 4; process++)
+    boxes[process] = get_mark (ticks, sift_task_for_process (process));
+  for (guint32 thread = 0; thread < 2; thread++)
+    boxes[5 + thread] = get_mark (ticks, sift_task_for_thread (thread));
+  g_assert_cmpstr (boxes, ==, click->boxes);
+  g_assert_cmpstr (after_text, ==, expected_text);
+}
+
+static void
+test_only_process_can_be_ticked (void)
+{
+  static const guint8 only_app[G_N_ELEMENTS (state_is_sampled)] = { TRUE, TRUE, TRUE };
+  g_autoptr (SiftRecording) recording = sift_test_recording_new ();
+  g_autoptr (SiftFilter) none = sift_filter_new ();
+  g_autoptr (SiftTicks) ticks = sift_ticks_new (sift_recording_get_index (recording), only_app, none);
+  g_autoptr (SiftFilter) after = sift_ticks_toggle (ticks, sift_task_for_process (0));
+  g_autofree char *text = sift_filter_to_string (after);
+
+  g_assert_cmpstr (text, ==, "--pid=10");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (clicks); i++)
+    {
+      g_autofree char *path = g_strconcat ("/ticks/", clicks[i].name, NULL);
+
+      g_test_add_data_func (path, &clicks[i], test_click);
+    }
+  g_test_add_func ("/ticks/only-process-can-be-ticked", test_only_process_can_be_ticked);
+  return g_test_run ();
+}
