@@ -57,6 +57,8 @@ on_resume (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 sift_results_dispose (GObject *object)
 {
+  /* First, or the template would unparent it behind the bin's back. */
+  adw_bin_set_child (ADW_BIN (object), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (object), SIFT_TYPE_RESULTS);
   g_clear_object (&SIFT_RESULTS (object)->session);
   G_OBJECT_CLASS (sift_results_parent_class)->dispose (object);
