@@ -219,6 +219,8 @@ write_start (SiftPerfparserThreads *self, const Mark *mark)
   write_name (self, mark->thread, mark->time_ns, mark->name);
 }
 
+/* With no @limit it writes the rest. Threads that together span no time make hotspot abort, so the last ones
+ * end at least a nanosecond after the first began. */
 static void
 write_marks_before (SiftPerfparserThreads *self, const Mark *limit)
 {
@@ -228,13 +230,12 @@ write_marks_before (SiftPerfparserThreads *self, const Mark *limit)
 
       if (limit != NULL && compare_marks (mark, limit) >= 0)
         break;
+      if (self->threads[mark->thread].is_open == (mark->kind == MARK_START))
+        continue;
       if (mark->kind == MARK_START)
         write_start (self, mark);
       else if (mark->kind == MARK_RENAME)
         write_name (self, mark->thread, mark->time_ns, mark->name);
-      else if (!self->threads[mark->thread].is_open)
-        continue;
-      /* Threads that together span no time at all make hotspot abort. */
       else
         write_end (self, mark->thread, MAX (mark->time_ns, limit == NULL ? self->first_written_ns + 1 : 0));
     }
@@ -249,6 +250,9 @@ sift_perfparser_threads_reach_row (SiftPerfparserThreads *self, guint32 row)
   SiftPerfparserStamp stamp;
 
   write_marks_before (self, &(Mark){ time_ns, MARK_END });
+  /* Only a file whose times contradict its order has samples outside their thread's life. */
+  if (G_UNLIKELY (!self->threads[state->thread].is_open))
+    write_start (self, &(Mark){ time_ns, MARK_START, state->thread, state->name });
   /* The marks leave out what the filter does not let through, and cannot order equal times. This makes sure.
    */
   write_name (self, get_main_thread (self->index, state->thread), time_ns, state->process_name);

@@ -1,7 +1,5 @@
 #include "import/sift-perf-binaries.h"
 
-#include "symbols/sift-kallsyms.h"
-
 /* What tells one binary from another. */
 typedef struct
 {
@@ -143,32 +141,4 @@ sift_perf_binaries_make_map (SiftPerfBinaries *self, const SiftPerfSideBand *rec
   else
     describe_user_map (self, &map, name, record);
   return map;
-}
-
-void
-sift_perf_binaries_add_build_ids (SiftPerfBinaries *self, const SiftPerfFile *file)
-{
-  g_autoptr (GHashTable) ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  SiftCursor feature = sift_perf_file_get_feature (file, SIFT_FEATURE_BUILD_ID);
-  SiftPerfBuildId entry;
-
-  while (sift_perf_build_id_next (&entry, &feature))
-    {
-      g_autofree char *path = sift_cursor_dup_text (&entry.path);
-      /* perf lists the kernel under the path of its vmlinux, if it found one. */
-      gboolean is_kernel = entry.cpumode == PERF_RECORD_MISC_KERNEL && strstr (path, "vmlinu") != NULL;
-
-      if (entry.cpumode != PERF_RECORD_MISC_GUEST_KERNEL && entry.cpumode != PERF_RECORD_MISC_GUEST_USER)
-        g_hash_table_insert (ids, g_strdup (is_kernel ? SIFT_KERNEL_NAME : path),
-                             g_memdup2 (&entry.id, sizeof entry.id));
-    }
-
-  for (guint32 i = 0; i < self->index->binaries->len; i++)
-    {
-      SiftBinary *binary = sift_array_at (self->index->binaries, SiftBinary, i);
-      const SiftBuildId *id = g_hash_table_lookup (ids, sift_index_get_text (self->index, binary->path));
-
-      if (binary->build_id.size == 0 && id != NULL)
-        binary->build_id = *id;
-    }
 }

@@ -12,7 +12,5 @@ void sift_perf_binaries_free (SiftPerfBinaries *self);
 
 /* The map that a MAP or KSYMBOL record describes. Its binary is added if it is new. */
 SiftMap sift_perf_binaries_make_map (SiftPerfBinaries *self, const SiftPerfSideBand *record);
-/* Gives the binaries that have no build id the one that the file lists for their path. */
-void sift_perf_binaries_add_build_ids (SiftPerfBinaries *self, const SiftPerfFile *file);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftPerfBinaries, sift_perf_binaries_free)

@@ -317,10 +317,9 @@ sift_perf_index_read (SiftPerfFile *file, gboolean *is_compressed, SiftProgress 
   *is_compressed = sift_perf_stream_is_compressed (stream);
 
   sift_perf_file_finish (file);
-  index->header = g_variant_ref_sink (sift_perf_features_describe (file));
+  sift_index_set_header (index, sift_perf_features_describe (file));
   add_events (index, file);
   add_diagnostics (&scan, stream);
-  sift_perf_binaries_add_build_ids (binaries, file);
   sift_perf_replay (index, changes, is_all_timed (file));
   return g_steal_pointer (&index);
 }

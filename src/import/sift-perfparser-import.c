@@ -182,7 +182,7 @@ finish_header (SiftIndex *index, GVariantBuilder *header)
       g_variant_builder_add_value (&events, g_variant_builder_end (&item));
     }
   sift_facts_add (header, "events", g_variant_builder_end (&events));
-  index->header = g_variant_ref_sink (g_variant_builder_end (header));
+  sift_index_set_header (index, g_variant_builder_end (header));
 }
 
 /* The file has no sampled addresses or modes apart from its stacks. */

@@ -1,6 +1,7 @@
 #include "import/sift-tasks.h"
 
 #define LONGEST_COMM 15
+#define KERNEL_TAIL_SIZE ((guint64) 64 << 20)
 
 /* These two stand beside the index's tables, item for item, and hold what only matters on the way. */
 typedef struct
@@ -371,13 +372,19 @@ void
 sift_tasks_map_kernel (SiftTasks *self, guint64 time_ns, const SiftMap *map)
 {
   GArray *versions = self->index->kernel_spaces;
+  SiftMap widened = *map;
 
   if (time_ns > g_array_index (versions, SiftKernelSpace, versions->len - 1).time_ns)
     {
       sift_address_spaces_freeze (self->index->spaces, &self->kernel_space);
       sift_array_add (versions, &(SiftKernelSpace){ .time_ns = time_ns });
     }
-  sift_address_spaces_insert (self->index->spaces, &self->kernel_space, map);
+  /* The kernel's map ends with its main text, but start_kernel() and other code lie beyond. Modules come
+   * later and take their part back. */
+  if (self->kernel_space.root == 0 &&
+      sift_index_get_binary (self->index, map->binary)->kind == SIFT_BINARY_KERNEL)
+    widened.end += MIN (G_MAXUINT64 - map->end, KERNEL_TAIL_SIZE);
+  sift_address_spaces_insert (self->index->spaces, &self->kernel_space, &widened);
   g_array_index (versions, SiftKernelSpace, versions->len - 1).version = self->kernel_space.root;
 }
 

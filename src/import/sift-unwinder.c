@@ -23,6 +23,8 @@ struct _SiftUnwinder
   guint32 kernel_space;
   const SiftMap *last_map;
   guint32 last_map_space;
+  SiftMode leaf_mode;
+  gboolean awaits_leaf;
   guint32 depth;
   guint32 words[1 + MAX_DEPTH]; /* its SiftStackEnd, and then its frames */
 };
@@ -87,10 +89,23 @@ get_space (const SiftUnwinder *self, SiftMode mode)
   return mode == SIFT_MODE_KERNEL ? self->kernel_space : self->user_space;
 }
 
+/* With precise events, chains and registers are of the interrupt, which comes a little after the sampled
+ * instruction and may even find the CPU in the kernel. So the sampled address stands in for their leaf. */
+static inline void
+push_after_leaf (SiftUnwinder *self, guint32 frame, SiftMode mode)
+{
+  if (self->awaits_leaf && mode == SIFT_MODE_KERNEL && self->leaf_mode == SIFT_MODE_USER)
+    return;
+  if (!self->awaits_leaf || mode != self->leaf_mode)
+    push (self, frame);
+  self->awaits_leaf = FALSE;
+}
+
 /* Adds the chain that the kernel recorded, with at most @n_user_frames of its user part. */
 static void
-add_callchain (SiftUnwinder *self, SiftCursor chain, SiftMode mode, guint n_user_frames)
+add_callchain (SiftUnwinder *self, SiftCursor chain, guint n_user_frames)
 {
+  SiftMode mode = self->leaf_mode;
   gboolean is_first = TRUE;
 
   while (sift_cursor_remaining (&chain) > 0)
@@ -109,7 +124,9 @@ add_callchain (SiftUnwinder *self, SiftCursor chain, SiftMode mode, guint n_user
       else if (mode != SIFT_MODE_USER || n_user_frames > 0)
         {
           /* The kernel's part also holds the exact addresses that interrupts hit, and does not say which. */
-          push (self, find_frame (self, get_space (self, mode), addr, mode == SIFT_MODE_USER && !is_first));
+          push_after_leaf (
+              self, find_frame (self, get_space (self, mode), addr, mode == SIFT_MODE_USER && !is_first),
+              mode);
           n_user_frames -= mode == SIFT_MODE_USER;
           is_first = FALSE;
         }
@@ -155,7 +172,7 @@ unwind (SiftUnwinder *self, SiftMachine *machine, gboolean dump_is_full)
 
       if (frame == UNKNOWN_FRAME && step == SIFT_STEP_GUESSED)
         break;
-      push (self, frame);
+      push_after_leaf (self, frame, SIFT_MODE_USER);
       step = sift_rule_apply (get_rule (self, arch, frame), machine);
     }
   return machine->ran_past_stack && dump_is_full ? SIFT_STACK_END_OF_DUMP : SIFT_STACK_END_NORMAL;
@@ -176,9 +193,11 @@ add_frames (SiftUnwinder *self, const SiftPerfSample *sample, SiftMode mode)
       arch != NULL && sift_machine_init (&machine, arch, attr->sample_regs_user, sample->regs,
                                          sift_perf_sample_get_stack (sample, &dump_is_full));
 
-  add_callchain (self, sample->callchain, mode, can_unwind ? 0 : has_branch_callers ? 1 : MAX_DEPTH);
-  if (self->depth == 0 && !(can_unwind && mode == SIFT_MODE_USER))
+  self->leaf_mode = mode;
+  self->awaits_leaf = (attr->sample_type & PERF_SAMPLE_IP) != 0;
+  if (self->awaits_leaf)
     push (self, find_frame (self, get_space (self, mode), sample->ip, FALSE));
+  add_callchain (self, sample->callchain, can_unwind ? 0 : has_branch_callers ? 1 : MAX_DEPTH);
 
   if (can_unwind)
     return unwind (self, &machine, dump_is_full);

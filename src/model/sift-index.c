@@ -3,6 +3,7 @@
 #include <linux/perf_event.h>
 
 #include "util/sift-diagnostic.h"
+#include "util/sift-facts.h"
 #include "util/sift-text.h"
 
 SiftIndex *
@@ -10,6 +11,7 @@ sift_index_new (void)
 {
   SiftIndex *self = g_new0 (SiftIndex, 1);
 
+  self->header = g_variant_ref_sink (g_variant_new ("a{sv}", NULL));
   self->strings = sift_interner_new_for_text ();
   self->events = sift_array_new (SiftEvent);
   self->processes = sift_array_new (SiftProcessInfo);
@@ -28,7 +30,7 @@ sift_index_new (void)
 void
 sift_index_free (SiftIndex *self)
 {
-  g_clear_pointer (&self->header, g_variant_unref);
+  g_variant_unref (self->header);
   sift_interner_free (self->strings);
   sift_rows_clear (&self->rows);
   g_array_unref (self->events);
@@ -43,6 +45,13 @@ sift_index_free (SiftIndex *self)
   g_array_unref (self->kernel_spaces);
   g_ptr_array_unref (self->diagnostics);
   g_free (self);
+}
+
+void
+sift_index_set_header (SiftIndex *self, GVariant *header)
+{
+  g_variant_unref (self->header);
+  self->header = g_variant_ref_sink (header);
 }
 
 static void
@@ -94,6 +103,37 @@ group_namings (SiftIndex *self)
     }
 }
 
+/* Binaries that their maps gave no build id get the one that the header lists for their path. */
+static void
+add_build_ids (SiftIndex *self)
+{
+  g_autoptr (GPtrArray) entries = sift_facts_dup_list (self->header, "build_ids");
+  g_autoptr (GHashTable) ids = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < entries->len; i++)
+    {
+      const char *path = sift_facts_get_text (entries->pdata[i], "path");
+
+      /* perf lists the kernel under the path of its vmlinux, if it found one. */
+      if (g_str_has_prefix (sift_path_get_name (path), "vmlinu"))
+        g_hash_table_insert (ids, SIFT_KERNEL_NAME, entries->pdata[i]);
+      g_hash_table_insert (ids, (gpointer) path, entries->pdata[i]);
+    }
+
+  for (guint32 i = 1; i < self->binaries->len; i++)
+    {
+      SiftBinary *binary = sift_array_at (self->binaries, SiftBinary, i);
+      GVariant *entry = g_hash_table_lookup (ids, sift_index_get_text (self, binary->path));
+
+      if (binary->build_id.size == 0 && entry != NULL)
+        {
+          g_autoptr (GByteArray) id = sift_parse_hex (sift_facts_get_text (entry, "id"));
+
+          binary->build_id = sift_build_id_make (id->data, id->len);
+        }
+    }
+}
+
 void
 sift_index_finish (SiftIndex *self)
 {
@@ -101,6 +141,7 @@ sift_index_finish (SiftIndex *self)
 
   group_threads (self);
   group_namings (self);
+  add_build_ids (self);
   for (guint32 row = 0; row < rows->count; row++)
     g_array_index (self->events, SiftEvent, rows->event[row]).n_samples++;
 

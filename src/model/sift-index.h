@@ -126,7 +126,9 @@ typedef struct
 
 SiftIndex *sift_index_new (void);
 void sift_index_free (SiftIndex *self);
-/* Works out what follows from the tables. The rows must be in time order. */
+/* Takes @header if it is floating. */
+void sift_index_set_header (SiftIndex *self, GVariant *header);
+/* Works out what follows from the header and the tables. The rows must be in time order. */
 void sift_index_finish (SiftIndex *self);
 
 #define SIFT_INDEX_DEFINE_GETTER(Type, item, table)                                                          \

@@ -23,6 +23,9 @@ read_build_ids (GVariantBuilder *facts, SiftCursor *cursor, const SiftPerfFile *
     {
       GVariantBuilder item = SIFT_FACTS_INIT;
 
+      /* A guest's paths would be taken for the host's. */
+      if (entry.cpumode == PERF_RECORD_MISC_GUEST_KERNEL || entry.cpumode == PERF_RECORD_MISC_GUEST_USER)
+        continue;
       sift_facts_take_text (&item, "id", sift_build_id_to_string (&entry.id));
       sift_facts_take_text (&item, "path", sift_cursor_dup_text (&entry.path));
       g_variant_builder_add_value (&list, g_variant_builder_end (&item));

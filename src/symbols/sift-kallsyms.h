@@ -5,8 +5,6 @@
 #include "symbols/sift-locator.h"
 #include "symbols/sift-names.h"
 
-#define SIFT_KERNEL_NAME "[kernel.kallsyms]"
-
 typedef struct _SiftKallsyms SiftKallsyms;
 
 typedef struct

@@ -7,6 +7,9 @@
 /* In place of an index into a table: there is none. */
 #define SIFT_NONE G_MAXUINT32
 
+/* What perf calls the kernel as a binary. */
+#define SIFT_KERNEL_NAME "[kernel.kallsyms]"
+
 #define SIFT_NS_PER_SECOND G_GUINT64_CONSTANT (1000000000)
 
 /* The message of every error is one translated sentence for the user, without a full stop. */

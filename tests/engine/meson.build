@@ -1,0 +1,14 @@
+foreach name : ['address-spaces', 'filter', 'import', 'symbols', 'unwind', 'util']
+  test(
+    name,
+    executable(f'test-@name@', f'test-@name@.c', dependencies: engine_dep),
+    protocol: 'tap',
+    suite: 'engine',
+    timeout: 120,
+    env: {
+      'DEBUGINFOD_URLS': '',
+      'G_DEBUG': 'gc-friendly',
+      'SIFT_EXAMPLE': meson.project_source_root() / 'data' / 'example.perfparser',
+    },
+  )
+endforeach

@@ -11,7 +11,7 @@ import pytest
 Sample = namedtuple("Sample", "comm pid tid time period event frames")
 Frame = namedtuple("Frame", "address symbol binary")
 
-SAMPLE_LINE = re.compile(r" *(.*?) +(-?\d+)/(-?\d+) +(\d+)\.(\d{9}): +(\d+) +(\S.*?): *$")
+SAMPLE_LINE = re.compile(r" *(.*?) +(-?\d+)/(-?\d+) +(\d+)\.(\d{9}): +(\d+) +(\S.*?):(?: +[0-9a-f]+ .*| *)$")
 FRAME_LINE = re.compile(r"\s+([0-9a-f]+) (.*) \((.*)\)$")
 CLOCK = ["-e", "cpu-clock", "-F", "999"]
 DWARF = [*CLOCK, "--call-graph", "dwarf"]
@@ -59,7 +59,7 @@ def _listing(path, fields, *flags):
 @functools.cache
 def samples(path):
     """`perf script`'s listing, without stacks."""
-    return _listing(path, "comm,pid,tid,time,period,event")
+    return _listing(path, "comm,pid,tid,time,period,event", "--hide-call-graph")
 
 
 @functools.cache

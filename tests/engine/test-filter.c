@@ -1,0 +1,203 @@
+#include "model/sift-filter.h"
+#include "model/sift-pattern.h"
+
+static char *
+make_text (GRand *random, const char *const *pieces, guint n_pieces)
+{
+  GString *text = g_string_new (NULL);
+
+  for (int n = g_rand_int_range (random, 1, 7); n > 0; n--)
+    g_string_append (text, pieces[g_rand_int (random) % n_pieces]);
+  return g_string_free (text, FALSE);
+}
+
+static char *
+make_name (GRand *random)
+{
+  static const char *const pieces[] = { "a", "é", " ", ",", "*", "?",  "\\",     "(",
+                                        ")", "<", ">", "[", "'", "\n", "file://" };
+
+  return make_text (random, pieces, G_N_ELEMENTS (pieces));
+}
+
+static void
+test_patterns_match_like_glibs (void)
+{
+  static const char *const pieces[] = { "a", "b", "é", "[", "*", "?" };
+  g_autoptr (GRand) random = g_rand_new_with_seed (2);
+  guint n_matches = 0;
+
+  for (guint i = 0; i < 20000; i++)
+    {
+      g_autofree char *pattern = make_text (random, pieces, G_N_ELEMENTS (pieces));
+      g_autofree char *name = make_text (random, pieces, 4);
+
+      g_assert_cmpint (sift_pattern_matches (pattern, name), ==, g_pattern_match_simple (pattern, name));
+      n_matches += sift_pattern_matches (pattern, name) ? 1 : 0;
+    }
+  g_assert_cmpuint (n_matches, >, 1000);
+}
+
+static void
+test_an_escaped_name_is_one_item_that_matches_just_itself (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (3);
+
+  for (guint i = 0; i < 5000; i++)
+    {
+      g_autofree char *name = make_name (random);
+      g_autofree char *other = make_name (random);
+      g_autofree char *pattern = sift_pattern_escape (name);
+      g_autofree char *list = g_strconcat (" ", pattern, " ,", pattern, NULL);
+      g_auto (GStrv) items = sift_pattern_split_list (list);
+
+      g_assert_cmpstrv (items, ((const char *[]){ pattern, pattern, NULL }));
+      g_assert_true (sift_pattern_matches (pattern, name));
+      g_assert_cmpint (sift_pattern_matches (pattern, other), ==, g_str_equal (name, other));
+    }
+}
+
+static void
+test_commas_in_brackets_belong_to_the_name (void)
+{
+  g_auto (GStrv) items = sift_pattern_split_list (" f(int, g(a,b)) ,, map<a,b<c,d>>::at , operator<,x\\,y");
+
+  g_assert_cmpstrv (items,
+                    ((const char *[]){ "f(int, g(a,b))", "map<a,b<c,d>>::at", "operator<", "x\\,y", NULL }));
+}
+
+static char *
+make_value (GRand *random, SiftKeyType type)
+{
+  static const char *const ranges[] = { "1.5,2",   ",+3", "+0.000000001,", "10%-20.5%", "5%,99",
+                                        " 7 , 8 ", ",",   "-50%" };
+
+  if (type == SIFT_KEY_TYPE_TIME)
+    return g_strdup (ranges[g_rand_int (random) % G_N_ELEMENTS (ranges)]);
+  if (type == SIFT_KEY_TYPE_NAME)
+    return make_name (random);
+  return g_strdup_printf ("%d, %d@%d", g_rand_int_range (random, -1, 9), g_rand_int_range (random, 0, 9),
+                          g_rand_int_range (random, 1, 3));
+}
+
+static void
+add_argument (SiftFilter *filter, const char *argument)
+{
+  SiftSense sense = g_str_has_prefix (argument, "--exclude-") ? SIFT_EXCLUDE : SIFT_KEEP;
+  g_auto (GStrv) parts = g_strsplit (argument + strlen (sense == SIFT_EXCLUDE ? "--exclude-" : "--"), "=", 2);
+  g_autoptr (GError) error = NULL;
+
+  for (SiftKey key = 0; key < SIFT_N_KEYS; key++)
+    if (g_strcmp0 (parts[0], sift_key_get_info (key)->flag) == 0)
+      sift_filter_add (filter, key, sense, parts[1], &error);
+  g_assert_no_error (error);
+}
+
+static void
+test_prints_itself_and_parses_back (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (4);
+
+  for (guint i = 0; i < 2000; i++)
+    {
+      g_autoptr (SiftFilter) filter = sift_filter_new ();
+      g_autoptr (SiftFilter) parsed = sift_filter_new ();
+      g_autofree char *line = NULL;
+      g_auto (GStrv) arguments = NULL;
+
+      /* Some values are refused, and then add nothing. */
+      while (sift_filter_get_n_terms (filter) < 1 + i % 8)
+        {
+          SiftKey key = g_rand_int (random) % SIFT_N_KEYS;
+          g_autofree char *value = make_value (random, sift_key_get_info (key)->type);
+
+          sift_filter_add (filter, key, g_rand_int (random) % 2, value, NULL);
+        }
+      line = sift_filter_to_string (filter);
+      g_assert_true (g_shell_parse_argv (line, NULL, &arguments, NULL));
+      g_assert_false (sift_filter_equal (filter, parsed));
+      for (guint j = g_strv_length (arguments); j-- > 0;)
+        add_argument (parsed, arguments[j]);
+      g_assert_true (sift_filter_equal (filter, parsed));
+    }
+}
+
+static void
+test_a_bad_value_adds_nothing (void)
+{
+  g_autoptr (SiftFilter) filter = sift_filter_new ();
+  g_autoptr (GError) error = NULL;
+
+  g_assert_false (sift_filter_add (filter, SIFT_KEY_PID, SIFT_KEEP, "1,2,x", &error));
+  g_assert_error (error, SIFT_ERROR, SIFT_ERROR_BAD_FILTER);
+  g_assert_cmpuint (sift_filter_get_n_terms (filter), ==, 0);
+}
+
+static void
+test_times_are_exact (void)
+{
+  static const char *const refused[] = { "",      "5",    "1-2", "1,2,3",        "1e3,", "1.0000000001,",
+                                         "101%,", "+5%,", "2,1", "99999999999,", ".," };
+  SiftIndex index = { .first_sample_ns = 1000, .last_sample_ns = 3000 };
+  SiftTimeRange range;
+
+  /* As a double, this would be 7037283.205106199 give or take a nanosecond. */
+  g_assert_true (sift_time_range_parse (&range, "17037283.205106199,", NULL));
+  g_assert_cmpuint (sift_time_range_resolve (&range, &index).start_ns, ==, 17037283205106199);
+  g_assert_true (sift_time_range_parse (&range, "+.0000005,75%", NULL));
+  g_assert_cmpuint (sift_time_range_resolve (&range, &index).start_ns, ==, 1500);
+  g_assert_cmpuint (sift_time_range_resolve (&range, &index).end_ns, ==, 2500);
+  for (gsize i = 0; i < G_N_ELEMENTS (refused); i++)
+    g_assert_false (sift_time_range_parse (&range, refused[i], NULL));
+}
+
+static void
+test_spans_hold_what_ranges_keep_and_none_excludes (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (5);
+
+  for (guint i = 0; i < 2000; i++)
+    {
+      g_autoptr (SiftFilter) filter = sift_filter_new ();
+      g_autoptr (GArray) spans = NULL;
+      guint64 covered[2] = { 0 }; /* by sense: a bit for each nanosecond */
+      guint64 found = 0;
+
+      for (guint n = i % 6; n > 0; n--)
+        {
+          SiftSense sense = g_rand_int (random) % 2;
+          guint64 start = g_rand_int (random) % 48;
+          guint64 length = 1 + g_rand_int (random) % 15;
+
+          sift_filter_add_span (filter, sense, (SiftSpan){ start, start + length - 1 });
+          covered[sense] |= ((1ULL << length) - 1) << start;
+        }
+
+      spans = sift_filter_dup_spans (filter, &(SiftIndex){ 0 });
+      for (guint j = 0; j < spans->len; j++)
+        for (guint64 ns = g_array_index (spans, SiftSpan, j).start_ns;
+             ns <= MIN (g_array_index (spans, SiftSpan, j).end_ns, 63); ns++)
+          {
+            g_assert_cmpuint (found >> ns, ==, 0);
+            found |= 1ULL << ns;
+          }
+      g_assert_cmphex (found, ==,
+                       (covered[SIFT_KEEP] != 0 ? covered[SIFT_KEEP] : G_MAXUINT64) & ~covered[SIFT_EXCLUDE]);
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/pattern/matches-like-glibs", test_patterns_match_like_glibs);
+  g_test_add_func ("/pattern/escaped-name-matches-just-itself",
+                   test_an_escaped_name_is_one_item_that_matches_just_itself);
+  g_test_add_func ("/pattern/commas-in-brackets-belong-to-the-name",
+                   test_commas_in_brackets_belong_to_the_name);
+  g_test_add_func ("/filter/prints-itself-and-parses-back", test_prints_itself_and_parses_back);
+  g_test_add_func ("/filter/a-bad-value-adds-nothing", test_a_bad_value_adds_nothing);
+  g_test_add_func ("/filter/times-are-exact", test_times_are_exact);
+  g_test_add_func ("/filter/spans-hold-what-is-kept", test_spans_hold_what_ranges_keep_and_none_excludes);
+  return g_test_run ();
+}

@@ -1,0 +1,157 @@
+"""Builds small perf.data files record by record, in any layout and either byte order.
+
+    data = Builder()
+    data.comm(7, 7, "app", time=10)
+    data.sample(7, 7, time=20, ip=0x1000)
+    path = data.write(folder)
+"""
+
+import struct
+import subprocess
+from dataclasses import dataclass
+
+IP, TID, TIME, ADDR, READ, CALLCHAIN, ID, CPU, PERIOD, STREAM_ID, RAW, BRANCH_STACK = (1 << n for n in range(12))
+IDENTIFIER = 1 << 16
+USUAL_FIELDS = IP | TID | TIME | CALLCHAIN | CPU | PERIOD | IDENTIFIER
+FORMAT_ID, FORMAT_GROUP = 4, 8
+INHERIT, SAMPLE_ID_ALL, COMM_EXEC, CONTEXT_SWITCH = 1, 18, 24, 26
+KERNEL, USER = 1, 2
+IN_KERNEL, IN_USER, IN_USER_LATER = 2**64 - 128, 2**64 - 512, 2**64 - 640
+
+
+@dataclass
+class Event:
+    name: str = "cpu-clock"
+    type: int = 1
+    config: int = 0
+    period: int = 1000
+    fields: int = USUAL_FIELDS
+    read_format: int = 0
+    branch_type: int = 0
+    flags: tuple = (SAMPLE_ID_ALL, COMM_EXEC)
+    precise: int = 0
+
+
+def padded(text, unit=8):
+    data = (text if isinstance(text, bytes) else text.encode()) + b"\0"
+    return data + bytes(-len(data) % unit)
+
+
+class Builder:
+    """`order` is struct's "<" or ">", and `long_size` that of the recording machine. Event N has the id 100 + N."""
+
+    def __init__(self, events=(Event(),), order="<", long_size=8, attr_size=128):
+        self.events, self.order, self.long_size, self.attr_size = events, order, long_size, attr_size
+        self.records = []
+        self.features = {3: self.string("builder"), 6: self.string("x86_64"), 12: self._descriptions()}
+
+    def pack(self, layout, *values):
+        return struct.pack(self.order + layout, *values)
+
+    def string(self, text):
+        return self.pack("I", len(padded(text))) + padded(text)
+
+    def strings(self, texts):
+        return self.pack("I", len(texts)) + b"".join(map(self.string, texts))
+
+    def attr(self, event):
+        if self.order == "<":
+            flags = sum(1 << bit for bit in event.flags) | event.precise << 15
+        else:
+            flags = sum(1 << 63 - bit for bit in event.flags) | event.precise << 47
+        data = self.pack("IIQQQQQ24xQ", event.type, self.attr_size, event.config, event.period, event.fields,
+                         event.read_format, flags, event.branch_type)
+        return data.ljust(144, b"\0").ljust(self.attr_size, b"\xee")[:self.attr_size]
+
+    def _descriptions(self):
+        return self.pack("II", len(self.events), self.attr_size) + b"".join(
+            self.attr(event) + self.pack("I", 1) + self.string(event.name) + self.pack("Q", 100 + number)
+            for number, event in enumerate(self.events))
+
+    def frame(self, kind, body=b"", misc=0):
+        return self.pack("IHH", kind, misc, 8 + len(body)) + body
+
+    def add(self, kind, body=b"", misc=0):
+        self.records.append(self.frame(kind, body, misc))
+
+    def _pick(self, event, *choices):
+        return b"".join(data for field, data in choices if self.events[event].fields & field)
+
+    def side_band(self, kind, body, pid, tid, time, misc=0, cpu=0, event=0):
+        if SAMPLE_ID_ALL in self.events[event].flags:
+            number = self.pack("Q", 100 + event)
+            body += self._pick(event, (TID, self.pack("ii", pid, tid)), (TIME, self.pack("Q", time)), (ID, number),
+                               (STREAM_ID, number), (CPU, self.pack("II", cpu, 0)), (IDENTIFIER, number))
+        self.add(kind, body, misc)
+
+    def sample(self, pid, tid, time, ip=0x1000, chain=(), cpu=0, period=1, event=0, mode=USER, totals=(), raw=b"",
+               branches=()):
+        """`totals` are the running values of events 0, 1 and so on, and `branches` are (from, to)."""
+        number = self.pack("Q", 100 + event)
+        raw += bytes(-(4 + len(raw)) % 8)
+        self.add(9, misc=mode, body=self._pick(
+            event, (IDENTIFIER, number), (IP, self.pack("Q", ip)), (TID, self.pack("ii", pid, tid)),
+            (TIME, self.pack("Q", time)), (ADDR, bytes(8)), (ID, number), (STREAM_ID, number),
+            (CPU, self.pack("II", cpu, 0)), (PERIOD, self.pack("Q", period)),
+            (READ, self.pack("Q", len(totals))
+             + b"".join(self.pack("QQ", total, 100 + n) for n, total in enumerate(totals))),
+            (CALLCHAIN, self.pack(f"{1 + len(chain)}Q", len(chain), *chain)),
+            (RAW, self.pack("I", len(raw)) + raw),
+            (BRANCH_STACK, self.pack("Q", len(branches))
+             + b"".join(self.pack("QQQ", *branch, 0) for branch in branches))))
+
+    def comm(self, pid, tid, name, time=0, is_exec=False):
+        self.side_band(3, self.pack("ii", pid, tid) + padded(name), pid, tid, time, misc=is_exec << 13)
+
+    def fork(self, pid, tid, parent_pid, parent_tid, time=0):
+        body = self.pack("iiiiQ", pid, parent_pid, tid, parent_tid, time)
+        self.side_band(7, body, parent_pid, parent_tid, time, misc=(time == 0) << 13)
+
+    def exit(self, pid, tid, time):
+        self.side_band(4, self.pack("iiiiQ", pid, 1, tid, 1, time), pid, tid, time)
+
+    def map(self, pid, start, size, path, time=0, offset=0, mode=USER, protection=5, build_id=b""):
+        identity = self.pack("B3x20s", len(build_id), build_id) if build_id else bytes(24)
+        body = self.pack("iiQQQ", pid, pid, start, size, offset) + identity + self.pack("II", protection, 2)
+        self.side_band(10, body + padded(path), pid, pid, time, misc=mode | bool(build_id) << 14)
+
+    def lost(self, pid, tid, time, count):
+        self.side_band(2, self.pack("QQ", 100, count), pid, tid, time)
+
+    def end_round(self):
+        self.add(68)
+
+    def compress(self, kind=81, piece_size=61):
+        """Packs the records so far into one zstd stream, in pieces so small that records straddle them."""
+        stream = subprocess.run(["zstd", "-c", "--target-compressed-block-size=64"], input=b"".join(self.records),
+                                capture_output=True, check=True).stdout
+        self.records = []
+        for at in range(0, len(stream), piece_size):
+            piece = stream[at:at + piece_size]
+            self.add(kind, piece if kind == 81 else self.pack("Q", len(piece)) + piece + bytes(-len(piece) % 8))
+            self.end_round()
+
+    def as_pipe(self):
+        head = [self.frame(64, self.attr(event) + self.pack("Q", 100 + n)) for n, event in enumerate(self.events)]
+        head += [self.frame(80, self.pack("Q", bit) + data) for bit, data in self.features.items()]
+        return self.pack("QQ", 0x32454C4946524550, 16) + b"".join(head + self.records)
+
+    def as_file(self, old_magic=False):
+        ids = b"".join(self.pack("Q", 100 + n) for n in range(len(self.events)))
+        attrs = b"".join(self.attr(event) + self.pack("QQ", 104 + 8 * n, 8) for n, event in enumerate(self.events))
+        data, data_offset = b"".join(self.records), 104 + len(ids) + len(attrs)
+        table, sections = b"", b""
+        for _, content in sorted(self.features.items()):
+            table += self.pack("QQ", data_offset + len(data) + 16 * len(self.features) + len(sections), len(content))
+            sections += content
+
+        bits, width = sum(1 << bit for bit in self.features), 8 * self.long_size
+        bitmap = b"".join(self.pack("Q" if width == 64 else "I", bits >> at & 2**width - 1)
+                          for at in range(0, 256, width))
+        magic = b"PERFFILE" if old_magic else self.pack("Q", 0x32454C4946524550)
+        header = self.pack("8Q", 104, self.attr_size + 16, 104 + len(ids), len(attrs), data_offset, len(data), 0, 0)
+        return magic + header + bitmap + ids + attrs + data + table + sections
+
+    def write(self, folder, name="built.data"):
+        (folder / name).write_bytes(self.as_file())
+        return folder / name
