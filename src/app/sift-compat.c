@@ -172,3 +172,19 @@ sift_compat_tab_past_rows (GtkWidget *list)
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_list_key), list);
   gtk_widget_add_controller (list, keys);
 }
+
+static void
+mark_idle_pages (GtkStack *stack)
+{
+  for (GtkWidget *page = gtk_widget_get_first_child (GTK_WIDGET (stack)); page != NULL;
+       page = gtk_widget_get_next_sibling (page))
+    gtk_accessible_update_state (GTK_ACCESSIBLE (page), GTK_ACCESSIBLE_STATE_HIDDEN,
+                                 page != gtk_stack_get_visible_child (stack), -1);
+}
+
+void
+sift_compat_hide_idle_pages (GtkStack *stack)
+{
+  g_signal_connect (stack, "notify::visible-child", G_CALLBACK (mark_idle_pages), NULL);
+  mark_idle_pages (stack);
+}

@@ -30,3 +30,5 @@ void sift_compat_show_about (GtkWindow *parent);
 
 /* Makes Tab leave @list, where it would otherwise walk through thousands of rows. */
 void sift_compat_tab_past_rows (GtkWidget *list);
+/* Keeps screen readers out of the pages that @stack is not showing, which GTK 4.8 does not. */
+void sift_compat_hide_idle_pages (GtkStack *stack);

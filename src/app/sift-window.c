@@ -304,6 +304,7 @@ sift_window_init (SiftWindow *self)
   GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  sift_compat_hide_idle_pages (self->pages);
   update_actions (self);
 
   g_signal_connect_swapped (target, "drop", G_CALLBACK (on_drop), self);

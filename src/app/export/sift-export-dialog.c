@@ -226,6 +226,8 @@ sift_export_dialog_unrealize (GtkWidget *widget)
 {
   sift_work_stop (&SIFT_EXPORT_DIALOG (widget)->exporting);
   GTK_WIDGET_CLASS (sift_export_dialog_parent_class)->unrealize (widget);
+  /* GTK would keep pointing at the parent, which may now go first. */
+  gtk_window_set_transient_for (GTK_WINDOW (widget), NULL);
 }
 
 static void
@@ -275,6 +277,7 @@ static void
 sift_export_dialog_init (SiftExportDialog *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  sift_compat_hide_idle_pages (self->pages);
 }
 
 GtkWindow *

@@ -1,6 +1,7 @@
 #include "app/results/sift-results.h"
 
 #include "app/results/sift-function-table.h"
+#include "app/sift-compat.h"
 #include "app/widgets/sift-progress-view.h"
 #include "app/widgets/sift-widgets.h"
 
@@ -87,6 +88,7 @@ static void
 sift_results_init (SiftResults *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  sift_compat_hide_idle_pages (self->pages);
 }
 
 void

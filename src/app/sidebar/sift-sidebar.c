@@ -112,6 +112,7 @@ static void
 sift_sidebar_init (SiftSidebar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  sift_compat_hide_idle_pages (self->pages);
   sift_compat_tab_past_rows (GTK_WIDGET (self->list));
 }
 

@@ -1,0 +1,187 @@
+"""Uses the real program as a person would: it reads through AT-SPI, and points and types through xdotool."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from .desktop import PATIENCE, wait_for, xdotool
+
+
+def _atspi():
+    import pyatspi  # Importing it connects to the desktop, which has to exist first.
+
+    return pyatspi
+
+
+def _get_name(node):
+    """GTK 4.8 calls a button with a mnemonic "_Export Export"."""
+    name = node.name or ""
+    doubled = re.fullmatch(r"(.+) \1", name.replace("_", "", 1))
+    return doubled[1] if doubled else name
+
+
+class Perfsift:
+    def __init__(self, program, *arguments, cwd=None, env=None):
+        self._log = tempfile.TemporaryFile("w+")
+        self.process = subprocess.Popen(
+            [program, *map(str, arguments)], cwd=cwd, stderr=self._log,
+            env={**os.environ, "G_DEBUG": "fatal-warnings", **(env or {})})
+
+    def log(self):
+        self._log.seek(0)
+        return self._log.read()
+
+    def finish(self):
+        """Waits for the program to end, which it must do cleanly."""
+        try:
+            assert self.process.wait(PATIENCE) == 0, self.log()
+        finally:
+            self.process.kill()
+
+    # Reading
+
+    def _walk(self, node, skip):
+        from gi.repository import GLib
+
+        try:
+            states = node.getState()
+            if not states.contains(_atspi().STATE_VISIBLE) or node.name in skip:
+                return
+            yield node
+            if node.getRoleName() == "check box":
+                return
+            for child in node:
+                if child is not None:
+                    yield from self._walk(child, skip)
+        except (GLib.Error, LookupError):
+            return  # It went away meanwhile.
+
+    def windows(self):
+        from gi.repository import GLib
+
+        assert self.process.poll() is None, f"perfsift ended with {self.process.returncode}:\n{self.log()}"
+        while GLib.MainContext.default().iteration(False):
+            pass
+        for application in _atspi().Registry.getDesktop(0):
+            try:
+                if application is not None and application.get_process_id() == self.process.pid:
+                    return [window for window in application if window is not None]
+            except GLib.Error:
+                continue
+        return []
+
+    def nodes(self, in_table=False):
+        """All that is shown, newest window first. The table is large, so it is left out unless asked for."""
+        for window in reversed(self.windows()):
+            yield from self._walk(window, () if in_table else ("Top functions",))
+
+    def look(self, pattern, role=None, in_table=False):
+        """The first widget whose whole name matches, or None."""
+        return next((node for node in self.nodes(in_table)
+                     if re.fullmatch(pattern, _get_name(node)) and (role is None or role in node.getRoleName())),
+                    None)
+
+    def find(self, pattern, role=None, in_table=False):
+        return wait_for(lambda: [node] if (node := self.look(pattern, role, in_table)) is not None else None,
+                        lambda: f"{pattern!r} among {[node.name for node in self.nodes() if node.name]}")[0]
+
+    def wait_until_gone(self, pattern, role=None):
+        wait_for(lambda: self.look(pattern, role) is None, f"{pattern!r} to go")
+
+    def count_selected(self):
+        return int(self.find(r"\d+ of \d+ samples?").name.split()[0])
+
+    def boxes(self):
+        """The sidebar from the top, as (name without the id, "on", "off" or "mixed")."""
+        def tick(states):
+            if states.contains(_atspi().STATE_INDETERMINATE):
+                return "mixed"
+            return "on" if states.contains(_atspi().STATE_CHECKED) else "off"
+
+        return [(node.name.rpartition(" (")[0], tick(node.getState()))
+                for node in self.nodes() if node.getRoleName() == "check box"]
+
+    # Acting
+
+    def x_window(self, title):
+        def search():
+            found = subprocess.run(["xdotool", "search", "--all", "--onlyvisible", "--pid", str(self.process.pid),
+                                    "--name", title], stdout=subprocess.PIPE, text=True)
+            return found.stdout.split()
+
+        return wait_for(search, f"a window called {title!r}")[0]
+
+    def focus(self, title="."):
+        """With no window manager, nothing else gives a window the keyboard."""
+        window = self.x_window(title)
+        xdotool("windowraise", window, "windowfocus", "--sync", window)
+
+    def press(self, pattern):
+        button = self.find(pattern, "button")
+        wait_for(lambda: button.getState().contains(_atspi().STATE_SENSITIVE), f"{pattern!r} to be enabled")
+        button.queryAction().doAction(0)
+
+    def point_at(self, node, across=0.5):
+        def get_box():
+            box = node.queryComponent().getExtents(_atspi().WINDOW_COORDS)
+            return box if box.width > 0 else None
+
+        box = wait_for(get_box, f"{node.name!r} to be laid out")
+        xdotool("mousemove", "--window", self.x_window("."), int(box.x + box.width * across),
+                box.y + box.height // 2)
+
+    def click(self, node, across=0.5):
+        self.point_at(node, across)
+        xdotool("click", 1)
+
+    def tick(self, name):
+        self.click(self.find(rf"{re.escape(name)} \(\d+\)", "check box"))
+
+    def drag_timeline(self, start, end, release=True):
+        """The ends are fractions of the timeline's width, of which its labels take about a fifth."""
+        timeline = self.find("Timeline")
+        self.point_at(timeline, start)
+        xdotool("mousedown", 1)
+        self.point_at(timeline, (start + end) / 2)
+        self.point_at(timeline, end)
+        if release:
+            xdotool("mouseup", 1)
+
+    def drop(self, path):
+        """Drags a file from another program's window into the middle of ours."""
+        window = self.x_window(".")
+        with subprocess.Popen([sys.executable, Path(__file__).with_name("drag_source.py"), path],
+                              stdout=subprocess.PIPE, text=True) as source:
+            try:
+                origin = source.stdout.readline().strip()
+                assert origin, "the drag source did not start"
+                xdotool("windowmove", "--sync", origin, 1600, 100, "mousemove", "--window", origin, 50, 50,
+                        "mousedown", 1, "mousemove_relative", 20, 20, "mousemove_relative", 20, 20)
+                wiggle = iter(range(10_000))
+
+                def is_welcome():
+                    xdotool("mousemove", "--window", window, 500 + next(wiggle) % 2, 300)
+                    return self.look("Drop to Open") is not None
+
+                wait_for(is_welcome, "the window to offer to take the file")
+                # Releasing before the source has heard the answer would cancel the drag.
+                assert source.stdout.readline() == "accepted\n"
+                xdotool("mouseup", 1)
+                source.wait(PATIENCE)
+            finally:
+                xdotool("mouseup", 1)
+                source.kill()
+
+    def open_export_dialog(self):
+        self.focus()
+        xdotool("key", "ctrl+e")
+        self.focus("^Export for hotspot$")
+
+    def export_as(self, name):
+        """In the export dialog, whose name entry has the focus."""
+        self.focus("^Export for hotspot$")
+        xdotool("key", "ctrl+a", "type", "--delay", 2, name)
+        xdotool("key", "Return")
