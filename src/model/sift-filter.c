@@ -99,14 +99,14 @@ take_term (SiftFilter *self, SiftTerm term)
 }
 
 static void
-add_terms_of (SiftFilter *self, SiftFilter *other)
+add_terms_of (SiftFilter *filter, SiftFilter *other)
 {
   for (guint i = 0; i < other->terms->len; i++)
     {
       SiftTerm term = *sift_filter_get_term (other, i);
 
       term.item = g_strdup (term.item);
-      take_term (self, term);
+      take_term (filter, term);
     }
 }
 

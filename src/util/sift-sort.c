@@ -49,8 +49,8 @@ sift_sort_indices (guint32 *indices, gsize n_indices, const guint64 *keys)
         }
       from = to;
     }
-  if (from != indices)
-    memcpy (indices, from, n_indices * sizeof *indices);
+  if (spare != NULL && from == spare)
+    memcpy (indices, spare, n_indices * sizeof *indices);
 }
 
 guint32 *

@@ -94,7 +94,8 @@ def test_a_reused_id_has_lifetimes(tmp_path):
         data.comm(7, 7, name, time=start + 1, is_exec=True)
         data.sample(7, 7, start + 10)
     path = data.write(tmp_path)
-    assert [(t["comms"], t["pid_lifetime"], t["parent_pid"]) for t in cli.ask("threads", path, "--pid=7")["threads"]] == [
+    threads = cli.ask("threads", path, "--pid=7")["threads"]
+    assert [(t["comms"], t["pid_lifetime"], t["parent_pid"]) for t in threads] == [
         (["init", "first"], 1, 1), (["init", "second"], 2, 1)]
     assert names(cli.export(path, tmp_path, "--pid", "7@2")) == ["second"]
     assert cli.export(path, tmp_path).lifetimes == [[7, 7, 1, 10, 20], [7, 7, 1, 50, None]]

@@ -32,8 +32,8 @@ test_interner_agrees_with_a_hash_table (void)
     {
       char *key = g_strdup_printf ("%*d", g_rand_int_range (random, 0, i % 1000 == 0 ? 9000 : 20),
                                    g_rand_int_range (random, 0, 3000));
-      gpointer id = GUINT_TO_POINTER (g_hash_table_size (ids));
-      gboolean is_known = g_hash_table_lookup_extended (ids, key, NULL, &id);
+      gboolean is_known = g_hash_table_contains (ids, key);
+      gpointer id = is_known ? g_hash_table_lookup (ids, key) : GUINT_TO_POINTER (g_hash_table_size (ids));
 
       g_assert_cmpuint (sift_interner_find (interner, key, strlen (key)), ==,
                         is_known ? GPOINTER_TO_UINT (id) : SIFT_NONE);
