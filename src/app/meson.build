@@ -15,6 +15,7 @@ app_logic_dep = declare_dependency(
     'session/sift-work.c',
     'sidebar/sift-task-list.c',
     'timeline/sift-timeline-geometry.c',
+    'widgets/sift-slots.c',
     dependencies: engine_dep,
   ),
   dependencies: engine_dep,

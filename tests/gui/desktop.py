@@ -20,12 +20,12 @@ def wait_for(condition, what):
 
 
 def xdotool(*arguments):
-    return subprocess.run(["xdotool", *map(str, arguments)], check=True, stdout=subprocess.PIPE, text=True).stdout
+    subprocess.run(["xdotool", *map(str, arguments)], check=True, timeout=PATIENCE)
 
 
 @contextlib.contextmanager
 def _server(*command):
-    """Starts a server that prints its address once it is ready, and later ends it with all that it started."""
+    """Starts a server that prints its address once it is ready, and later ends it and its children."""
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True,
                           start_new_session=True) as process:
         try:

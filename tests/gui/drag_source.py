@@ -1,6 +1,7 @@
 """drag_source.py FILE: a window from which FILE can be dragged, as from a file manager.
 
-It prints its X window's id when it is ready and "accepted" when a target wants the file, and ends with the drag.
+It prints its X window's id when it is ready, and "accepted" when a target wants the file.
+It ends with the drag.
 """
 
 import os
@@ -16,8 +17,9 @@ gi.require_version("GdkX11", "4.0")
 from gi.repository import Gdk, GdkX11, Gio, GLib, GObject, Gtk  # noqa: E402
 
 
-def on_drag_begin(_source, drag):
-    drag.connect("notify::selected-action", lambda *_: drag.get_selected_action() and print("accepted", flush=True))
+def on_action_selected(drag, _property):
+    if drag.get_selected_action():
+        print("accepted", flush=True)
 
 
 def on_first_frame(window, _clock):
@@ -30,7 +32,7 @@ def main():
     loop = GLib.MainLoop()
     file = GObject.Value(Gio.File, Gio.File.new_for_path(sys.argv[1]))
     source = Gtk.DragSource(content=Gdk.ContentProvider.new_for_value(file))
-    source.connect("drag-begin", on_drag_begin)
+    source.connect("drag-begin", lambda _, drag: drag.connect("notify::selected-action", on_action_selected))
     source.connect("drag-end", lambda *_: loop.quit())
 
     window = Gtk.Window(decorated=False, default_width=200, default_height=200)

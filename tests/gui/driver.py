@@ -1,5 +1,6 @@
 """Uses the real program as a person would: it reads through AT-SPI, and points and types through xdotool."""
 
+import contextlib
 import os
 import re
 import subprocess
@@ -80,9 +81,13 @@ class Perfsift:
 
     def look(self, pattern, role=None, in_table=False):
         """The first widget whose whole name matches, or None."""
-        return next((node for node in self.nodes(in_table)
-                     if re.fullmatch(pattern, _get_name(node)) and (role is None or role in node.getRoleName())),
-                    None)
+        from gi.repository import GLib
+
+        for node in self.nodes(in_table):
+            with contextlib.suppress(GLib.Error):
+                if re.fullmatch(pattern, _get_name(node)) and (role is None or role in node.getRoleName()):
+                    return node
+        return None
 
     def find(self, pattern, role=None, in_table=False):
         return wait_for(lambda: [node] if (node := self.look(pattern, role, in_table)) is not None else None,
@@ -108,8 +113,8 @@ class Perfsift:
 
     def x_window(self, title):
         def search():
-            found = subprocess.run(["xdotool", "search", "--all", "--onlyvisible", "--pid", str(self.process.pid),
-                                    "--name", title], stdout=subprocess.PIPE, text=True)
+            terms = ["--all", "--onlyvisible", "--pid", str(self.process.pid), "--name", title]
+            found = subprocess.run(["xdotool", "search", *terms], capture_output=True, text=True)
             return found.stdout.split()
 
         return wait_for(search, f"a window called {title!r}")[0]

@@ -6,11 +6,13 @@ from support import cli
 from .desktop import wait_for, xdotool
 
 
+def count_samples(recording, *flags):
+    return sum(thread["samples"] for thread in cli.ask("threads", recording, *flags)["threads"])
+
+
 def expect_selected(app, recording, *flags):
     """Waits for the status line to count what the command line does for these flags."""
-    selected, everything = (sum(thread["samples"] for thread in cli.ask("threads", recording, *some)["threads"])
-                            for some in (flags, ()))
-    app.find(f"{selected} of {everything} samples")
+    app.find(f"{count_samples(recording, *flags)} of {count_samples(recording)} samples")
 
 
 def search(app, text, names):

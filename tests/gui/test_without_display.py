@@ -38,7 +38,8 @@ def test_export_to_reads_perf_data_unless_told_otherwise(run, tmp_path):
 
 @pytest.mark.parametrize("mistake", [[cli.EXAMPLE], ["--pid", "gallery"], ["--no-such-flag"]])
 def test_usage_errors_exit_2_and_write_nothing(run, tmp_path, mistake):
-    assert run("--exportTo", "out.perfparser", cli.EXAMPLE, *mistake, status=2).stderr.startswith("perfsift: ")
+    result = run("--exportTo", "out.perfparser", cli.EXAMPLE, *mistake, status=2)
+    assert result.stderr.startswith("perfsift: ")
     assert not list(tmp_path.iterdir())
 
 

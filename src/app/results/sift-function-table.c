@@ -4,16 +4,23 @@
 #include "app/results/sift-function-item.h"
 #include "app/session/sift-work.h"
 #include "app/sift-compat.h"
+#include "app/widgets/sift-slots.h"
 #include "app/widgets/sift-widgets.h"
+
+#define TABLE_KEY "sift-table"
+#define SHOW_KEY "sift-show"
+
+typedef void (*ShowFunc) (GtkListItem *cell);
 
 struct _SiftFunctionTable
 {
   AdwBin parent_instance;
   SiftSession *session;
   GCancellable *listing;
+  GtkSortListModel *sorted; /* SiftFunctionItem */
 
   GtkColumnView *view;
-  GtkSortListModel *sorted;
+  SiftSlots *slots;
   GtkColumnViewColumn *name_column;
   GtkColumnViewColumn *binary_column;
   GtkColumnViewColumn *self_column;
@@ -22,78 +29,124 @@ struct _SiftFunctionTable
 
 G_DEFINE_FINAL_TYPE (SiftFunctionTable, sift_function_table, ADW_TYPE_BIN)
 
-static GtkWidget *
-add_label (GtkListItem *cell, PangoEllipsizeMode ellipsize)
+static SiftFunctionTable *
+get_table (GtkListItem *cell)
 {
-  GtkWidget *label =
-      g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", ellipsize, "max-width-chars", 1, NULL);
+  return g_object_get_data (G_OBJECT (cell), TABLE_KEY);
+}
 
-  gtk_list_item_set_child (cell, label);
+/* NULL if the cell is not in use. */
+static SiftFunctionItem *
+dup_item (GtkListItem *cell)
+{
+  return g_list_model_get_item (G_LIST_MODEL (get_table (cell)->sorted), gtk_list_item_get_position (cell));
+}
+
+static void
+show_name (GtkListItem *cell)
+{
+  g_autoptr (SiftFunctionItem) item = dup_item (cell);
+
+  if (item != NULL)
+    gtk_label_set_label (GTK_LABEL (gtk_list_item_get_child (cell)), item->name);
+}
+
+static void
+show_binary (GtkListItem *cell)
+{
+  g_autoptr (SiftFunctionItem) item = dup_item (cell);
+
+  if (item != NULL)
+    gtk_label_set_label (GTK_LABEL (gtk_list_item_get_child (cell)), item->binary_name);
+}
+
+static void
+show_cost (GtkListItem *cell, gboolean is_inclusive)
+{
+  g_autoptr (SiftFunctionItem) item = dup_item (cell);
+
+  if (item != NULL)
+    sift_cost_cell_set (SIFT_COST_CELL (gtk_list_item_get_child (cell)),
+                        sift_session_get_overview (get_table (cell)->session),
+                        is_inclusive ? item->inclusive_cost : item->self_cost, item->total_cost);
+}
+
+static void
+show_self (GtkListItem *cell)
+{
+  show_cost (cell, FALSE);
+}
+
+static void
+show_inclusive (GtkListItem *cell)
+{
+  show_cost (cell, TRUE);
+}
+
+/* On demand, because setting a tooltip's text asks the X server where the pointer is. */
+static gboolean
+on_query_tooltip (GtkListItem *cell, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  g_autoptr (SiftFunctionItem) item = dup_item (cell);
+  g_autofree char *text = NULL;
+
+  if (item == NULL)
+    return FALSE;
+  text = g_strjoin ("\n", item->name, item->binary_path, NULL);
+  gtk_tooltip_set_text (tooltip, text);
+  return TRUE;
+}
+
+static GtkWidget *
+new_label (GtkListItem *cell, PangoEllipsizeMode ellipsize)
+{
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", ellipsize, "max-width-chars",
+                                   1, "has-tooltip", TRUE, NULL);
+
+  g_signal_connect_object (label, "query-tooltip", G_CALLBACK (on_query_tooltip), cell, G_CONNECT_SWAPPED);
   return label;
+}
+
+static void
+set_up_cell (SiftFunctionTable *self, GtkListItem *cell, GtkWidget *child, ShowFunc show)
+{
+  g_object_set_data (G_OBJECT (cell), TABLE_KEY, self);
+  g_object_set_data (G_OBJECT (cell), SHOW_KEY, show);
+  gtk_list_item_set_child (cell, child);
+  g_signal_connect_object (self->slots, "changed", G_CALLBACK (show), cell, G_CONNECT_SWAPPED);
+}
+
+static void
+bind_cell (SiftFunctionTable *self, GtkListItem *cell)
+{
+  ((ShowFunc) g_object_get_data (G_OBJECT (cell), SHOW_KEY)) (cell);
 }
 
 static void
 setup_name (SiftFunctionTable *self, GtkListItem *cell)
 {
-  add_label (cell, PANGO_ELLIPSIZE_END);
+  set_up_cell (self, cell, new_label (cell, PANGO_ELLIPSIZE_END), show_name);
 }
 
 static void
 setup_binary (SiftFunctionTable *self, GtkListItem *cell)
 {
-  gtk_widget_add_css_class (add_label (cell, PANGO_ELLIPSIZE_MIDDLE), "dim-label");
+  GtkWidget *label = new_label (cell, PANGO_ELLIPSIZE_MIDDLE);
+
+  gtk_widget_add_css_class (label, "dim-label");
+  set_up_cell (self, cell, label, show_binary);
 }
 
 static void
-setup_cost (SiftFunctionTable *self, GtkListItem *cell)
+setup_self (SiftFunctionTable *self, GtkListItem *cell)
 {
-  gtk_list_item_set_child (cell, g_object_new (SIFT_TYPE_COST_CELL, NULL));
+  set_up_cell (self, cell, g_object_new (SIFT_TYPE_COST_CELL, NULL), show_self);
 }
 
 static void
-show_text (GtkListItem *cell, const char *text, const char *tooltip)
+setup_inclusive (SiftFunctionTable *self, GtkListItem *cell)
 {
-  gtk_label_set_label (GTK_LABEL (gtk_list_item_get_child (cell)), text);
-  gtk_widget_set_tooltip_text (gtk_list_item_get_child (cell), tooltip);
-}
-
-static void
-bind_name (SiftFunctionTable *self, GtkListItem *cell)
-{
-  const SiftFunctionItem *item = gtk_list_item_get_item (cell);
-
-  show_text (cell, item->name, item->name);
-}
-
-static void
-bind_binary (SiftFunctionTable *self, GtkListItem *cell)
-{
-  const SiftFunctionItem *item = gtk_list_item_get_item (cell);
-
-  show_text (cell, item->binary_name, item->binary_path);
-}
-
-static void
-show_cost (SiftFunctionTable *self, GtkListItem *cell, guint64 cost, guint64 total_cost)
-{
-  sift_cost_cell_set (SIFT_COST_CELL (gtk_list_item_get_child (cell)),
-                      sift_session_get_overview (self->session), cost, total_cost);
-}
-
-static void
-bind_self (SiftFunctionTable *self, GtkListItem *cell)
-{
-  const SiftFunctionItem *item = gtk_list_item_get_item (cell);
-
-  show_cost (self, cell, item->self_cost, item->total_cost);
-}
-
-static void
-bind_inclusive (SiftFunctionTable *self, GtkListItem *cell)
-{
-  const SiftFunctionItem *item = gtk_list_item_get_item (cell);
-
-  show_cost (self, cell, item->inclusive_cost, item->total_cost);
+  set_up_cell (self, cell, g_object_new (SIFT_TYPE_COST_CELL, NULL), show_inclusive);
 }
 
 static int
@@ -123,8 +176,9 @@ compare_inclusive_costs (gconstpointer a, gconstpointer b, gpointer user_data)
 }
 
 static void
-scroll_to_top (SiftFunctionTable *self)
+on_rows_changed (SiftFunctionTable *self)
 {
+  sift_slots_refill (self->slots, g_list_model_get_n_items (G_LIST_MODEL (self->sorted)));
   gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view)), 0);
 }
 
@@ -134,10 +188,8 @@ on_listed (GObject *source, GAsyncResult *result, gpointer user_data)
   g_autoptr (GListModel) items = sift_analyze_finish (result);
   SiftFunctionTable *self = user_data;
 
-  if (items == NULL)
-    return;
-  gtk_sort_list_model_set_model (self->sorted, items);
-  scroll_to_top (self);
+  if (items != NULL)
+    gtk_sort_list_model_set_model (self->sorted, items);
 }
 
 static void
@@ -159,6 +211,8 @@ on_sort (GtkWidget *widget, const char *action, GVariant *parameter)
   GListModel *columns = gtk_column_view_get_columns (self->view);
   g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (columns, g_variant_get_uint32 (parameter));
 
+  /* Without this, GTK 4.8 leaves the arrow on the column before. */
+  gtk_column_view_sort_by_column (self->view, NULL, GTK_SORT_ASCENDING);
   gtk_column_view_sort_by_column (self->view, column, GTK_SORT_ASCENDING);
 }
 
@@ -168,10 +222,11 @@ sift_function_table_dispose (GObject *object)
   SiftFunctionTable *self = SIFT_FUNCTION_TABLE (object);
 
   sift_work_stop (&self->listing);
-  if (self->view != NULL)
-    g_signal_handlers_disconnect_by_data (gtk_column_view_get_sorter (self->view), self);
+  if (self->sorted != NULL)
+    g_signal_handlers_disconnect_by_data (self->sorted, self);
   gtk_widget_dispose_template (GTK_WIDGET (self), SIFT_TYPE_FUNCTION_TABLE);
   G_OBJECT_CLASS (sift_function_table_parent_class)->dispose (object);
+  g_clear_object (&self->sorted);
   g_clear_object (&self->session);
 }
 
@@ -182,21 +237,20 @@ sift_function_table_class_init (SiftFunctionTableClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = sift_function_table_dispose;
 
+  g_type_ensure (SIFT_TYPE_SLOTS);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                SIFT_RESOURCE ("results/sift-function-table.ui"));
   gtk_widget_class_bind_template_child (widget_class, SiftFunctionTable, view);
-  gtk_widget_class_bind_template_child (widget_class, SiftFunctionTable, sorted);
+  gtk_widget_class_bind_template_child (widget_class, SiftFunctionTable, slots);
   gtk_widget_class_bind_template_child (widget_class, SiftFunctionTable, name_column);
   gtk_widget_class_bind_template_child (widget_class, SiftFunctionTable, binary_column);
   gtk_widget_class_bind_template_child (widget_class, SiftFunctionTable, self_column);
   gtk_widget_class_bind_template_child (widget_class, SiftFunctionTable, inclusive_column);
   gtk_widget_class_bind_template_callback (widget_class, setup_name);
   gtk_widget_class_bind_template_callback (widget_class, setup_binary);
-  gtk_widget_class_bind_template_callback (widget_class, setup_cost);
-  gtk_widget_class_bind_template_callback (widget_class, bind_name);
-  gtk_widget_class_bind_template_callback (widget_class, bind_binary);
-  gtk_widget_class_bind_template_callback (widget_class, bind_self);
-  gtk_widget_class_bind_template_callback (widget_class, bind_inclusive);
+  gtk_widget_class_bind_template_callback (widget_class, setup_self);
+  gtk_widget_class_bind_template_callback (widget_class, setup_inclusive);
+  gtk_widget_class_bind_template_callback (widget_class, bind_cell);
 
   /* GTK's column headers cannot take the focus. */
   gtk_widget_class_install_action (widget_class, "table.sort", "u", on_sort);
@@ -215,8 +269,6 @@ set_order (GtkColumnViewColumn *column, GCompareDataFunc compare)
 static void
 sift_function_table_init (SiftFunctionTable *self)
 {
-  GtkSorter *sorter;
-
   gtk_widget_init_template (GTK_WIDGET (self));
   sift_compat_tab_past_rows (GTK_WIDGET (self->view));
 
@@ -226,9 +278,8 @@ sift_function_table_init (SiftFunctionTable *self)
   set_order (self->inclusive_column, compare_inclusive_costs);
   gtk_column_view_sort_by_column (self->view, self->self_column, GTK_SORT_ASCENDING);
 
-  sorter = gtk_column_view_get_sorter (self->view);
-  gtk_sort_list_model_set_sorter (self->sorted, sorter);
-  g_signal_connect_object (sorter, "changed", G_CALLBACK (scroll_to_top), self, G_CONNECT_SWAPPED);
+  self->sorted = gtk_sort_list_model_new (NULL, g_object_ref (gtk_column_view_get_sorter (self->view)));
+  g_signal_connect_swapped (self->sorted, "items-changed", G_CALLBACK (on_rows_changed), self);
 }
 
 void

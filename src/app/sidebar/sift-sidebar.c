@@ -36,7 +36,7 @@ on_search_changed (SiftSidebar *self)
   gboolean has_matches;
 
   sift_task_list_search (self->tasks, gtk_editable_get_text (self->search));
-  has_matches = g_list_model_get_n_items (G_LIST_MODEL (self->tasks)) > 0;
+  has_matches = sift_task_list_get_line (self->tasks, 0) != NULL;
   gtk_stack_set_visible_child_name (self->pages, has_matches ? "list" : "no-matches");
   if (has_matches)
     gtk_widget_activate_action (GTK_WIDGET (self->list), "list.scroll-to-item", "u", 0);
@@ -122,7 +122,7 @@ sift_sidebar_attach (SiftSidebar *self, SiftSession *session)
   g_autoptr (GtkNoSelection) model = gtk_no_selection_new (NULL);
 
   self->tasks = sift_task_list_new (session);
-  gtk_no_selection_set_model (model, G_LIST_MODEL (self->tasks));
+  gtk_no_selection_set_model (model, G_LIST_MODEL (sift_task_list_get_slots (self->tasks)));
   gtk_list_view_set_model (self->list, GTK_SELECTION_MODEL (model));
 }
 

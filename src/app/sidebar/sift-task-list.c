@@ -18,40 +18,10 @@ struct _SiftTaskList
   char *needle;  /* case-folded */
   guint8 *folds; /* a Fold for each process */
   GArray *lines;
+  SiftSlots *slots;
 };
 
-static guint changed_signal;
-
-static GType
-get_item_type (GListModel *model)
-{
-  return G_TYPE_OBJECT;
-}
-
-static guint
-get_n_items (GListModel *model)
-{
-  return SIFT_TASK_LIST (model)->lines->len;
-}
-
-static gpointer
-get_item (GListModel *model, guint position)
-{
-  return position < get_n_items (model) ? g_object_new (G_TYPE_OBJECT, NULL) : NULL;
-}
-
-static void
-list_model_init (GListModelInterface *iface)
-{
-  iface->get_item_type = get_item_type;
-  iface->get_n_items = get_n_items;
-  iface->get_item = get_item;
-}
-
-G_DEFINE_FINAL_TYPE_WITH_CODE (SiftTaskList,
-                               sift_task_list,
-                               G_TYPE_OBJECT,
-                               G_IMPLEMENT_INTERFACE (G_TYPE_LIST_MODEL, list_model_init))
+G_DEFINE_FINAL_TYPE (SiftTaskList, sift_task_list, G_TYPE_OBJECT)
 
 static gboolean
 thread_matches (SiftTaskList *self, guint32 thread)
@@ -92,17 +62,11 @@ static void
 rebuild (SiftTaskList *self)
 {
   const guint32 *ranked = sift_task_list_get_costs (self)->ranked_processes;
-  guint old_length = self->lines->len;
-  guint n_kept;
 
   g_array_set_size (self->lines, 0);
   for (guint32 i = 0; i < self->overview->index->processes->len; i++)
     add_process (self, ranked[i]);
-
-  n_kept = MIN (old_length, self->lines->len);
-  if (old_length != self->lines->len)
-    g_list_model_items_changed (G_LIST_MODEL (self), n_kept, old_length - n_kept, self->lines->len - n_kept);
-  g_signal_emit (self, changed_signal, 0);
+  sift_slots_refill (self->slots, self->lines->len);
 }
 
 static void
@@ -110,6 +74,7 @@ sift_task_list_finalize (GObject *object)
 {
   SiftTaskList *self = SIFT_TASK_LIST (object);
 
+  g_object_unref (self->slots);
   g_array_unref (self->lines);
   g_free (self->folds);
   g_free (self->needle);
@@ -121,8 +86,6 @@ static void
 sift_task_list_class_init (SiftTaskListClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = sift_task_list_finalize;
-  changed_signal =
-      g_signal_new ("changed", SIFT_TYPE_TASK_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void
@@ -130,6 +93,7 @@ sift_task_list_init (SiftTaskList *self)
 {
   self->needle = g_strdup ("");
   self->lines = sift_array_new (SiftTaskLine);
+  self->slots = g_object_new (SIFT_TYPE_SLOTS, NULL);
 }
 
 SiftTaskList *
@@ -155,6 +119,12 @@ SiftSession *
 sift_task_list_get_session (SiftTaskList *self)
 {
   return self->session;
+}
+
+SiftSlots *
+sift_task_list_get_slots (SiftTaskList *self)
+{
+  return self->slots;
 }
 
 const SiftTaskCosts *

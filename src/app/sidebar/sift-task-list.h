@@ -1,13 +1,10 @@
 /* The sidebar's lines: processes by cost, each followed by its threads if it is expanded. Tasks with no
- * sample in the whole file are left out, and so is a process's only thread.
- *
- * Its items are mere places. When lines move, only the length of the model changes, and "changed" tells the
- * rows to look again at what is in their place. So no widget is rebuilt, and the list keeps its scroll
- * position and focus. */
+ * sample in the whole file are left out, and so is a process's only thread. */
 
 #pragma once
 
 #include "app/session/sift-session.h"
+#include "app/widgets/sift-slots.h"
 
 #define SIFT_TYPE_TASK_LIST (sift_task_list_get_type ())
 G_DECLARE_FINAL_TYPE (SiftTaskList, sift_task_list, SIFT, TASK_LIST, GObject)
@@ -21,6 +18,8 @@ typedef struct
 
 SiftTaskList *sift_task_list_new (SiftSession *session);
 SiftSession *sift_task_list_get_session (SiftTaskList *self);
+/* One for each line. */
+SiftSlots *sift_task_list_get_slots (SiftTaskList *self);
 /* Those that the lines are ranked by. */
 const SiftTaskCosts *sift_task_list_get_costs (SiftTaskList *self);
 /* NULL past the end. */

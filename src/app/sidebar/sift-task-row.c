@@ -190,7 +190,8 @@ sift_task_row_new (SiftTaskList *list)
   SiftTaskRow *self = g_object_new (SIFT_TYPE_TASK_ROW, NULL);
 
   self->list = g_object_ref (list);
-  g_signal_connect_object (list, "changed", G_CALLBACK (show_line), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (sift_task_list_get_slots (list), "changed", G_CALLBACK (show_line), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (sift_task_list_get_session (list), "filter-changed", G_CALLBACK (show_tick), self,
                            G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
