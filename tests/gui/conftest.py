@@ -11,7 +11,6 @@ pytest.register_assert_rewrite("gui.driver", "gui.desktop")
 from support import cli, perfparser  # noqa: E402
 
 from . import desktop as desktop_module  # noqa: E402
-from .driver import Perfsift  # noqa: E402
 
 
 @pytest.fixture(scope="session")
@@ -36,6 +35,8 @@ def desktop(home):
 @pytest.fixture
 def launch(program, desktop, tmp_path):
     """launch(*arguments) starts perfsift in tmp_path. After the test it must end cleanly when asked to."""
+    from .driver import Perfsift  # It needs packages that `desktop` has only now looked for.
+
     started = []
 
     def start(*arguments, env=None):

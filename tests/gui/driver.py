@@ -8,6 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from gi.repository import GLib
+
 from .desktop import PATIENCE, wait_for, xdotool
 
 
@@ -45,8 +47,6 @@ class Perfsift:
     # Reading
 
     def _walk(self, node, skip):
-        from gi.repository import GLib
-
         try:
             states = node.getState()
             if not states.contains(_atspi().STATE_VISIBLE) or node.name in skip:
@@ -61,8 +61,6 @@ class Perfsift:
             return  # It went away meanwhile.
 
     def windows(self):
-        from gi.repository import GLib
-
         assert self.process.poll() is None, f"perfsift ended with {self.process.returncode}:\n{self.log()}"
         while GLib.MainContext.default().iteration(False):
             pass
@@ -81,8 +79,6 @@ class Perfsift:
 
     def look(self, pattern, role=None, in_table=False):
         """The first widget whose whole name matches, or None."""
-        from gi.repository import GLib
-
         for node in self.nodes(in_table):
             with contextlib.suppress(GLib.Error):
                 if re.fullmatch(pattern, _get_name(node)) and (role is None or role in node.getRoleName()):
@@ -106,8 +102,10 @@ class Perfsift:
                 return "mixed"
             return "on" if states.contains(_atspi().STATE_CHECKED) else "off"
 
-        return [(node.name.rpartition(" (")[0], tick(node.getState()))
-                for node in self.nodes() if node.getRoleName() == "check box"]
+        while True:
+            with contextlib.suppress(GLib.Error):  # A row went away while it was read.
+                return [(node.name.rpartition(" (")[0], tick(node.getState()))
+                        for node in self.nodes() if node.getRoleName() == "check box"]
 
     # Acting
 
