@@ -14,13 +14,21 @@ cc = meson.get_compiler('c')
 i18n = import('i18n')
 gnome = import('gnome')
 
+# A toolchain with a pkg-config of its own does not see the system's library, but can still link it.
+traceevent_dep = dependency('libtraceevent', version: '>= 1.6', required: false)
+if not traceevent_dep.found()
+  traceevent_dep = cc.find_library('traceevent', has_headers: 'traceevent/event-parse.h')
+endif
+
 engine_deps = [
   dependency('gio-unix-2.0', version: '>= 2.74'),
   dependency('json-glib-1.0', version: '>= 1.6'),
+  dependency('libarchive', version: '>= 3.4'),
   dependency('libdw', version: '>= 0.188'),
   dependency('libelf'),
   dependency('libzstd', version: '>= 1.4'),
   dependency('threads'),
+  traceevent_dep,
   cc.find_library('iberty', has_headers: 'libiberty/demangle.h'),
   cc.find_library('m'),
 ]

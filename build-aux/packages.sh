@@ -3,7 +3,7 @@
 
 build_packages=(
   gcc libc6-dev meson ninja-build pkgconf gettext shared-mime-info
-  libglib2.0-dev libjson-glib-dev libdw-dev libelf-dev libzstd-dev libiberty-dev
+  libglib2.0-dev libjson-glib-dev libdw-dev libelf-dev libzstd-dev libarchive-dev libtraceevent-dev libiberty-dev
   libgtk-4-dev libadwaita-1-dev libxml2-utils
 )
 
@@ -14,7 +14,7 @@ window_packages=(adwaita-icon-theme librsvg2-common fonts-cantarell fonts-dejavu
 recording_packages=(g++ '?linux-perf' libc6-dbg)
 
 test_packages=(
-  python3-pytest zstd elfutils desktop-file-utils appstream
+  python3-pytest zstd xz-utils bzip2 elfutils desktop-file-utils appstream
   xvfb xauth xdotool dbus at-spi2-core python3-pyatspi python3-gi gir1.2-gtk-4.0
 )
 

@@ -239,6 +239,26 @@ print_clock_frequency (GString *out, GVariant *header, const Entry *entry)
 }
 
 static void
+print_bpf_programs (GString *out, GVariant *header, const Entry *entry)
+{
+  g_autoptr (GPtrArray) programs = sift_facts_dup_list (header, entry->key);
+
+  for (guint i = 0; i < programs->len; i++)
+    {
+      g_autoptr (GPtrArray) functions = sift_facts_dup_list (programs->pdata[i], "functions");
+
+      append_format (out, functions->len == 1 ? "# bpf_prog_info {id}: " : "# bpf_prog_info {id}:\n",
+                     programs->pdata[i]);
+      for (guint j = 0; j < functions->len; j++)
+        {
+          if (functions->len > 1)
+            g_string_append_printf (out, "# \tsub_prog %u: ", j);
+          append_format (out, "{name} addr {address} size {size}\n", functions->pdata[j]);
+        }
+    }
+}
+
+static void
 print_compression (GString *out, GVariant *header, const Entry *entry)
 {
   g_autoptr (GVariant) compression = g_variant_lookup_value (header, entry->key, NULL);
@@ -325,7 +345,7 @@ static const Entry entries[] = {
   { "memory_nodes", .print = print_memory_nodes },
   { "clock_resolution_ns", .print = print_clock_frequency },
   { "directory_version", "# directory data version : {directory_version}\n" },
-  { "bpf_programs", "# bpf_prog_info {id}: {name}\n", .print = print_lines },
+  { "bpf_programs", .print = print_bpf_programs },
   { "btf_ids", "# btf info of id {}\n", .print = print_lines },
   { "compression", .print = print_compression },
   { "cpu_pmu_capabilities", "{name}={value}", "# cpu pmu capabilities: ", print_commas },

@@ -1,4 +1,10 @@
+#include "config.h"
+
 #include "analysis/sift-notices.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "util/sift-text.h"
 
 typedef struct
 {
@@ -64,6 +70,15 @@ collect_from_stacks (const SiftSelection *selection, const SiftStackSet *stacks)
 
   for (guint32 i = 0; i < selection->n_rows; i++)
     n_samples[stacks->stack_of_row[selection->rows[i]]]++;
+  /* A wait's stack is that of a sample. It counts here only if that is not among the rows. */
+  for (guint i = 0; i < selection->waits->len; i++)
+    {
+      guint32 row =
+          sift_index_get_wait (selection->index, sift_selection_get_piece (selection, i)->wait)->stack_row;
+
+      if (row != SIFT_NONE && !sift_selection_has_row (selection, row))
+        n_samples[stacks->stack_of_row[row]]++;
+    }
 
   for (guint32 id = 0; id < n_stacks; id++)
     {
@@ -83,6 +98,54 @@ collect_from_stacks (const SiftSelection *selection, const SiftStackSet *stacks)
   return tally.notices;
 }
 
+static void
+add_losses (GPtrArray *notices, const SiftSelection *selection)
+{
+  g_autofree char *count = NULL;
+  guint64 n_lost = 0;
+
+  for (guint i = 0; i < selection->losses->len; i++)
+    n_lost += MAX (
+        1, g_array_index (selection->index->losses, SiftLoss, g_array_index (selection->losses, guint32, i))
+               .n_lost);
+  if (n_lost == 0)
+    return;
+  count = sift_format_count (n_lost);
+  g_ptr_array_add (
+      notices,
+      sift_diagnostic_new (
+          SIFT_CAUSE_EVENTS_LOST, sift_recording_get_name (selection->recording),
+          g_dngettext (GETTEXT_PACKAGE,
+                       "%s event was lost while recording; give perf a larger buffer with -m",
+                       "%s events were lost while recording; give perf a larger buffer with -m", n_lost),
+          count));
+}
+
+static void
+add_waits_without_stacks (GPtrArray *notices, const SiftSelection *selection)
+{
+  g_autofree char *count = NULL;
+  guint64 n_waits = 0;
+
+  for (guint i = 0; i < selection->waits->len; i++)
+    n_waits +=
+        sift_index_get_wait (selection->index, sift_selection_get_piece (selection, i)->wait)->stack_row ==
+        SIFT_NONE;
+  if (n_waits == 0)
+    return;
+  count = sift_format_count (n_waits);
+  g_ptr_array_add (
+      notices,
+      sift_diagnostic_new (
+          SIFT_CAUSE_WAIT_WITHOUT_STACK, SIFT_OFF_CPU,
+          g_dngettext (
+              GETTEXT_PACKAGE,
+              "%s wait has no stack; stacks come from a sample of -e sched:sched_switch as a wait begins",
+              "%s waits have no stack; stacks come from a sample of -e sched:sched_switch as a wait begins",
+              n_waits),
+          count));
+}
+
 GPtrArray *
 sift_notices_collect (const SiftSelection *selection, const SiftStackSet *stacks)
 {
@@ -91,7 +154,11 @@ sift_notices_collect (const SiftSelection *selection, const SiftStackSet *stacks
 
   for (guint i = 0; i < of_file->len; i++)
     g_ptr_array_add (notices, sift_diagnostic_copy (g_ptr_array_index (of_file, i)));
+  add_losses (notices, selection);
   if (stacks != NULL)
-    g_ptr_array_extend_and_steal (notices, collect_from_stacks (selection, stacks));
+    {
+      add_waits_without_stacks (notices, selection);
+      g_ptr_array_extend_and_steal (notices, collect_from_stacks (selection, stacks));
+    }
   return notices;
 }

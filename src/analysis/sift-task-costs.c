@@ -13,7 +13,10 @@ typedef struct
 static int
 compare_costs (const SiftCost *a, const SiftCost *b)
 {
-  return a->cost != b->cost ? SIFT_COMPARE (b->cost, a->cost) : SIFT_COMPARE (b->n_samples, a->n_samples);
+  if (a->cost != b->cost)
+    return SIFT_COMPARE (b->cost, a->cost);
+  return a->n_samples != b->n_samples ? SIFT_COMPARE (b->n_samples, a->n_samples)
+                                      : SIFT_COMPARE (b->off_cpu_ns, a->off_cpu_ns);
 }
 
 static int
@@ -49,6 +52,7 @@ add_cost (SiftCost *sum, SiftCost part)
 {
   sum->n_samples += part.n_samples;
   sum->cost += part.cost;
+  sum->off_cpu_ns += part.off_cpu_ns;
 }
 
 static void
@@ -84,15 +88,22 @@ sift_task_costs_new (const SiftSelection *selection, guint32 event)
       add_cost (&self->of_thread[sift_index_get_thread_of_row (index, row)],
                 (SiftCost){ 1, index->rows.event[row] == event ? index->rows.cost[row] : 0 });
     }
+  for (guint i = 0; i < selection->waits->len; i++)
+    {
+      const SiftWaitPiece *piece = sift_selection_get_piece (selection, i);
+
+      self->of_thread[sift_index_get_state (index, sift_index_get_wait (index, piece->wait)->state)->thread]
+          .off_cpu_ns += piece->end_ns - piece->start_ns;
+    }
 
   for (guint32 thread = 0; thread < index->threads->len; thread++)
     {
       SiftCost *process = &self->of_process[sift_index_get_thread (index, thread)->process];
 
-      if (self->of_thread[thread].n_samples == 0)
-        continue;
-      self->n_sampled_threads++;
-      self->n_sampled_processes += process->n_samples == 0;
+      self->n_sampled_threads += self->of_thread[thread].n_samples > 0;
+      self->n_sampled_processes += self->of_thread[thread].n_samples > 0 && process->n_samples == 0;
+      self->n_active_processes +=
+          sift_cost_is_some (self->of_thread[thread]) && !sift_cost_is_some (*process);
       add_cost (process, self->of_thread[thread]);
       add_cost (&self->total, self->of_thread[thread]);
     }

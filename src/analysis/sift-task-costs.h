@@ -8,7 +8,14 @@ typedef struct
 {
   guint32 n_samples; /* of all events */
   guint64 cost;      /* of the one event */
+  guint64 off_cpu_ns;
 } SiftCost;
+
+static inline gboolean
+sift_cost_is_some (SiftCost cost)
+{
+  return cost.n_samples > 0 || cost.off_cpu_ns > 0;
+}
 
 typedef struct
 {
@@ -17,8 +24,9 @@ typedef struct
   SiftCost *of_thread;
   guint32 n_sampled_processes; /* those with a selected sample */
   guint32 n_sampled_threads;
+  guint32 n_active_processes; /* those with a selected sample or wait */
 
-  /* All processes of the index by falling cost, then by falling samples, then by id and lifetime. */
+  /* All processes of the index by falling cost, samples and time off the CPU, and then by id and lifetime. */
   guint32 *ranked_processes;
   /* Each process's `n_threads` threads in that order, starting at its `first_thread`. */
   guint32 *ranked_threads;

@@ -73,7 +73,9 @@ sift_compat_choose_recordings (GtkWindow *parent, SiftFilesFunc on_chosen)
       gtk_file_chooser_native_new (_ ("Open Recording"), parent, GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
 
   gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (chooser), TRUE);
-  add_filter (chooser, _ ("Recordings"), (const char *[]){ "*.data", "*.data.*", "*.perfparser", NULL });
+  add_filter (chooser, _ ("Recordings"),
+              (const char *[]){ "*.data", "*.data.*", "*.perfparser", "*.perfparser.*", "*.tar", "*.tar.*",
+                                "*.tgz", "*.zip", "*.7z", NULL });
   add_filter (chooser, _ ("All Files"), (const char *[]){ "*", NULL });
   show_chooser (chooser, parent, on_chosen);
 }

@@ -130,7 +130,7 @@ sift_window_open (SiftWindow *self, const char *path)
   adw_status_page_set_title (self->loading_page, title);
   sift_progress_view_watch (self->loading_progress, progress);
   show_page (self, "loading");
-  sift_overview_open_async (path, progress, on_opened, self);
+  sift_overview_open_async (path, self->next_filter, progress, on_opened, self);
 }
 
 static void

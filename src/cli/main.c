@@ -14,6 +14,8 @@ static const struct
 } commands[] = {
   { "info", sift_command_info, N_ ("Print the header of a recording") },
   { "threads", sift_command_threads, N_ ("List processes and threads by cost") },
+  { "report", sift_command_report, N_ ("Print costs by thread, binary, function or other keys") },
+  { "samples", sift_command_samples, N_ ("List samples and waits one by one") },
   { "export", sift_command_export, N_ ("Write the chosen samples for hotspot") },
 };
 

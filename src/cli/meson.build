@@ -5,6 +5,8 @@ cli_dep = declare_dependency(
       'sift-cli.c',
       'sift-command-export.c',
       'sift-command-info.c',
+      'sift-command-report.c',
+      'sift-command-samples.c',
       'sift-command-threads.c',
       'sift-command.c',
       'sift-job.c',

@@ -4,7 +4,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/sift-empty-selection.h"
 #include "analysis/sift-task-costs.h"
 #include "cli/sift-table.h"
 #include "model/sift-items.h"
@@ -24,7 +23,7 @@ typedef struct
 static gboolean
 is_chosen (const Listing *listing, guint32 thread)
 {
-  if (listing->costs->of_thread[thread].n_samples > 0)
+  if (sift_cost_is_some (listing->costs->of_thread[thread]))
     return TRUE;
   for (guint32 i = 0; i < sift_index_get_thread (listing->index, thread)->n_names; i++)
     if (sift_selection_admits_naming (listing->selection, thread, i))
@@ -57,6 +56,8 @@ describe_thread (const Listing *listing, guint32 id)
   sift_facts_add (&facts, "comms", g_variant_new_strv ((const char *const *) names, -1));
   sift_facts_add_number (&facts, "samples", listing->costs->of_thread[id].n_samples);
   sift_facts_add_number (&facts, "period", listing->costs->of_thread[id].cost);
+  sift_facts_add_number_or_null (&facts, "off_cpu_ns", listing->index->waits->len > 0,
+                                 listing->costs->of_thread[id].off_cpu_ns);
   sift_facts_add_number (&facts, "pid_lifetime", process->lifetime);
   sift_facts_add_number (&facts, "tid_lifetime", thread->lifetime);
   sift_facts_add_number_or_null (&facts, "parent_pid", parent != NULL,
@@ -64,15 +65,6 @@ describe_thread (const Listing *listing, guint32 id)
   sift_facts_add_number_or_null (&facts, "start_ns", thread->start_ns != SIFT_TIME_BEFORE, thread->start_ns);
   sift_facts_add_number_or_null (&facts, "end_ns", thread->end_ns != SIFT_TIME_AFTER, thread->end_ns);
   return g_variant_builder_end (&facts);
-}
-
-static const char *
-get_event_name (const Listing *listing)
-{
-  return listing->index->events->len > 0
-             ? sift_index_get_text (listing->index,
-                                    sift_index_get_event (listing->index, listing->event)->name)
-             : "";
 }
 
 static GVariant *
@@ -91,7 +83,7 @@ describe (const Listing *listing)
           g_variant_builder_add_value (&threads,
                                        describe_thread (listing, listing->costs->ranked_threads[j]));
     }
-  sift_facts_add_text (&facts, "event", get_event_name (listing));
+  sift_facts_add_text (&facts, "event", sift_index_get_event_name (listing->index, listing->event));
   sift_facts_add (&facts, "threads", g_variant_builder_end (&threads));
   sift_facts_add (&facts, "diagnostics", sift_command_describe_notices (listing->selection, NULL));
   return g_variant_builder_end (&facts);
@@ -105,6 +97,8 @@ add_costs (SiftTable *table, const Listing *listing, SiftCost cost)
   sift_table_take (table, sift_format_share (total > 0 ? (double) cost.cost / (double) total : 0));
   sift_table_take (table, sift_index_format_cost (listing->index, listing->event, cost.cost));
   sift_table_take (table, sift_format_count (cost.n_samples));
+  sift_table_take (table,
+                   listing->index->waits->len > 0 ? sift_format_duration (cost.off_cpu_ns) : g_strdup (""));
 }
 
 /* As --pid and --tid take it. */
@@ -151,17 +145,19 @@ add_process (SiftTable *table, const Listing *listing, guint32 id)
       add_thread (table, listing, threads[i], process->n_threads == 1);
 }
 
-/* Processes without samples are left to JSON: a whole machine has hundreds. */
+/* Processes without samples or waits are left to JSON: a whole machine has hundreds. */
 static char *
 make_text (const Listing *listing)
 {
-  const char *titles[] = { _ ("Share"), get_event_name (listing), _ ("Samples"), _ ("PID"), _ ("TID"),
-                           _ ("Name"),  _ ("Earlier names") };
-  g_autoptr (SiftTable) table = sift_table_new ("rrrrrll");
+  const char *titles[] = { _ ("Share"),   sift_index_get_event_name (listing->index, listing->event),
+                           _ ("Samples"), listing->index->waits->len > 0 ? _ ("Off CPU") : "",
+                           _ ("PID"),     _ ("TID"),
+                           _ ("Name"),    _ ("Earlier names") };
+  g_autoptr (SiftTable) table = sift_table_new ("rrrrrrll");
 
   for (gsize i = 0; i < G_N_ELEMENTS (titles); i++)
     sift_table_take (table, g_strdup (titles[i]));
-  for (guint32 i = 0; i < listing->costs->n_sampled_processes; i++)
+  for (guint32 i = 0; i < listing->costs->n_active_processes; i++)
     add_process (table, listing, listing->costs->ranked_processes[i]);
   return sift_table_to_text (table);
 }
@@ -169,15 +165,13 @@ make_text (const Listing *listing)
 static SiftExit
 print_listing (const SiftSelection *selection, gboolean as_json)
 {
-  guint32 event = sift_index_get_main_event (selection->index);
+  guint32 event = sift_selection_get_main_event (selection);
   g_autoptr (SiftTaskCosts) costs = sift_task_costs_new (selection, event);
   g_autoptr (GListModel) threads = sift_recording_list_threads (selection->recording);
   Listing listing = { selection, selection->index, event, costs, threads };
-  g_autofree char *reason = selection->n_rows == 0 ? sift_empty_selection_explain (selection) : NULL;
   g_autofree char *text = NULL;
 
-  if (reason != NULL)
-    sift_cli_complain (SIFT_EXIT_SUCCESS, "%s", reason);
+  sift_command_explain_if_empty (selection);
   if (as_json)
     return sift_command_print_json (describe (&listing));
   text = make_text (&listing);

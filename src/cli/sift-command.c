@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <json-glib/json-glib.h>
 
+#include "analysis/sift-empty-selection.h"
 #include "analysis/sift-notices.h"
 #include "util/sift-facts.h"
 
@@ -41,19 +42,35 @@ sift_command_parse (GStrv *arguments,
   return g_strdup (input != NULL ? input : n_files > 0 ? (*arguments)[1] : "perf.data");
 }
 
+void
+sift_command_explain_if_empty (const SiftSelection *selection)
+{
+  g_autofree char *reason =
+      sift_selection_is_empty (selection) ? sift_empty_selection_explain (selection) : NULL;
+
+  if (reason != NULL)
+    sift_cli_complain (SIFT_EXIT_SUCCESS, "%s", reason);
+}
+
+char *
+sift_command_make_json (GVariant *value, gboolean is_pretty)
+{
+  g_autoptr (JsonNode) root = json_gvariant_serialize (value);
+  g_autofree char *json = json_to_string (root, is_pretty);
+  GString *text = g_string_new (json);
+
+  /* json-glib 1.6 leaves the control character 0x1f as it is, which is not JSON. */
+  g_string_replace (text, "\x1f", "\\u001f", 0);
+  return g_string_free (text, FALSE);
+}
+
 SiftExit
 sift_command_print_json (GVariant *value)
 {
   g_autoptr (GVariant) owned = g_variant_ref_sink (value);
-  g_autoptr (JsonNode) root = json_gvariant_serialize (owned);
-  g_autofree char *json = json_to_string (root, TRUE);
-  GString *text = g_string_sized_new (strlen (json) + 1);
-  g_autofree char *safe = NULL;
+  g_autofree char *json = sift_command_make_json (owned, TRUE);
 
-  /* json-glib 1.6 leaves the control character 0x1f as it is, which is not JSON. */
-  g_string_replace (g_string_append (text, json), "\x1f", "\\u001f", 0);
-  safe = g_string_free (g_string_append_c (text, '\n'), FALSE);
-  return sift_cli_print (safe);
+  return sift_cli_print (json) == SIFT_EXIT_SUCCESS ? sift_cli_print ("\n") : SIFT_EXIT_FAILURE;
 }
 
 GVariant *

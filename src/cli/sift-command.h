@@ -7,6 +7,8 @@
 /* Each gets the program's name, and then the words after its own. */
 SiftExit sift_command_info (GStrv *arguments);
 SiftExit sift_command_threads (GStrv *arguments);
+SiftExit sift_command_report (GStrv *arguments);
+SiftExit sift_command_samples (GStrv *arguments);
 SiftExit sift_command_export (GStrv *arguments);
 
 /* Parses a command's own @entries, the shared flags and FILE. Returns FILE, or NULL after a complaint. */
@@ -16,6 +18,10 @@ char *sift_command_parse (GStrv *arguments,
                           const GOptionEntry *entries,
                           SiftOptions *options);
 
+/* Says on standard error why @selection is empty, if it is. */
+void sift_command_explain_if_empty (const SiftSelection *selection);
+
+char *sift_command_make_json (GVariant *value, gboolean is_pretty);
 /* Prints @value, which it takes if it is floating, as JSON. */
 SiftExit sift_command_print_json (GVariant *value);
 /* The notices of a selection as a floating list of facts. @stacks may be NULL. */

@@ -31,7 +31,8 @@ sift_job_start (SiftJob *self, const SiftOptions *options, const char *path)
   self->watcher = sift_watcher_start (self->progress);
   if ((self->import = sift_import_open (path, self->progress, &self->error)) == NULL)
     return FALSE;
-  self->selection = sift_selection_new (sift_import_get_recording (self->import), options->filter);
+  self->selection = (self->select != NULL ? self->select : sift_selection_new) (
+      sift_import_get_recording (self->import), options->filter);
 
   /* Where the damage took everything, it is the reason, and an empty result would hide that. */
   damage = find_damage (self->selection->index);
@@ -81,8 +82,10 @@ sift_job_finish (SiftJob *self)
     {
       if (self->error != NULL)
         sift_cli_complain (SIFT_EXIT_FAILURE, _ ("Interrupted; no file was changed"));
+      sift_job_clear (self);
       /* Ending by the signal is what makes a calling shell script stop too. */
       (void) raise (interruption);
+      return SIFT_EXIT_FAILURE;
     }
   if (self->error != NULL)
     return sift_cli_complain (SIFT_EXIT_FAILURE, "%s", self->error->message);

@@ -9,6 +9,8 @@ typedef struct _SiftWatcher SiftWatcher;
 
 typedef struct
 {
+  SiftSelection *(*select) (SiftRecording *recording, SiftFilter *filter); /* sift_selection_new() if NULL */
+
   const SiftOptions *options;
   SiftProgress *progress;
   SiftImport *import;

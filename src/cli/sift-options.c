@@ -42,7 +42,8 @@ parse_filter_flag (const char *option, const char *value, gpointer options, GErr
 {
   for (SiftKey key = 0; key < SIFT_N_KEYS; key++)
     for (SiftSense sense = SIFT_KEEP; sense <= SIFT_EXCLUDE; sense++)
-      if (strcmp (option + strlen ("--"), get_flag (key, sense)) == 0)
+      if (sift_key_get_info (key)->flag != NULL &&
+          strcmp (option + strlen ("--"), get_flag (key, sense)) == 0)
         return sift_filter_add (((SiftOptions *) options)->filter, key, sense, value, error);
   g_return_val_if_reached (FALSE);
 }
@@ -84,14 +85,15 @@ add_filter_entries (GOptionGroup *group, SiftSense sense)
   for (SiftKey key = 0; key < SIFT_N_KEYS; key++)
     {
       const SiftKeyInfo *info = sift_key_get_info (key);
-      /* As a file name, the value comes as it was typed, even in a locale that is not UTF-8. */
-      GOptionEntry entries[] = {
-        { get_flag (key, sense), 0, G_OPTION_FLAG_FILENAME | G_OPTION_FLAG_NOALIAS, G_OPTION_ARG_CALLBACK,
-          parse_filter_flag, sense == SIFT_KEEP ? info->keep_help : info->drop_help, info->placeholder },
-        { NULL },
-      };
 
-      g_option_group_add_entries (group, entries);
+      /* As a file name, the value comes as it was typed, even in a locale that is not UTF-8. */
+      if (info->flag != NULL)
+        g_option_group_add_entries (
+            group,
+            (GOptionEntry[]){ { get_flag (key, sense), 0, G_OPTION_FLAG_FILENAME | G_OPTION_FLAG_NOALIAS,
+                                G_OPTION_ARG_CALLBACK, parse_filter_flag,
+                                sense == SIFT_KEEP ? info->keep_help : info->drop_help, info->placeholder },
+                              { NULL } });
     }
 }
 

@@ -75,7 +75,7 @@ sift_table_to_text (const SiftTable *self)
           g_string_append_printf (text, "%*s%s", (int) owed_spaces, "", cell);
           owed_spaces = 0;
         }
-      owed_spaces += GAP + (is_right ? 0 : padding);
+      owed_spaces += (self->widths[column] > 0 ? GAP : 0) + (is_right ? 0 : padding);
       if (column + 1 == self->n_columns)
         {
           g_string_append_c (text, '\n');

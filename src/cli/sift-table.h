@@ -1,4 +1,4 @@
-/* Text in aligned columns. */
+/* Text in aligned columns. One that is empty throughout takes no room. */
 
 #pragma once
 

@@ -21,7 +21,7 @@ sift_export_begin (SiftSelection *selection, const SiftSource *source, const cha
   SiftOutput *output;
   SiftExport *self;
 
-  if (selection->n_rows == 0)
+  if (sift_selection_is_empty (selection))
     {
       g_autofree char *reason = sift_empty_selection_explain (selection);
 
@@ -45,14 +45,15 @@ sift_export_write (SiftExport *self,
                    GError **error)
 {
   g_autoptr (SiftTaskCosts) costs = NULL;
+  guint32 n_waits;
 
-  if (!sift_perfparser_write (self->selection, stacks, self->output, progress, error) ||
+  if (!sift_perfparser_write (self->selection, stacks, self->output, progress, &n_waits, error) ||
       !sift_output_commit (self->output, sift_progress_get_cancellable (progress), error))
     return FALSE;
 
   costs = sift_task_costs_new (self->selection, 0);
-  *result = (SiftExportResult){ self->selection->n_rows, costs->n_sampled_processes,
-                                sift_output_get_size (self->output) };
+  *result = (SiftExportResult){ self->selection->n_rows, costs->n_active_processes,
+                                sift_output_get_size (self->output), n_waits };
   return TRUE;
 }
 
@@ -64,10 +65,23 @@ sift_export_free (SiftExport *self)
   g_free (self);
 }
 
+static char *
+describe_content (const SiftExportResult *self)
+{
+  g_autofree char *samples = sift_format_samples (self->n_samples);
+  g_autofree char *n_waits = sift_format_count (self->n_waits);
+
+  if (self->n_waits == 0)
+    return g_steal_pointer (&samples);
+  /* Translators: as in "12,345 samples and 67 waits". */
+  return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s and %s wait", "%s and %s waits", self->n_waits),
+                          samples, n_waits);
+}
+
 char *
 sift_export_result_describe (const SiftExportResult *self, const char *name)
 {
-  g_autofree char *samples = sift_format_samples (self->n_samples);
+  g_autofree char *content = describe_content (self);
   g_autofree char *n_processes = sift_format_count (self->n_processes);
   g_autofree char *place = sift_dup_printable (name);
   g_autofree char *size = g_format_size (self->n_bytes);
@@ -75,5 +89,5 @@ sift_export_result_describe (const SiftExportResult *self, const char *name)
   /* Translators: as in "Wrote 12,345 samples of 1 process to “app.perfparser” (420 kB)". */
   return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "Wrote %s of %s process to “%s” (%s)",
                                        "Wrote %s of %s processes to “%s” (%s)", self->n_processes),
-                          samples, n_processes, place, size);
+                          content, n_processes, place, size);
 }

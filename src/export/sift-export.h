@@ -15,6 +15,7 @@ typedef struct
   guint32 n_samples;
   guint32 n_processes;
   guint64 n_bytes;
+  guint32 n_waits;
 } SiftExportResult;
 
 /* Fails if @selection is empty, or if @path ("-" is standard output) cannot be written or is @source itself.
@@ -23,7 +24,7 @@ SiftExport *sift_export_begin (SiftSelection *selection,
                                const SiftSource *source,
                                const char *path,
                                GError **error);
-/* @stacks must hold every selected row. */
+/* @stacks must hold every selected row and wait. */
 gboolean sift_export_write (SiftExport *self,
                             const SiftStackSet *stacks,
                             SiftProgress *progress,

@@ -68,10 +68,10 @@ open_temporary (SiftOutput *self, const char *path, mode_t mode, GError **error)
 }
 
 static gboolean
-open_target (SiftOutput *self, const char *path, const struct stat *input, GError **error)
+open_target (SiftOutput *self, const char *path, const SiftSource *source, GError **error)
 {
   gboolean is_stdout = strcmp (path, "-") == 0;
-  mode_t mode = S_IRUSR | S_IWUSR | (input->st_mode & (S_IRGRP | S_IROTH));
+  mode_t mode = S_IRUSR | S_IWUSR | (sift_source_get_mode (source) & (S_IRGRP | S_IROTH));
   struct stat target;
 
   if ((is_stdout ? fstat (STDOUT_FILENO, &target) : stat (path, &target)) != 0)
@@ -80,7 +80,7 @@ open_target (SiftOutput *self, const char *path, const struct stat *input, GErro
         return fail_with (self, errno, error);
       return open_temporary (self, path, mode, error);
     }
-  if (target.st_dev == input->st_dev && target.st_ino == input->st_ino)
+  if (sift_source_includes (source, &target))
     return sift_fail (error, SIFT_ERROR_UNWRITABLE, _ ("“%s” is the recording itself; choose another name"),
                       self->name);
   if (is_stdout && isatty (STDOUT_FILENO))
@@ -108,7 +108,7 @@ sift_output_open (const char *path, const SiftSource *source, GError **error)
   self->name = strcmp (path, "-") == 0 ? g_strdup (_ ("standard output")) : sift_dup_printable (path);
   self->fd = -1;
   self->buffer = g_string_sized_new (2 * BUFFER_SIZE - 1);
-  return open_target (self, path, sift_source_get_status (source), error) ? g_steal_pointer (&self) : NULL;
+  return open_target (self, path, source, error) ? g_steal_pointer (&self) : NULL;
 }
 
 void

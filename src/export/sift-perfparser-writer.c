@@ -1,15 +1,23 @@
+/* Merges the selected samples with the script's cues, in time order. */
+
 #include "config.h"
 
 #include "export/sift-perfparser-writer.h"
 
 #include <glib/gi18n-lib.h>
 
+#include "export/sift-perfparser-preamble.h"
+#include "export/sift-perfparser-script.h"
 #include "export/sift-perfparser-threads.h"
 #include "perfparser/sift-perfparser-encoder.h"
-#include "perfparser/sift-perfparser-features.h"
-#include "util/sift-facts.h"
 
-#define ROWS_BETWEEN_REPORTS 4096
+#define STEPS_BETWEEN_REPORTS 4096
+
+typedef struct
+{
+  guint32 stack_row_plus_one; /* the sample that hotspot would charge its next wait to */
+  gboolean is_out;
+} Sleeper;
 
 typedef struct
 {
@@ -18,114 +26,194 @@ typedef struct
   const SiftStackSet *stacks;
   GString *out;
   SiftPerfparserTables *tables;
-  gint32 *attribute_of_event;
+  SiftPerfparserThreads *threads;
+  const gint32 *attribute_of_event;
+  SiftPerfparserCost *costs; /* room for one of each event */
+  Sleeper *sleepers;         /* by thread */
+
+  guint32 opening_loss;
+  guint32 last_thread;
+  guint64 first_ns;
+  guint64 last_ns;
+  guint32 n_waits;
 } Writer;
 
-/* hotspot makes a column of each attribute, so there is one for each name that has selected samples. */
-static void
-write_attributes (Writer *writer)
+static SiftPerfparserStamp
+stamp (Writer *writer, guint32 thread, guint64 time_ns, guint16 cpu)
 {
-  g_autofree guint8 *is_used = g_new0 (guint8, writer->index->events->len);
-  g_autoptr (SiftInterner) names = sift_interner_new ();
+  writer->last_thread = thread;
+  writer->last_ns = time_ns;
+  return sift_perfparser_threads_stamp (writer->threads, thread, time_ns, cpu);
+}
 
-  for (guint32 i = 0; i < writer->selection->n_rows; i++)
-    is_used[writer->index->rows.event[writer->selection->rows[i]]] = TRUE;
+/* The script leaves out names that the filter does not let through, and cannot order equal times, nor mend a
+ * file whose times contradict its order. This makes sure that the thread runs and has its names. */
+static guint32
+enter_state (Writer *writer, guint32 id, guint64 time_ns)
+{
+  const SiftTaskState *state = sift_index_get_state (writer->index, id);
 
-  for (guint32 i = 0; i < writer->index->events->len; i++)
-    if (is_used[i])
+  sift_perfparser_threads_start (writer->threads, state->thread, time_ns, state->name);
+  sift_perfparser_threads_rename (writer->threads,
+                                  sift_index_get_main_thread_of (writer->index, state->thread), time_ns,
+                                  state->process_name);
+  sift_perfparser_threads_rename (writer->threads, state->thread, time_ns, state->name);
+  return state->thread;
+}
+
+/* Writes the first of @chosen and those after it that share its record as one sample. Returns how many. */
+static guint32
+write_sample (Writer *writer, const guint32 *chosen, guint32 n_chosen, guint64 time_ns)
+{
+  const SiftRows *rows = &writer->index->rows;
+  guint32 thread = enter_state (writer, rows->state[chosen[0]], time_ns);
+  SiftPerfparserStamp when = stamp (writer, thread, time_ns, rows->cpu[chosen[0]]);
+  SiftStack stack = sift_stack_set_get_stack (writer->stacks, writer->stacks->stack_of_row[chosen[0]]);
+  guint32 n_costs = 0;
+
+  for (; n_costs < MIN (n_chosen, writer->index->events->len) &&
+         rows->position[chosen[n_costs]] == rows->position[chosen[0]];
+       n_costs++)
+    {
+      guint32 row = chosen[n_costs];
+
+      writer->costs[n_costs] =
+          (SiftPerfparserCost){ writer->attribute_of_event[rows->event[row]], rows->cost[row] };
+      if (sift_index_get_event (writer->index, rows->event[row])->is_sched_switch)
+        writer->sleepers[thread].stack_row_plus_one = row + 1;
+    }
+  sift_perfparser_put_sample (writer->out, &when, sift_perfparser_tables_use_stack (writer->tables, stack),
+                              stack.depth, writer->costs, n_costs);
+  return n_costs;
+}
+
+static void
+write_switch (Writer *writer, guint32 thread, guint64 time_ns, guint16 cpu, gboolean is_out)
+{
+  SiftPerfparserStamp when = stamp (writer, thread, time_ns, cpu);
+
+  sift_perfparser_put_switch (writer->out, &when, is_out);
+  writer->sleepers[thread].is_out = is_out;
+}
+
+/* hotspot charges a wait to its thread's latest sched:sched_switch sample, however old. So a wait brings its
+ * own along, and one that has none is left out where it would be charged to another's. */
+static void
+begin_wait (Writer *writer, const SiftCue *cue)
+{
+  const SiftWait *wait = sift_index_get_wait (writer->index, cue->what);
+  guint32 latest_row = writer->sleepers[cue->thread].stack_row_plus_one - 1;
+
+  if (wait->stack_row == SIFT_NONE && latest_row != SIFT_NONE)
+    return;
+  if (wait->stack_row != latest_row)
+    write_sample (writer, &wait->stack_row, 1, cue->time_ns);
+  write_switch (writer, enter_state (writer, wait->state, cue->time_ns), cue->time_ns, wait->cpu, TRUE);
+  writer->n_waits++;
+}
+
+/* A loss may have hit any thread, so if the one that noticed is not in the export, another stands in. */
+static void
+write_loss (Writer *writer, const SiftCue *cue)
+{
+  const SiftLoss *loss = sift_array_at (writer->index->losses, SiftLoss, cue->what);
+  guint32 thread =
+      sift_perfparser_threads_is_running (writer->threads, loss->thread) ? loss->thread : writer->last_thread;
+  SiftPerfparserStamp when = sift_perfparser_threads_stamp (writer->threads, thread, cue->time_ns, loss->cpu);
+
+  sift_perfparser_put_loss (writer->out, &when, loss->n_lost);
+}
+
+static void
+write_cue (Writer *writer, const SiftCue *cue, gboolean is_after_samples)
+{
+  switch (cue->kind)
+    {
+    case SIFT_CUE_START:
+      sift_perfparser_threads_start (writer->threads, cue->thread, cue->time_ns, cue->what);
+      break;
+    case SIFT_CUE_RENAME:
+      sift_perfparser_threads_rename (writer->threads, cue->thread, cue->time_ns, cue->what);
+      break;
+    case SIFT_CUE_SWITCH_OUT:
+      begin_wait (writer, cue);
+      break;
+    case SIFT_CUE_SWITCH_IN:
+      if (writer->sleepers[cue->thread].is_out &&
+          sift_perfparser_threads_is_running (writer->threads, cue->thread))
+        write_switch (writer, cue->thread, cue->time_ns, sift_index_get_wait (writer->index, cue->what)->cpu,
+                      FALSE);
+      break;
+    case SIFT_CUE_LOSS:
+      if (cue->what != writer->opening_loss)
+        write_loss (writer, cue);
+      break;
+    default:
+      /* Threads that together span no time make hotspot abort. */
+      sift_perfparser_threads_end (writer->threads, cue->thread,
+                                   MAX (cue->time_ns, is_after_samples ? writer->first_ns + 1 : 0));
+    }
+}
+
+/* The first wait and the first loss each add a column in hotspot, which wipes the costs per line that it has
+ * by then. So both come before any sample: a wait of no length, and the first loss with its true time. */
+static void
+write_column_openers (Writer *writer, const GArray *cues)
+{
+  const SiftCue *first = sift_array_at (cues, SiftCue, 0);
+
+  write_cue (writer, first, FALSE);
+  writer->last_thread = first->thread;
+  writer->first_ns = writer->last_ns = first->time_ns;
+  if (writer->selection->waits->len > 0)
+    {
+      write_switch (writer, first->thread, first->time_ns, 0, TRUE);
+      write_switch (writer, first->thread, first->time_ns, 0, FALSE);
+    }
+  for (guint i = 0; i < cues->len && writer->selection->losses->len > 0 && writer->opening_loss == SIFT_NONE;
+       i++)
+    if (g_array_index (cues, SiftCue, i).kind == SIFT_CUE_LOSS)
       {
-        const SiftEvent *event = sift_index_get_event (writer->index, i);
-        gint32 next = (gint32) sift_interner_get_count (names);
-
-        writer->attribute_of_event[i] = (gint32) sift_interner_add (names, &event->name, sizeof event->name);
-        if (writer->attribute_of_event[i] == next)
-          sift_perfparser_put_attribute (
-              writer->out, &(SiftPerfparserAttribute){
-                               next, event->type, event->config,
-                               sift_perfparser_tables_use_string (
-                                   writer->tables, sift_index_get_text (writer->index, event->name)),
-                               event->uses_frequency, event->rate });
+        write_loss (writer, sift_array_at (cues, SiftCue, i));
+        writer->opening_loss = g_array_index (cues, SiftCue, i).what;
       }
 }
 
-/* For each binary of the index, whether a selected stack has a frame in it. */
-static guint8 *
-find_used_binaries (const Writer *writer)
+static gboolean
+write_records (Writer *writer, const GArray *cues, SiftOutput *output, SiftProgress *progress, GError **error)
 {
-  const SiftStackSet *stacks = writer->stacks;
-  g_autofree guint8 *stack_is_seen = g_new0 (guint8, sift_interner_get_count (stacks->stacks));
-  g_autofree guint8 *frame_is_used = g_new0 (guint8, (gsize) stacks->frames->len + 1);
-  guint8 *is_used = g_new0 (guint8, writer->index->binaries->len);
+  const SiftSelection *selection = writer->selection;
+  guint64 reported = 0;
+  guint32 n_rows = 0;
+  guint n_cues = 1;
 
-  for (guint32 i = 0; i < writer->selection->n_rows; i++)
+  sift_progress_begin (progress, _ ("Writing the export"), (guint64) selection->n_rows + cues->len);
+  write_column_openers (writer, cues);
+  while (n_rows < selection->n_rows || n_cues < cues->len)
     {
-      guint32 id = stacks->stack_of_row[writer->selection->rows[i]];
-      SiftStack stack;
+      SiftCue sample = { n_rows < selection->n_rows ? writer->index->rows.time_ns[selection->rows[n_rows]]
+                                                    : 0,
+                         SIFT_CUE_SAMPLE };
+      guint64 n_done = (guint64) n_rows + n_cues;
 
-      if (stack_is_seen[id])
-        continue;
-      stack_is_seen[id] = TRUE;
-      stack = sift_stack_set_get_stack (stacks, id);
-      for (guint32 j = 0; j < stack.depth; j++)
-        frame_is_used[stack.frames[j]] = TRUE;
+      if (n_cues < cues->len && (n_rows == selection->n_rows ||
+                                 sift_cue_compare (sift_array_at (cues, SiftCue, n_cues), &sample) < 0))
+        write_cue (writer, sift_array_at (cues, SiftCue, n_cues++), n_rows == selection->n_rows);
+      else
+        n_rows += write_sample (writer, selection->rows + n_rows, selection->n_rows - n_rows, sample.time_ns);
+
+      if (!sift_output_drain (output, sift_progress_get_cancellable (progress), error))
+        return FALSE;
+      if (n_done - reported >= STEPS_BETWEEN_REPORTS)
+        {
+          if (!sift_progress_advance (progress, n_done - reported, error))
+            return FALSE;
+          reported = n_done;
+        }
     }
-  for (guint32 frame = 0; frame < stacks->frames->len; frame++)
-    if (frame_is_used[frame])
-      is_used[sift_stack_set_get_real_function (stacks, sift_stack_set_get_frame (stacks, frame)->site)
-                  ->binary] = TRUE;
-  return is_used;
-}
-
-static GVariant *
-list_used_build_ids (const Writer *writer)
-{
-  g_autofree guint8 *is_used = find_used_binaries (writer);
-  GVariantBuilder list = SIFT_FACTS_LIST_INIT;
-
-  for (guint32 i = 0; i < writer->index->binaries->len; i++)
-    {
-      const SiftBinary *binary = sift_index_get_binary (writer->index, i);
-      GVariantBuilder item = SIFT_FACTS_INIT;
-
-      if (!is_used[i] || binary->build_id.size == 0)
-        continue;
-      sift_facts_take_text (&item, "id", sift_build_id_to_string (&binary->build_id));
-      sift_facts_add_text (&item, "path", sift_index_get_text (writer->index, binary->path));
-      g_variant_builder_add_value (&list, g_variant_builder_end (&item));
-    }
-  return g_variant_builder_end (&list);
-}
-
-static void
-write_features (const Writer *writer)
-{
-  g_auto (GVariantDict) edited = G_VARIANT_DICT_INIT (writer->index->header);
-  g_autoptr (GVariant) header = NULL;
-
-  g_variant_dict_insert_value (&edited, "build_ids", list_used_build_ids (writer));
-  /* Groups count the events of the recording, not those of the export. */
-  g_variant_dict_remove (&edited, "groups");
-  header = g_variant_ref_sink (g_variant_dict_end (&edited));
-  sift_perfparser_put_features (writer->out, header);
-}
-
-/* Writes the selected rows from number @first on that share a record, and returns how many they are. */
-static guint32
-write_sample (const Writer *writer, SiftPerfparserThreads *threads, guint32 first, SiftPerfparserCost *costs)
-{
-  const SiftRows *rows = &writer->index->rows;
-  const guint32 *selected = writer->selection->rows + first;
-  guint32 most = MIN (writer->selection->n_rows - first, writer->index->events->len);
-  SiftPerfparserStamp stamp = sift_perfparser_threads_reach_row (threads, selected[0]);
-  SiftStack stack = sift_stack_set_get_stack (writer->stacks, writer->stacks->stack_of_row[selected[0]]);
-  guint32 n_costs = 0;
-
-  for (; n_costs < most && rows->position[selected[n_costs]] == rows->position[selected[0]]; n_costs++)
-    costs[n_costs] = (SiftPerfparserCost){ writer->attribute_of_event[rows->event[selected[n_costs]]],
-                                           rows->cost[selected[n_costs]] };
-  sift_perfparser_put_sample (writer->out, &stamp, sift_perfparser_tables_use_stack (writer->tables, stack),
-                              stack.depth, costs, n_costs);
-  return n_costs;
+  if (MAX (writer->last_ns, g_array_index (cues, SiftCue, cues->len - 1).time_ns) == writer->first_ns)
+    sift_perfparser_threads_end (writer->threads, writer->last_thread, writer->first_ns + 1);
+  return TRUE;
 }
 
 gboolean
@@ -133,33 +221,21 @@ sift_perfparser_write (const SiftSelection *selection,
                        const SiftStackSet *stacks,
                        SiftOutput *output,
                        SiftProgress *progress,
+                       guint32 *n_waits,
                        GError **error)
 {
   const SiftIndex *index = selection->index;
   GString *out = sift_output_get_buffer (output);
   g_autoptr (SiftPerfparserTables) tables = sift_perfparser_tables_new (index, stacks, out);
-  g_autoptr (SiftPerfparserThreads) threads = sift_perfparser_threads_new (selection, tables, out);
-  g_autofree gint32 *attribute_of_event = g_new0 (gint32, index->events->len);
-  g_autofree SiftPerfparserCost *costs = g_new (SiftPerfparserCost, index->events->len);
-  Writer writer = { selection, index, stacks, out, tables, attribute_of_event };
-  guint32 reported = 0;
+  g_autoptr (SiftPerfparserThreads) threads = sift_perfparser_threads_new (index, tables, out);
+  g_autofree gint32 *attribute_of_event = sift_perfparser_write_preamble (selection, stacks, tables, out);
+  g_autofree SiftPerfparserCost *costs = g_new (SiftPerfparserCost, index->events->len + 1);
+  g_autofree Sleeper *sleepers = g_new0 (Sleeper, index->threads->len);
+  g_autoptr (GArray) cues = sift_perfparser_script_new (selection);
+  Writer writer = { selection,          index, stacks,   out,      tables, threads,
+                    attribute_of_event, costs, sleepers, SIFT_NONE };
+  gboolean is_written = write_records (&writer, cues, output, progress, error);
 
-  sift_progress_begin (progress, _ ("Writing the export"), selection->n_rows);
-  sift_perfparser_put_header (out);
-  write_attributes (&writer);
-  write_features (&writer);
-  for (guint32 done = 0; done < selection->n_rows;)
-    {
-      done += write_sample (&writer, threads, done, costs);
-      if (!sift_output_drain (output, sift_progress_get_cancellable (progress), error))
-        return FALSE;
-      if (done - reported >= ROWS_BETWEEN_REPORTS)
-        {
-          if (!sift_progress_advance (progress, done - reported, error))
-            return FALSE;
-          reported = done;
-        }
-    }
-  sift_perfparser_threads_finish (threads);
-  return TRUE;
+  *n_waits = writer.n_waits;
+  return is_written;
 }

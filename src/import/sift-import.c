@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "import/sift-perf-fields.h"
 #include "import/sift-perf-index.h"
 #include "import/sift-perf-stacks.h"
 #include "import/sift-perfparser-import.h"
@@ -40,6 +41,10 @@ sift_import_open (const char *path, SiftProgress *progress, GError **error)
       (index = read_index (self, progress, error)) == NULL ||
       !sift_source_check_unchanged (self->source, error))
     return NULL;
+  if (sift_source_get_extras (self->source).damage != NULL)
+    g_ptr_array_insert (index->diagnostics, 0,
+                        sift_diagnostic_new_damage (sift_source_get_name (self->source),
+                                                    sift_source_get_extras (self->source).damage));
   self->recording = sift_recording_new (sift_source_get_name (self->source), g_steal_pointer (&index));
   return g_steal_pointer (&self);
 }
@@ -108,4 +113,19 @@ sift_import_build_stacks (SiftImport *self,
       return NULL;
     }
   return g_steal_pointer (&stacks);
+}
+
+GPtrArray *
+sift_import_read_fields (SiftImport *self,
+                         const guint32 *rows,
+                         guint32 n_rows,
+                         SiftProgress *progress,
+                         GError **error)
+{
+  g_autoptr (GPtrArray) fields =
+      sift_perf_fields_read (self->perf_file, self->is_compressed, sift_recording_get_index (self->recording),
+                             rows, n_rows, progress, error);
+
+  return fields != NULL && sift_source_check_unchanged (self->source, error) ? g_steal_pointer (&fields)
+                                                                             : NULL;
 }

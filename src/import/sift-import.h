@@ -19,13 +19,21 @@ void sift_import_unref (SiftImport *self);
 SiftRecording *sift_import_get_recording (SiftImport *self);
 const SiftSource *sift_import_get_source (SiftImport *self);
 
-/* The second pass: unwinds and names at least the rows of @selection, and opens only the binaries that they
- * touch. An @n_jobs of 0 means one worker per CPU; it never changes the result. */
+/* The second pass: unwinds and names at least the rows and waits of @selection, and opens only the binaries
+ * that they touch. An @n_jobs of 0 means one worker per CPU; it never changes the result. */
 SiftStackSet *sift_import_build_stacks (SiftImport *self,
                                         const SiftSelection *selection,
                                         const SiftSymbolPaths *paths,
                                         guint n_jobs,
                                         SiftProgress *progress,
                                         GError **error);
+
+/* For each of @rows, which are distinct, the fields of its tracepoint as facts (sift-facts.h), or NULL if it
+ * has none. They are read from the file again. */
+GPtrArray *sift_import_read_fields (SiftImport *self,
+                                    const guint32 *rows,
+                                    guint32 n_rows,
+                                    SiftProgress *progress,
+                                    GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftImport, sift_import_unref)

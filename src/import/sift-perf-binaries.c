@@ -54,6 +54,7 @@ add_binary (SiftPerfBinaries *self, SiftBinaryKind kind, const char *path, const
     sift_array_add (self->index->binaries,
                     &(SiftBinary){
                         .kind = kind,
+                        .name = sift_interner_add_text (self->index->strings, sift_path_get_name (path), -1),
                         .path = sift_interner_add_text (self->index->strings, path, -1),
                         .raw_path = identity.raw_path,
                         .build_id = identity.build_id,

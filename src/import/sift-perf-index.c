@@ -5,19 +5,21 @@
 #include <glib/gi18n-lib.h>
 
 #include "import/sift-perf-binaries.h"
-#include "import/sift-perf-replay.h"
+#include "import/sift-perf-notices.h"
+#include "import/sift-perf-sched.h"
 #include "perfdata/sift-perf-features.h"
 #include "perfdata/sift-perf-sample.h"
 #include "perfdata/sift-perf-stream.h"
-#include "util/sift-text.h"
 
 #define RECORDS_BETWEEN_REPORTS 2048
+#define MAX_BRANCHES 2000000000U
 
 typedef struct
 {
   SiftPerfFile *file;
   SiftIndex *index;
   SiftPerfBinaries *binaries;
+  SiftPerfSched *sched;
   GArray *changes; /* SiftChange, in file order */
 
   /* A record without a time takes effect where it stands. In time, that is after all that perf would have
@@ -29,10 +31,7 @@ typedef struct
   SiftInterner *counters; /* with `totals`: what leader-sampled counters last read */
   GArray *totals;
 
-  guint64 n_unreadable;
-  guint64 n_lost_records;
-  guint64 n_lost_samples;
-  gboolean has_hardware_trace;
+  SiftPerfOddities oddities;
 } Scan;
 
 static SiftMode
@@ -88,7 +87,7 @@ add_counter_rows (Scan *scan, SiftPerfSample *sample, guint64 position, GError *
       g_array_index (scan->totals, guint64, counter) = total;
       /* A total that fell is that of a new thread with a reused id. */
       if (event == SIFT_NONE)
-        scan->n_unreadable++;
+        scan->oddities.n_unreadable++;
       else if (total != previous &&
                !add_row (scan, sample, position, event, total > previous ? total - previous : total, error))
         return FALSE;
@@ -97,15 +96,46 @@ add_counter_rows (Scan *scan, SiftPerfSample *sample, guint64 position, GError *
 }
 
 static gboolean
+add_branches (Scan *scan, SiftCursor branches, guint64 position, GError **error)
+{
+  SiftBranchRun run = { position, scan->index->branches->len };
+
+  if (run.first > MAX_BRANCHES)
+    return sift_fail (error, SIFT_ERROR_LIMIT, _ ("The recording has more than %u branches"), MAX_BRANCHES);
+  for (; sift_cursor_remaining (&branches) > 0; run.count++)
+    {
+      SiftBranch branch;
+
+      branch.from = sift_cursor_u64 (&branches);
+      branch.to = sift_cursor_u64 (&branches);
+      sift_cursor_u64 (&branches);
+      g_array_append_val (scan->index->branches, branch);
+    }
+  g_array_append_val (scan->index->branch_runs, run);
+  return TRUE;
+}
+
+static gboolean
 scan_sample (Scan *scan, const SiftPerfRecord *record, GError **error)
 {
   SiftPerfSample sample;
+  SiftChange change;
 
   if (!sift_perf_sample_parse (&sample, scan->file, record))
     {
-      scan->n_unreadable++;
+      scan->oddities.n_unreadable++;
       return TRUE;
     }
+
+  change = (SiftChange){ sample.time_ns, record->position, { sample.pid, sample.tid } };
+  if (sift_perf_sched_describe (scan->sched, &sample, &change))
+    g_array_append_val (scan->changes, change);
+  /* With --call-graph lbr the field is a call stack, not a history. */
+  if (sift_cursor_remaining (&sample.branches) > 0 &&
+      !(sample.attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK) &&
+      !add_branches (scan, sample.branches, record->position, error))
+    return FALSE;
+
   if (sample.attr->sample_type & PERF_SAMPLE_READ && sample.attr->read_format & PERF_FORMAT_ID)
     return add_counter_rows (scan, &sample, record->position, error);
   return add_row (scan, &sample, record->position, sample.event, sample.period, error);
@@ -122,7 +152,7 @@ get_rename_kind (const Scan *scan, const SiftPerfSideBand *record)
   return SIFT_RENAME_MAYBE_EXEC;
 }
 
-/* FALSE if the record changes no task. */
+/* FALSE if the record has no part in the replay. */
 static gboolean
 describe_change (Scan *scan, const SiftPerfSideBand *record, SiftChange *change)
 {
@@ -154,11 +184,23 @@ describe_change (Scan *scan, const SiftPerfSideBand *record, SiftChange *change)
                          : SIFT_CHANGE_MAP;
       change->map = sift_perf_binaries_make_map (scan->binaries, record);
       return TRUE;
+    case SIFT_SIDE_BAND_SWITCH:
+      change->kind = record->is_switch_out ? SIFT_CHANGE_SWITCH_OUT : SIFT_CHANGE_SWITCH_IN;
+      change->is_preempted = record->is_preempted;
+      return record->time_ns != 0;
     case SIFT_SIDE_BAND_LOST:
-      scan->n_lost_records += record->n_lost;
-      return FALSE;
     case SIFT_SIDE_BAND_LOST_SAMPLES:
-      scan->n_lost_samples += record->n_lost;
+      change->kind = record->kind == SIFT_SIDE_BAND_LOST_SAMPLES && record->time_ns == 0
+                         ? SIFT_CHANGE_LOSS_TOTAL
+                         : SIFT_CHANGE_LOSS;
+      change->time_ns = record->time_ns != 0 ? record->time_ns : scan->highest_ns;
+      change->n_lost = record->n_lost;
+      return record->n_lost > 0;
+    case SIFT_SIDE_BAND_THROTTLE:
+      scan->oddities.n_throttles++;
+      return FALSE;
+    case SIFT_SIDE_BAND_DEFERRED_CHAIN:
+      sift_perf_deferred_add (scan->file->deferred, record->tid, record->cookie, record->chain);
       return FALSE;
     default:
       return FALSE;
@@ -173,11 +215,12 @@ scan_side_band (Scan *scan, const SiftPerfRecord *record)
 
   if (!sift_perf_side_band_parse (&side_band, scan->file, record))
     {
-      scan->n_unreadable++;
+      scan->oddities.n_unreadable++;
       return;
     }
   change.time_ns = side_band.time_ns != 0 ? side_band.time_ns : scan->released_ns;
   change.task = (SiftTaskId){ side_band.pid, side_band.tid };
+  change.cpu = (guint16) MIN (side_band.cpu, SIFT_CPU_UNKNOWN);
   scan->highest_ns = MAX (scan->highest_ns, change.time_ns);
   if (describe_change (scan, &side_band, &change))
     g_array_append_val (scan->changes, change);
@@ -197,9 +240,9 @@ scan_record (Scan *scan, const SiftPerfRecord *record, GError **error)
       scan->last_round_ns = scan->highest_ns;
     }
   else if (record->type == SIFT_RECORD_AUXTRACE)
-    scan->has_hardware_trace = TRUE;
+    scan->oddities.has_hardware_trace = TRUE;
   else if (!sift_perf_file_offer (scan->file, record))
-    scan->n_unreadable++;
+    scan->oddities.n_unreadable++;
   return TRUE;
 }
 
@@ -210,7 +253,8 @@ scan_stream (Scan *scan, SiftPerfStream *stream, SiftProgress *progress, GError 
   guint64 reported = 0;
   SiftPerfRecord record;
 
-  sift_progress_begin (progress, _ ("Reading the recording"), scan->file->records_end);
+  sift_progress_begin (progress, _ ("Reading the recording"),
+                       sift_source_get_total_size (scan->file->source));
   for (guint64 n_seen = 0; sift_perf_stream_next (stream, &record, &failure); n_seen++)
     {
       if (!scan_record (scan, &record, error))
@@ -229,59 +273,21 @@ scan_stream (Scan *scan, SiftPerfStream *stream, SiftProgress *progress, GError 
 }
 
 static void
-add_diagnostics (Scan *scan, const SiftPerfStream *stream)
-{
-  const char *name = sift_source_get_name (scan->file->source);
-  GPtrArray *diagnostics = scan->index->diagnostics;
-  /* Since 6.1, perf ends a file by stating the same losses again, as samples. */
-  guint64 n_lost = MAX (scan->n_lost_records, scan->n_lost_samples);
-
-  if (sift_perf_stream_get_damage (stream) != NULL && scan->file->diagnostics->len == 0)
-    sift_perf_file_add_damage (scan->file, "%s", sift_perf_stream_get_damage (stream));
-  if (scan->n_unreadable > 0)
-    {
-      g_autofree char *count = sift_format_count (scan->n_unreadable);
-
-      sift_perf_file_add_damage (scan->file,
-                                 g_dngettext (GETTEXT_PACKAGE, "%s record makes no sense and is left out",
-                                              "%s records make no sense and are left out",
-                                              scan->n_unreadable),
-                                 count);
-    }
-  for (guint i = 0; i < scan->file->diagnostics->len; i++)
-    g_ptr_array_add (diagnostics, sift_diagnostic_copy (scan->file->diagnostics->pdata[i]));
-
-  if (n_lost > 0)
-    g_ptr_array_add (diagnostics, sift_diagnostic_new_losses (name, n_lost));
-  if (sift_perf_stream_has_unflushed_tail (stream))
-    g_ptr_array_add (diagnostics,
-                     sift_diagnostic_new (SIFT_CAUSE_EVENTS_LOST, name,
-                                          _ ("perf did not write out the very end of its compressed data, so "
-                                             "the last few events are missing")));
-  if (scan->has_hardware_trace)
-    g_ptr_array_add (
-        diagnostics,
-        sift_diagnostic_new (
-            SIFT_CAUSE_NOT_DECODED, name,
-            _ ("The hardware trace in “%s” is not decoded; “perf inject --itrace” turns it into samples"),
-            name));
-}
-
-static void
 add_events (SiftIndex *index, const SiftPerfFile *file)
 {
   for (guint32 i = 0; i < file->events->len; i++)
     {
       const SiftPerfEvent *event = sift_perf_file_get_event (file, i);
+      g_autofree char *tracepoint = sift_perf_file_dup_tracepoint_name (file, i);
 
-      sift_array_add (index->events,
-                      &(SiftEvent){
-                          .name = sift_interner_add_text (index->strings, event->name, -1),
-                          .type = (guint32) event->attr.type,
-                          .config = event->attr.config,
-                          .uses_frequency = sift_perf_attr_has_flag (&event->attr, SIFT_ATTR_FREQ),
-                          .rate = event->attr.sample_period,
-                      });
+      sift_index_add_event (index, event->name,
+                            (SiftEvent){
+                                .is_sched_switch = g_strcmp0 (tracepoint, SIFT_SCHED_SWITCH) == 0,
+                                .type = (guint32) event->attr.type,
+                                .config = event->attr.config,
+                                .uses_frequency = sift_perf_attr_has_flag (&event->attr, SIFT_ATTR_FREQ),
+                                .rate = event->attr.sample_period,
+                            });
     }
 }
 
@@ -299,11 +305,12 @@ sift_perf_index_read (SiftPerfFile *file, gboolean *is_compressed, SiftProgress 
 {
   g_autoptr (SiftIndex) index = sift_index_new ();
   g_autoptr (SiftPerfBinaries) binaries = sift_perf_binaries_new (index);
+  g_autoptr (SiftPerfSched) sched = sift_perf_sched_new (file);
   g_autoptr (SiftPerfStream) stream = sift_perf_stream_new (file);
   g_autoptr (GArray) changes = sift_array_new (SiftChange);
   g_autoptr (SiftInterner) counters = sift_interner_new ();
   g_autoptr (GArray) totals = sift_array_new (guint64);
-  Scan scan = { file, index, binaries, changes, .counters = counters, .totals = totals };
+  Scan scan = { file, index, binaries, sched, changes, .counters = counters, .totals = totals };
 
   if (!scan_stream (&scan, stream, progress, error))
     return NULL;
@@ -319,7 +326,7 @@ sift_perf_index_read (SiftPerfFile *file, gboolean *is_compressed, SiftProgress 
   sift_perf_file_finish (file);
   sift_index_set_header (index, sift_perf_features_describe (file));
   add_events (index, file);
-  add_diagnostics (&scan, stream);
+  sift_perf_notices_add (index, file, stream, &scan.oddities);
   sift_perf_replay (index, changes, is_all_timed (file));
   return g_steal_pointer (&index);
 }

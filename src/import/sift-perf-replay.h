@@ -12,6 +12,12 @@ typedef enum
   SIFT_CHANGE_EXIT,
   SIFT_CHANGE_MAP,
   SIFT_CHANGE_KERNEL_MAP,
+  SIFT_CHANGE_SWITCH_OUT,
+  SIFT_CHANGE_SWITCH_IN,
+  SIFT_CHANGE_PREEMPTION, /* as a sched:sched_switch sample tells it */
+  SIFT_CHANGE_WAKE,
+  SIFT_CHANGE_LOSS,
+  SIFT_CHANGE_LOSS_TOTAL, /* since 6.1, perf ends a file by stating its losses again */
 } SiftChangeKind;
 
 typedef struct
@@ -20,6 +26,7 @@ typedef struct
   guint64 position;
   SiftTaskId task;
   SiftChangeKind kind;
+  guint16 cpu;
   union
   {
     struct
@@ -32,7 +39,14 @@ typedef struct
       guint32 name;
       SiftRenameKind kind;
     } rename;
+    struct
+    {
+      gint32 tid;
+      gboolean is_by_interrupt;
+    } wake;
     SiftMap map;
+    gboolean is_preempted;
+    guint64 n_lost;
   };
 } SiftChange;
 

@@ -35,6 +35,7 @@ typedef struct
   GPtrArray *unwinders;
   guint8 *unwinder_of_record;
   guint32 *stack_of_row; /* in that unwinder's numbering, until they are merged */
+  guint32 *branch_frames;
 } Build;
 
 typedef struct
@@ -44,26 +45,45 @@ typedef struct
 } Worker;
 
 static gboolean
-shares_previous_record (const SiftSelection *selection, guint32 i)
+shares_previous_record (const SiftRows *rows, guint32 row)
 {
-  const guint64 *positions = selection->index->rows.position;
-
-  return i > 0 && positions[selection->rows[i]] == positions[selection->rows[i - 1]];
+  return row > 0 && rows->position[row] == rows->position[row - 1];
 }
 
+static void
+choose_row (const SiftRows *rows, guint8 *is_chosen, guint32 row)
+{
+  while (shares_previous_record (rows, row))
+    row--;
+  is_chosen[row] = TRUE;
+}
+
+/* A selected wait needs the stack of its sample, which itself need not be selected. */
 static Plan
 make_plan (const SiftSelection *selection)
 {
-  const guint64 *positions = selection->index->rows.position;
-  Plan plan = { .rows = g_new (guint32, (gsize) selection->n_rows + 1) };
+  const SiftRows *rows = &selection->index->rows;
+  g_autofree guint8 *is_chosen = g_new0 (guint8, (gsize) rows->count + 1);
+  Plan plan = { .rows = g_new (guint32, (gsize) selection->n_rows + selection->waits->len + 1) };
 
   for (guint32 i = 0; i < selection->n_rows; i++)
-    if (!shares_previous_record (selection, i))
-      plan.rows[plan.n_records++] = selection->rows[i];
-  sift_sort_indices (plan.rows, plan.n_records, positions);
+    choose_row (rows, is_chosen, selection->rows[i]);
+  for (guint i = 0; i < selection->waits->len; i++)
+    {
+      guint32 row =
+          sift_index_get_wait (selection->index, sift_selection_get_piece (selection, i)->wait)->stack_row;
+
+      if (row != SIFT_NONE)
+        choose_row (rows, is_chosen, row);
+    }
+
+  for (guint32 row = 0; row < rows->count; row++)
+    if (is_chosen[row])
+      plan.rows[plan.n_records++] = row;
+  sift_sort_indices (plan.rows, plan.n_records, rows->position);
   plan.positions = g_new (guint64, (gsize) plan.n_records + 1);
   for (guint32 i = 0; i < plan.n_records; i++)
-    plan.positions[i] = positions[plan.rows[i]];
+    plan.positions[i] = rows->position[plan.rows[i]];
   return plan;
 }
 
@@ -93,7 +113,7 @@ run_worker (guint number, gpointer data)
 
 /* Leaves only the first unwinder, with all stacks. */
 static void
-merge_unwinders (Build *build, const SiftSelection *selection)
+merge_unwinders (Build *build)
 {
   g_autoptr (GPtrArray) new_ids = g_ptr_array_new_with_free_func (g_free);
 
@@ -110,9 +130,9 @@ merge_unwinders (Build *build, const SiftSelection *selection)
 
         *stack = ids[*stack];
       }
-  for (guint32 i = 0; i < selection->n_rows; i++)
-    if (shares_previous_record (selection, i))
-      build->stack_of_row[selection->rows[i]] = build->stack_of_row[selection->rows[i - 1]];
+  for (guint32 row = 0; row < build->index->rows.count; row++)
+    if (shares_previous_record (&build->index->rows, row))
+      build->stack_of_row[row] = build->stack_of_row[row - 1];
 }
 
 static gboolean
@@ -134,13 +154,16 @@ unwind_all (Build *build,
   build->unwinder_of_record = unwinder_of_record;
   build->fetch = fetch;
   for (guint i = 0; i < n_workers; i++)
-    g_ptr_array_add (build->unwinders, sift_unwinder_new (build->index, build->objects));
+    g_ptr_array_add (build->unwinders,
+                     sift_unwinder_new (build->index, build->file->deferred, build->objects));
 
   sift_progress_begin (build->progress, _ ("Unwinding stacks"), plan.n_records);
   sift_parallel_for (n_workers, n_workers, run_worker, build);
   if (!sift_perf_fetch_finish (fetch, error))
     return FALSE;
-  merge_unwinders (build, selection);
+  merge_unwinders (build);
+  for (guint32 i = 0; i < plan.n_records && build->index->branches->len > 0; i++)
+    sift_unwinder_add_branches (build->unwinders->pdata[0], rows[i], build->branch_frames);
   return TRUE;
 }
 
@@ -177,14 +200,16 @@ sift_perf_stacks_build (const SiftPerfFile *file,
                         GError **error)
 {
   const SiftIndex *index = selection->index;
+  SiftExtras extras = sift_source_get_extras (file->source);
   SiftLocator locator = { paths, sift_facts_get_text (index->header, "os_release"),
-                          sift_source_get_status (file->source)->st_mtim };
+                          sift_source_get_modified (file->source), extras.cache, extras.kallsyms };
   g_autoptr (SiftObjects) objects = sift_objects_new (index, &locator);
   g_autoptr (GPtrArray) unwinders = g_ptr_array_new_with_free_func ((GDestroyNotify) sift_unwinder_free);
   g_autoptr (SiftStackSet) stacks = sift_stack_set_new ();
   Build build = { file, index, objects, progress, .unwinders = unwinders };
 
   stacks->stack_of_row = build.stack_of_row = g_new (guint32, (gsize) index->rows.count + 1);
+  stacks->branch_frames = build.branch_frames = g_new0 (guint32, 2 * (gsize) index->branches->len);
   memset (stacks->stack_of_row, 0xff, index->rows.count * sizeof (guint32));
   if (!unwind_all (&build, is_compressed, selection, n_jobs, error) ||
       !sift_frame_names_fill (stacks, sift_unwinder_get_frames (unwinders->pdata[0]), objects, n_jobs,

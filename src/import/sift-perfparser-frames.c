@@ -101,7 +101,7 @@ sift_perfparser_frames_add_location (SiftPerfparserFrames *self, const SiftPerfp
 }
 
 static guint32
-add_binary (SiftPerfparserFrames *self, const char *path, gboolean is_kernel)
+add_binary (SiftPerfparserFrames *self, const char *name, const char *path, gboolean is_kernel)
 {
   guint32 text = sift_interner_add_text (self->index->strings, path, -1);
   guint32 key[2] = { text, text == 0   ? SIFT_BINARY_UNKNOWN
@@ -110,7 +110,11 @@ add_binary (SiftPerfparserFrames *self, const char *path, gboolean is_kernel)
   guint32 binary = sift_interner_add (self->binaries, key, sizeof key);
 
   if (binary == self->index->binaries->len)
-    sift_array_add (self->index->binaries, &(SiftBinary){ .kind = key[1], .path = text, .raw_path = text });
+    sift_array_add (self->index->binaries,
+                    &(SiftBinary){ .kind = key[1],
+                                   .name = sift_interner_add_text (self->index->strings, name, -1),
+                                   .path = text,
+                                   .raw_path = text });
   return binary;
 }
 
@@ -126,7 +130,8 @@ sift_perfparser_frames_add_symbol (SiftPerfparserFrames *self, const SiftPerfpar
 
   if (location == NULL || binary_name == NULL || path == NULL || found_path == SIFT_NONE || name == SIFT_NONE)
     return FALSE;
-  binary = add_binary (self, *path != '\0' ? path : binary_name, symbol->is_kernel);
+  binary = add_binary (self, *binary_name != '\0' ? binary_name : sift_path_get_name (path),
+                       *path != '\0' ? path : binary_name, symbol->is_kernel);
   if (found_path != 0)
     sift_stack_set_edit_outcome (self->stacks, binary)->found_file = found_path;
   location->has_symbol = name != 0 || binary != 0;

@@ -6,6 +6,7 @@
 
 #include "import/sift-perfparser-frames.h"
 #include "import/sift-tasks.h"
+#include "import/sift-waits.h"
 #include "perfparser/sift-perfparser-decoder.h"
 #include "perfparser/sift-perfparser-features.h"
 #include "util/sift-facts.h"
@@ -16,15 +17,21 @@ typedef struct
 {
   SiftIndex *index;
   SiftTasks *tasks;
+  SiftWaits *waits;
   SiftPerfparserFrames *frames;
   SiftInterner *event_names;  /* numbered like the index's events */
   GArray *event_of_attribute; /* hotspot writes an attribute for each CPU */
   GArray *stack_of_row;       /* in file order */
   GVariantBuilder *header;
   gboolean has_features;
-  guint64 n_lost;
   GError *error;
 } Import;
+
+static guint16
+get_cpu (const SiftPerfparserStamp *stamp)
+{
+  return (guint16) MIN (stamp->cpu, SIFT_CPU_UNKNOWN);
+}
 
 static gboolean
 add_attribute (Import *import, const SiftPerfparserAttribute *attribute)
@@ -37,14 +44,11 @@ add_attribute (Import *import, const SiftPerfparserAttribute *attribute)
     return FALSE;
   event = sift_interner_add (import->event_names, name, strlen (name));
   if (event == import->index->events->len)
-    sift_array_add (import->index->events,
-                    &(SiftEvent){
-                        .name = sift_interner_add_text (import->index->strings, name, -1),
-                        .type = attribute->type,
-                        .config = attribute->config,
-                        .uses_frequency = attribute->uses_frequency,
-                        .rate = attribute->rate,
-                    });
+    sift_index_add_event (import->index, name,
+                          (SiftEvent){ .type = attribute->type,
+                                       .config = attribute->config,
+                                       .uses_frequency = attribute->uses_frequency,
+                                       .rate = attribute->rate });
   sift_array_add (import->event_of_attribute, &event);
   return TRUE;
 }
@@ -72,10 +76,11 @@ add_sample (Import *import, const SiftPerfparserEvent *sample)
       rows->cost[row] = cost.cost != 0 || event->uses_frequency ? cost.cost : event->rate;
       rows->time_ns[row] = sample->stamp.time_ns;
       rows->position[row] = sample->offset;
-      rows->cpu[row] = (guint16) MIN (sample->stamp.cpu, SIFT_CPU_UNKNOWN);
+      rows->cpu[row] = get_cpu (&sample->stamp);
       rows->address[row] = 0;
       rows->mode[row] = SIFT_MODE_USER;
       sift_tasks_place_row (import->tasks, row, (SiftTaskId){ sample->stamp.pid, sample->stamp.tid });
+      sift_waits_note_row (import->waits, row);
       sift_array_add (import->stack_of_row, &stack);
     }
   return TRUE;
@@ -91,6 +96,19 @@ add_command (Import *import, const SiftPerfparserEvent *command)
                        (SiftTaskId){ command->stamp.pid, command->stamp.tid },
                        sift_interner_add_text (import->index->strings, name, -1), SIFT_RENAME_PLAIN);
   return name != NULL;
+}
+
+static void
+add_switch (Import *import, const SiftPerfparserEvent *event)
+{
+  guint64 time_ns = event->stamp.time_ns;
+  guint32 state =
+      sift_tasks_touch (import->tasks, time_ns, (SiftTaskId){ event->stamp.pid, event->stamp.tid });
+
+  if (event->is_switch_out)
+    sift_waits_switch_out (import->waits, time_ns, state, get_cpu (&event->stamp), SIFT_WAIT_UNTOLD);
+  else
+    sift_waits_switch_in (import->waits, time_ns, state);
 }
 
 /* FALSE if @event refers to something that the file has not defined. */
@@ -122,7 +140,10 @@ add_event (Import *import, const SiftPerfparserEvent *event)
       sift_tasks_exit (import->tasks, event->stamp.time_ns, task);
       return TRUE;
     case SIFT_PERFPARSER_LOST:
-      import->n_lost += MAX (event->n_lost, 1);
+      sift_tasks_add_loss (import->tasks, event->stamp.time_ns, task, get_cpu (&event->stamp), event->n_lost);
+      return TRUE;
+    case SIFT_PERFPARSER_CONTEXT_SWITCH:
+      add_switch (import, event);
       return TRUE;
     case SIFT_PERFPARSER_FEATURES:
       if (!import->has_features)
@@ -191,7 +212,7 @@ finish_rows (SiftIndex *index, SiftStackSet *stacks, const GArray *stack_of_row)
 {
   SiftRows *rows = &index->rows;
 
-  stacks->stack_of_row = sift_rows_sort (rows);
+  stacks->stack_of_row = sift_index_sort_rows (index);
   for (guint32 row = 0; row < rows->count; row++)
     {
       const SiftFrame *leaf;
@@ -218,12 +239,13 @@ sift_perfparser_import (const SiftSource *source,
   g_autoptr (SiftIndex) index = sift_index_new ();
   g_autoptr (SiftStackSet) new_stacks = sift_stack_set_new ();
   g_autoptr (SiftTasks) tasks = sift_tasks_new (index);
+  g_autoptr (SiftWaits) waits = sift_waits_new (index, FALSE);
   g_autoptr (SiftPerfparserFrames) frames = sift_perfparser_frames_new (index, new_stacks);
   g_autoptr (SiftInterner) event_names = sift_interner_new ();
   g_autoptr (GArray) event_of_attribute = sift_array_new (guint32);
   g_autoptr (GArray) stack_of_row = sift_array_new (guint32);
   g_auto (GVariantBuilder) header = SIFT_FACTS_INIT;
-  Import import = { index, tasks, frames, event_names, event_of_attribute, stack_of_row, &header };
+  Import import = { index, tasks, waits, frames, event_names, event_of_attribute, stack_of_row, &header };
 
   sift_facts_add_text (&header, "format", "perfparser");
   read_events (&import, source, progress);
@@ -232,14 +254,12 @@ sift_perfparser_import (const SiftSource *source,
       g_propagate_error (error, import.error);
       return NULL;
     }
-  if (import.n_lost > 0)
-    g_ptr_array_add (index->diagnostics,
-                     sift_diagnostic_new_losses (sift_source_get_name (source), import.n_lost));
 
   sift_perfparser_frames_finish (frames);
   finish_header (index, &header);
-  finish_rows (index, new_stacks, stack_of_row);
   sift_tasks_finish (tasks);
+  sift_waits_finish (waits);
+  finish_rows (index, new_stacks, stack_of_row);
   sift_index_finish (index);
   *stacks = g_steal_pointer (&new_stacks);
   return g_steal_pointer (&index);

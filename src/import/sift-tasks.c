@@ -10,7 +10,7 @@ typedef struct
   guint32 naming;    /* its latest */
   gboolean has_name; /* a real one, not ":TID" */
   gboolean name_is_used;
-  gboolean has_samples;
+  gboolean has_run;
   guint64 last_seen_ns;
 } Thread;
 
@@ -104,14 +104,21 @@ find_thread (SiftTasks *self, SiftTaskId id)
 }
 
 static void
+widen_recording (SiftTasks *self, guint64 time_ns)
+{
+  if (time_ns != 0)
+    self->index->start_ns = MIN (self->index->start_ns, time_ns);
+  self->index->end_ns = MAX (self->index->end_ns, time_ns);
+}
+
+static void
 note_time (SiftTasks *self, guint32 thread, guint64 time_ns)
 {
   SiftThreadInfo *info = THREAD_INFO (thread);
 
   if (time_ns == 0)
     return;
-  self->index->start_ns = MIN (self->index->start_ns, time_ns);
-  self->index->end_ns = MAX (self->index->end_ns, time_ns);
+  widen_recording (self, time_ns);
   THREAD (thread)->last_seen_ns = MAX (THREAD (thread)->last_seen_ns, time_ns);
   /* A thread runs on for a moment after its exit is reported. */
   info->start_ns = MIN (info->start_ns, time_ns);
@@ -251,9 +258,9 @@ add_forked_thread (SiftTasks *self, guint64 time_ns, SiftTaskId id, guint32 prog
   guint32 thread = find_thread (self, id);
   guint32 process;
 
-  if (time_ns == 0 && (thread == SIFT_NONE || !THREAD (thread)->has_samples))
+  if (time_ns == 0 && (thread == SIFT_NONE || !THREAD (thread)->has_run))
     return ensure_thread (self, id);
-  if (thread != SIFT_NONE && THREAD (thread)->last_seen_ns == 0 && !THREAD (thread)->has_samples)
+  if (thread != SIFT_NONE && THREAD (thread)->last_seen_ns == 0 && !THREAD (thread)->has_run)
     {
       THREAD_INFO (thread)->start_ns = time_ns;
       return thread;
@@ -388,20 +395,41 @@ sift_tasks_map_kernel (SiftTasks *self, guint64 time_ns, const SiftMap *map)
   g_array_index (versions, SiftKernelSpace, versions->len - 1).version = self->kernel_space.root;
 }
 
+guint32
+sift_tasks_touch (SiftTasks *self, guint64 time_ns, SiftTaskId id)
+{
+  guint32 thread = ensure_thread (self, id);
+
+  THREAD (thread)->has_run = THREAD (thread)->name_is_used = TRUE;
+  note_time (self, thread, time_ns);
+  return get_state (self, thread);
+}
+
+guint32
+sift_tasks_find_tid (SiftTasks *self, gint32 tid)
+{
+  return *look_up (&self->tids, tid);
+}
+
+void
+sift_tasks_add_loss (SiftTasks *self, guint64 time_ns, SiftTaskId id, guint16 cpu, guint64 n_lost)
+{
+  sift_array_add (self->index->losses, &(SiftLoss){ time_ns, n_lost, find_thread (self, id), cpu });
+  widen_recording (self, time_ns);
+}
+
 void
 sift_tasks_place_row (SiftTasks *self, guint32 row, SiftTaskId id)
 {
   SiftRows *rows = &self->index->rows;
-  guint32 thread = ensure_thread (self, id);
-  Process *process = PROCESS (THREAD_INFO (thread)->process);
+  Process *process;
 
+  rows->state[row] = sift_tasks_touch (self, rows->time_ns[row], id);
+  process = PROCESS (THREAD_INFO (sift_index_get_thread_of_row (self->index, row))->process);
   if (rows->mode[row] == SIFT_MODE_USER)
     process->is_in_exec = FALSE;
-  rows->state[row] = get_state (self, thread);
   rows->space[row] = sift_address_spaces_freeze (
       self->index->spaces, process->is_in_exec ? &process->exec_space : &process->space);
-  THREAD (thread)->has_samples = THREAD (thread)->name_is_used = TRUE;
-  note_time (self, thread, rows->time_ns[row]);
 }
 
 void

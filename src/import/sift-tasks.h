@@ -32,6 +32,11 @@ void sift_tasks_rename (SiftTasks *self, guint64 time_ns, SiftTaskId id, guint32
 void sift_tasks_exit (SiftTasks *self, guint64 time_ns, SiftTaskId id);
 void sift_tasks_map (SiftTasks *self, SiftTaskId id, const SiftMap *map);
 void sift_tasks_map_kernel (SiftTasks *self, guint64 time_ns, const SiftMap *map);
+/* Notes that the thread did something, and returns its state. */
+guint32 sift_tasks_touch (SiftTasks *self, guint64 time_ns, SiftTaskId id);
+/* The latest thread with this tid, or SIFT_NONE. */
+guint32 sift_tasks_find_tid (SiftTasks *self, gint32 tid);
+void sift_tasks_add_loss (SiftTasks *self, guint64 time_ns, SiftTaskId id, guint16 cpu, guint64 n_lost);
 /* Sets the state and address space of @row, whose time and mode are set. */
 void sift_tasks_place_row (SiftTasks *self, guint32 row, SiftTaskId id);
 /* Call after the last of these. */

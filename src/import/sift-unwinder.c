@@ -11,6 +11,7 @@ struct _SiftUnwinder
 {
   const SiftIndex *index;
   const char *arch_name;
+  const SiftPerfDeferred *deferred;
   SiftObjects *objects;
 
   SiftInterner *frames;
@@ -30,12 +31,13 @@ struct _SiftUnwinder
 };
 
 SiftUnwinder *
-sift_unwinder_new (const SiftIndex *index, SiftObjects *objects)
+sift_unwinder_new (const SiftIndex *index, const SiftPerfDeferred *deferred, SiftObjects *objects)
 {
   SiftUnwinder *self = g_new0 (SiftUnwinder, 1);
 
   self->index = index;
   self->arch_name = sift_facts_get_text (index->header, "arch");
+  self->deferred = deferred;
   self->objects = objects;
   self->frames = sift_interner_new ();
   self->stacks = sift_interner_new ();
@@ -103,8 +105,9 @@ push_after_leaf (SiftUnwinder *self, guint32 frame, SiftMode mode)
 
 /* Adds the chain that the kernel recorded, with at most @n_user_frames of its user part. */
 static void
-add_callchain (SiftUnwinder *self, SiftCursor chain, guint n_user_frames)
+add_callchain (SiftUnwinder *self, const SiftPerfSample *sample, guint n_user_frames)
 {
+  SiftCursor chain = sample->callchain;
   SiftMode mode = self->leaf_mode;
   gboolean is_first = TRUE;
 
@@ -112,8 +115,12 @@ add_callchain (SiftUnwinder *self, SiftCursor chain, guint n_user_frames)
     {
       guint64 addr = sift_cursor_u64 (&chain);
 
-      if (addr == SIFT_CONTEXT_USER_DEFERRED)
-        sift_cursor_u64 (&chain);
+      if (addr == SIFT_CONTEXT_USER_DEFERRED && chain.end == sample->callchain.end)
+        {
+          chain = sift_perf_deferred_find (self->deferred, sample->tid, sift_cursor_u64 (&chain));
+          mode = SIFT_MODE_USER;
+          is_first = TRUE;
+        }
       else if (addr >= PERF_CONTEXT_MAX)
         {
           mode = addr == PERF_CONTEXT_KERNEL ? SIFT_MODE_KERNEL
@@ -197,7 +204,7 @@ add_frames (SiftUnwinder *self, const SiftPerfSample *sample, SiftMode mode)
   self->awaits_leaf = (attr->sample_type & PERF_SAMPLE_IP) != 0;
   if (self->awaits_leaf)
     push (self, find_frame (self, get_space (self, mode), sample->ip, FALSE));
-  add_callchain (self, sample->callchain, can_unwind ? 0 : has_branch_callers ? 1 : MAX_DEPTH);
+  add_callchain (self, sample, can_unwind ? 0 : has_branch_callers ? 1 : MAX_DEPTH);
 
   if (can_unwind)
     return unwind (self, &machine, dump_is_full);
@@ -212,16 +219,44 @@ intern_stack (SiftUnwinder *self)
   return sift_interner_add (self->stacks, self->words, (1 + (gsize) self->depth) * sizeof *self->words);
 }
 
+static void
+enter_row (SiftUnwinder *self, guint32 row)
+{
+  self->user_space = self->index->rows.space[row];
+  self->kernel_space = sift_index_get_kernel_space (self->index, self->index->rows.time_ns[row]);
+}
+
 guint32
 sift_unwinder_add_sample (SiftUnwinder *self, const SiftPerfSample *sample, guint32 row)
 {
-  const SiftRows *rows = &self->index->rows;
-
-  self->user_space = rows->space[row];
-  self->kernel_space = sift_index_get_kernel_space (self->index, rows->time_ns[row]);
+  enter_row (self, row);
   self->depth = 0;
-  self->words[0] = add_frames (self, sample, rows->mode[row]);
+  self->words[0] = add_frames (self, sample, self->index->rows.mode[row]);
   return intern_stack (self);
+}
+
+/* The sample's mode says nothing about either end of a branch. */
+static guint32
+find_branch_end (SiftUnwinder *self, guint64 addr)
+{
+  guint32 frame = addr != 0 ? find_frame (self, self->user_space, addr, FALSE) : UNKNOWN_FRAME;
+
+  return frame != UNKNOWN_FRAME || addr == 0 ? frame : find_frame (self, self->kernel_space, addr, FALSE);
+}
+
+void
+sift_unwinder_add_branches (SiftUnwinder *self, guint32 row, guint32 *branch_frames)
+{
+  SiftBranchRun run = sift_index_get_branches_of (self->index, row);
+
+  enter_row (self, row);
+  for (gsize i = run.first; i < run.first + run.count; i++)
+    {
+      branch_frames[2 * i] =
+          find_branch_end (self, g_array_index (self->index->branches, SiftBranch, i).from);
+      branch_frames[2 * i + 1] =
+          find_branch_end (self, g_array_index (self->index->branches, SiftBranch, i).to);
+    }
 }
 
 guint32 *

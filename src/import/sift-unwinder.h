@@ -17,11 +17,15 @@ typedef struct
   guint32 is_return_address;
 } SiftFrameKey;
 
-SiftUnwinder *sift_unwinder_new (const SiftIndex *index, SiftObjects *objects);
+SiftUnwinder *sift_unwinder_new (const SiftIndex *index,
+                                 const SiftPerfDeferred *deferred,
+                                 SiftObjects *objects);
 void sift_unwinder_free (SiftUnwinder *self);
 
 /* Returns the stack of @sample, which is the record of @row. */
 guint32 sift_unwinder_add_sample (SiftUnwinder *self, const SiftPerfSample *sample, guint32 row);
+/* Sets the frames of both ends of the branches of @row, in an array like SiftStackSet's. */
+void sift_unwinder_add_branches (SiftUnwinder *self, guint32 row, guint32 *branch_frames);
 /* Adds the stacks of @other, and returns a new array of the ids that they have here. */
 guint32 *sift_unwinder_absorb (SiftUnwinder *self, const SiftUnwinder *other);
 

@@ -1,7 +1,9 @@
 engine_sources += files(
   'sift-address-spaces.c',
+  'sift-event-name.c',
   'sift-filter-match.c',
   'sift-filter.c',
+  'sift-index-header.c',
   'sift-index.c',
   'sift-item-list.c',
   'sift-items.c',

@@ -3,29 +3,35 @@
 #include "model/sift-filter.h"
 #include "model/sift-pattern.h"
 
-static gboolean
-matches_value (const SiftTerm *term, const SiftKeyValue *value)
+gboolean
+sift_term_matches (const SiftTerm *self, const SiftKeyValue *value)
 {
+  if (!value->is_known)
+    return FALSE;
   if (value->name == NULL)
-    return term->id == value->id && (term->lifetime == 0 || term->lifetime == value->lifetime);
-  return sift_pattern_matches (term->item, value->name) ||
-         (value->alias != NULL && sift_pattern_matches (term->item, value->alias));
+    return self->id == value->number && (self->lifetime == 0 || self->lifetime == value->lifetime);
+  for (gsize i = 0; i < G_N_ELEMENTS (value->aliases); i++)
+    if (value->aliases[i] != NULL && sift_pattern_matches (self->item, value->aliases[i]))
+      return TRUE;
+  return sift_pattern_matches (self->item, value->name);
+}
+
+static gboolean
+matches_id (const SiftTerm *term, const SiftIndex *index, guint32 id)
+{
+  SiftKeyValue value = sift_key_get_info (term->key)->get (index, NULL, id);
+
+  return sift_term_matches (term, &value);
 }
 
 gboolean
 sift_term_matches_state (const SiftTerm *self, const SiftIndex *index, guint32 state)
 {
-  const SiftKeyInfo *key = sift_key_get_info (self->key);
-  SiftKeyValue value;
-
-  if (key->get_for_state == NULL)
-    return FALSE;
-  value = key->get_for_state (index, sift_index_get_state (index, state));
-  return matches_value (self, &value);
+  return sift_key_get_info (self->key)->scope == SIFT_SCOPE_STATE && matches_id (self, index, state);
 }
 
 gboolean
-sift_filter_admits_state (SiftFilter *self, const SiftIndex *index, guint32 state)
+sift_filter_admits (SiftFilter *self, const SiftIndex *index, SiftScope scope, guint32 id)
 {
   guint n_terms = sift_filter_get_n_terms (self);
   guint asked_groups = 0;
@@ -37,16 +43,16 @@ sift_filter_admits_state (SiftFilter *self, const SiftIndex *index, guint32 stat
       const SiftKeyInfo *key = sift_key_get_info (term->key);
       guint group = 1U << key->group;
 
-      if (key->get_for_state == NULL)
+      if (key->scope != scope)
         continue;
       if (term->sense == SIFT_EXCLUDE)
         {
-          if (sift_term_matches_state (term, index, state))
+          if (matches_id (term, index, id))
             return FALSE;
           continue;
         }
       asked_groups |= group;
-      if (!(met_groups & group) && sift_term_matches_state (term, index, state))
+      if (!(met_groups & group) && matches_id (term, index, id))
         met_groups |= group;
     }
   return met_groups == asked_groups;

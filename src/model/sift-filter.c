@@ -155,6 +155,7 @@ add_item (SiftFilter *self, SiftKey key, SiftSense sense, const char *item, GErr
   switch (sift_key_get_info (key)->type)
     {
     case SIFT_KEY_TYPE_NAME:
+    case SIFT_KEY_TYPE_EVENT:
       take_term (self, (SiftTerm){ key, sense, sift_pattern_normalize (item) });
       return TRUE;
 
@@ -219,7 +220,8 @@ sift_filter_add (SiftFilter *self, SiftKey key, SiftSense sense, const char *val
   if (sift_key_get_info (key)->type == SIFT_KEY_TYPE_TIME)
     items = g_strdupv ((char *[]){ valid, NULL });
   else
-    items = sift_pattern_split_list (valid);
+    items = sift_pattern_split_list (valid, sift_key_get_info (key)->type == SIFT_KEY_TYPE_EVENT &&
+                                                !g_str_has_prefix (valid, LIST_FILE_PREFIX));
   for (char **item = items; *item != NULL; item++)
     if (!add_item_or_file (added, key, sense, *item, error))
       return FALSE;
@@ -283,7 +285,8 @@ sift_filter_to_arguments (SiftFilter *self)
       GString *argument = g_string_new (first->sense == SIFT_EXCLUDE ? "--exclude-" : "--");
 
       g_string_append_printf (argument, "%s=%s", key->flag, first->item);
-      for (; i < self->terms->len && key->type != SIFT_KEY_TYPE_TIME; i++)
+      /* In a list, the slashes of two events could pair up. */
+      for (; i < self->terms->len && key->type != SIFT_KEY_TYPE_TIME && key->type != SIFT_KEY_TYPE_EVENT; i++)
         {
           const SiftTerm *next = sift_filter_get_term (self, i);
 

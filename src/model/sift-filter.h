@@ -57,9 +57,11 @@ GStrv sift_filter_to_arguments (SiftFilter *self);
 /* The same as one line, quoted for a shell. Empty if there are no terms. */
 char *sift_filter_to_string (SiftFilter *self);
 
-/* Whether the term's item fits @state, whatever its sense. FALSE for a key that states do not decide. */
+/* Whether the term's item fits @value, which is of its key, whatever its sense. */
+gboolean sift_term_matches (const SiftTerm *self, const SiftKeyValue *value);
+/* The same for a state. FALSE for a key that states do not decide. */
 gboolean sift_term_matches_state (const SiftTerm *self, const SiftIndex *index, guint32 state);
-/* Whether the terms about processes, threads and their names let @state through. */
-gboolean sift_filter_admits_state (SiftFilter *self, const SiftIndex *index, guint32 state);
+/* Whether the terms whose keys have @scope let its @id through. */
+gboolean sift_filter_admits (SiftFilter *self, const SiftIndex *index, SiftScope scope, guint32 id);
 /* The times that the filter lets through, as disjoint SiftSpans in rising order. */
 GArray *sift_filter_dup_spans (SiftFilter *self, const SiftIndex *index);

@@ -2,8 +2,9 @@
 
 #include <linux/perf_event.h>
 
+#include "model/sift-event-name.h"
+#include "model/sift-index-header.h"
 #include "util/sift-diagnostic.h"
-#include "util/sift-facts.h"
 #include "util/sift-text.h"
 
 SiftIndex *
@@ -23,6 +24,11 @@ sift_index_new (void)
   self->binaries = g_array_set_size (sift_array_new (SiftBinary), 1);
   self->spaces = sift_address_spaces_new ();
   self->kernel_spaces = g_array_set_size (sift_array_new (SiftKernelSpace), 1);
+  self->sockets = sift_array_new (gint32);
+  self->waits = sift_array_new (SiftWait);
+  self->losses = sift_array_new (SiftLoss);
+  self->branches = sift_array_new (SiftBranch);
+  self->branch_runs = sift_array_new (SiftBranchRun);
   self->diagnostics = sift_diagnostics_new ();
   return self;
 }
@@ -43,6 +49,11 @@ sift_index_free (SiftIndex *self)
   g_array_unref (self->binaries);
   sift_address_spaces_free (self->spaces);
   g_array_unref (self->kernel_spaces);
+  g_array_unref (self->sockets);
+  g_array_unref (self->waits);
+  g_array_unref (self->losses);
+  g_array_unref (self->branches);
+  g_array_unref (self->branch_runs);
   g_ptr_array_unref (self->diagnostics);
   g_free (self);
 }
@@ -52,6 +63,22 @@ sift_index_set_header (SiftIndex *self, GVariant *header)
 {
   g_variant_unref (self->header);
   self->header = g_variant_ref_sink (header);
+}
+
+guint32
+sift_index_add_event (SiftIndex *self, const char *name, SiftEvent event)
+{
+  g_autofree char *bare = NULL;
+  g_autofree char *modifiers = NULL;
+  g_autofree char *shorter = NULL;
+
+  sift_event_name_split (name, &bare, &modifiers);
+  shorter = g_strconcat (bare, *modifiers != '\0' ? ":" : "", modifiers, NULL);
+  event.name = sift_interner_add_text (self->strings, name, -1);
+  event.short_name = sift_interner_add_text (self->strings, shorter, -1);
+  event.bare_name = sift_interner_add_text (self->strings, bare, -1);
+  event.is_sched_switch |= strcmp (bare, SIFT_SCHED_SWITCH) == 0;
+  return sift_array_add (self->events, &event);
 }
 
 static void
@@ -103,35 +130,30 @@ group_namings (SiftIndex *self)
     }
 }
 
-/* Binaries that their maps gave no build id get the one that the header lists for their path. */
-static void
-add_build_ids (SiftIndex *self)
+/* Waits and losses start with their time, and runs of branches with their position. */
+static int
+compare_first_members (gconstpointer a, gconstpointer b)
 {
-  g_autoptr (GPtrArray) entries = sift_facts_dup_list (self->header, "build_ids");
-  g_autoptr (GHashTable) ids = g_hash_table_new (g_str_hash, g_str_equal);
+  return SIFT_COMPARE (*(const guint64 *) a, *(const guint64 *) b);
+}
 
-  for (guint i = 0; i < entries->len; i++)
+guint32 *
+sift_index_sort_rows (SiftIndex *self)
+{
+  guint32 *old_places = sift_rows_sort (&self->rows);
+  g_autofree guint32 *new_places =
+      self->waits->len > 0 ? g_new (guint32, (gsize) self->rows.count + 1) : NULL;
+
+  for (guint32 row = 0; new_places != NULL && row < self->rows.count; row++)
+    new_places[old_places[row]] = row;
+  for (guint i = 0; new_places != NULL && i < self->waits->len; i++)
     {
-      const char *path = sift_facts_get_text (entries->pdata[i], "path");
+      SiftWait *wait = sift_array_at (self->waits, SiftWait, i);
 
-      /* perf lists the kernel under the path of its vmlinux, if it found one. */
-      if (g_str_has_prefix (sift_path_get_name (path), "vmlinu"))
-        g_hash_table_insert (ids, SIFT_KERNEL_NAME, entries->pdata[i]);
-      g_hash_table_insert (ids, (gpointer) path, entries->pdata[i]);
+      if (wait->stack_row != SIFT_NONE)
+        wait->stack_row = new_places[wait->stack_row];
     }
-
-  for (guint32 i = 1; i < self->binaries->len; i++)
-    {
-      SiftBinary *binary = sift_array_at (self->binaries, SiftBinary, i);
-      GVariant *entry = g_hash_table_lookup (ids, sift_index_get_text (self, binary->path));
-
-      if (binary->build_id.size == 0 && entry != NULL)
-        {
-          g_autoptr (GByteArray) id = sift_parse_hex (sift_facts_get_text (entry, "id"));
-
-          binary->build_id = sift_build_id_make (id->data, id->len);
-        }
-    }
+  return old_places;
 }
 
 void
@@ -141,7 +163,9 @@ sift_index_finish (SiftIndex *self)
 
   group_threads (self);
   group_namings (self);
-  add_build_ids (self);
+  sift_index_apply_header (self);
+  g_array_sort (self->waits, compare_first_members);
+  g_array_sort (self->losses, compare_first_members);
   for (guint32 row = 0; row < rows->count; row++)
     g_array_index (self->events, SiftEvent, rows->event[row]).n_samples++;
 
@@ -182,7 +206,7 @@ sift_index_get_program (const SiftIndex *self, guint32 program)
 const char *
 sift_index_get_binary_name (const SiftIndex *self, guint32 binary)
 {
-  return sift_path_get_name (sift_index_get_text (self, sift_index_get_binary (self, binary)->path));
+  return sift_index_get_text (self, sift_index_get_binary (self, binary)->name);
 }
 
 guint32
@@ -204,6 +228,27 @@ sift_index_get_kernel_space (const SiftIndex *self, guint64 time_ns)
   return spaces[low].version;
 }
 
+SiftBranchRun
+sift_index_get_branches_of (const SiftIndex *self, guint32 row)
+{
+  SiftBranchRun none = { self->rows.position[row] };
+  guint found;
+
+  return g_array_binary_search (self->branch_runs, &none, compare_first_members, &found)
+             ? g_array_index (self->branch_runs, SiftBranchRun, found)
+             : none;
+}
+
+const char *
+sift_index_get_event_name (const SiftIndex *self, guint32 event)
+{
+  static const char *const wait_names[SIFT_N_WAIT_KINDS] = { SIFT_OFF_CPU ":blocked",
+                                                             SIFT_OFF_CPU ":preempted", SIFT_OFF_CPU };
+
+  return event < self->events->len ? sift_index_get_text (self, sift_index_get_event (self, event)->name)
+                                   : wait_names[event - self->events->len];
+}
+
 guint32
 sift_index_get_main_event (const SiftIndex *self)
 {
@@ -218,8 +263,8 @@ sift_index_format_cost (const SiftIndex *self, guint32 event, guint64 cost)
 {
   const SiftEvent *info = event < self->events->len ? sift_index_get_event (self, event) : NULL;
 
-  if (info != NULL && info->type == PERF_TYPE_SOFTWARE &&
-      (info->config == PERF_COUNT_SW_CPU_CLOCK || info->config == PERF_COUNT_SW_TASK_CLOCK))
+  if (info == NULL || (info->type == PERF_TYPE_SOFTWARE &&
+                       (info->config == PERF_COUNT_SW_CPU_CLOCK || info->config == PERF_COUNT_SW_TASK_CLOCK)))
     return sift_format_duration (cost);
   return sift_format_count (cost);
 }

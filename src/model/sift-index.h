@@ -18,9 +18,17 @@
 #define SIFT_TIME_BEFORE G_GUINT64_CONSTANT (0)
 #define SIFT_TIME_AFTER G_MAXUINT64
 
+/* What filters and reports call waits. */
+#define SIFT_OFF_CPU "off-cpu"
+/* The tracepoint whose samples give waits their stacks. */
+#define SIFT_SCHED_SWITCH "sched:sched_switch"
+
 typedef struct
 {
-  guint32 name;
+  guint32 name;       /* "cpu_core/cycles/u" */
+  guint32 short_name; /* without the PMU: "cycles:u" */
+  guint32 bare_name;  /* without the modifiers too: "cycles" */
+  gboolean is_sched_switch;
   guint32 type; /* these two as in perf_event_attr */
   guint64 config;
   gboolean uses_frequency;
@@ -84,6 +92,7 @@ typedef enum
 typedef struct
 {
   SiftBinaryKind kind;
+  guint32 name; /* its file name, or one like "[vdso]" */
   guint32 path;
   guint32 raw_path; /* its bytes as recorded, which need not be UTF-8: for opening it */
   SiftBuildId build_id;
@@ -91,6 +100,54 @@ typedef struct
   guint32 reference_name; /* of the kernel: a symbol, and the address it had, which give its relocation */
   guint64 reference_addr;
 } SiftBinary;
+
+typedef enum
+{
+  SIFT_WAIT_BLOCKED,
+  SIFT_WAIT_PREEMPTED,
+  SIFT_WAIT_UNTOLD, /* a .perfparser file does not say which */
+  SIFT_N_WAIT_KINDS
+} SiftWaitKind;
+
+/* In a wait's `waker`: no thread woke it, but an interrupt did, such as a timer's. */
+#define SIFT_WAKER_INTERRUPT (SIFT_NONE - 1)
+
+/* A stretch of time that a thread spent off the CPU. It has a length. */
+typedef struct
+{
+  guint64 start_ns;
+  guint64 end_ns;
+  guint64 woken_ns;
+  guint32 state;
+  guint32 stack_row; /* its own sched:sched_switch sample, or SIFT_NONE */
+  guint32 waker;     /* a state, or SIFT_NONE */
+  guint16 cpu;       /* that it left */
+  guint8 kind;       /* a SiftWaitKind */
+} SiftWait;
+
+/* Records that the kernel had no room for. They could have been any thread's; this one noticed. */
+typedef struct
+{
+  guint64 time_ns;
+  guint64 n_lost; /* 0 if the file does not say */
+  guint32 thread; /* or SIFT_NONE */
+  guint16 cpu;
+} SiftLoss;
+
+/* Run-time addresses. Unused slots of the CPU's buffer go from 0 to 0. */
+typedef struct
+{
+  guint64 from;
+  guint64 to;
+} SiftBranch;
+
+/* The branches of the record at `position`, newest first. */
+typedef struct
+{
+  guint64 position;
+  guint32 first;
+  guint32 count;
+} SiftBranchRun;
 
 /* From this time on, the kernel's maps were this version. */
 typedef struct
@@ -115,6 +172,12 @@ typedef struct
   GArray *binaries;        /* SiftBinary */
   SiftAddressSpaces *spaces;
   GArray *kernel_spaces; /* SiftKernelSpace, by time */
+  GArray *sockets;       /* gint32 for each CPU; -1 if unknown */
+
+  GArray *waits;       /* SiftWait, by start */
+  GArray *losses;      /* SiftLoss, by time */
+  GArray *branches;    /* SiftBranch */
+  GArray *branch_runs; /* SiftBranchRun, by position */
 
   guint64 first_sample_ns;
   guint64 last_sample_ns;
@@ -128,6 +191,10 @@ SiftIndex *sift_index_new (void);
 void sift_index_free (SiftIndex *self);
 /* Takes @header if it is floating. */
 void sift_index_set_header (SiftIndex *self, GVariant *header);
+/* Fills in the event's shorter names, and returns its place. */
+guint32 sift_index_add_event (SiftIndex *self, const char *name, SiftEvent event);
+/* Sorts the rows stably by time. Returns a new array of the place that each had. */
+guint32 *sift_index_sort_rows (SiftIndex *self);
 /* Works out what follows from the header and the tables. The rows must be in time order. */
 void sift_index_finish (SiftIndex *self);
 
@@ -142,6 +209,7 @@ SIFT_INDEX_DEFINE_GETTER (SiftProcessInfo, process, processes)
 SIFT_INDEX_DEFINE_GETTER (SiftThreadInfo, thread, threads)
 SIFT_INDEX_DEFINE_GETTER (SiftTaskState, state, states)
 SIFT_INDEX_DEFINE_GETTER (SiftBinary, binary, binaries)
+SIFT_INDEX_DEFINE_GETTER (SiftWait, wait, waits)
 
 static inline const char *
 sift_index_get_text (const SiftIndex *self, guint32 id)
@@ -155,6 +223,12 @@ sift_index_get_thread_of_row (const SiftIndex *self, guint32 row)
   return sift_index_get_state (self, self->rows.state[row])->thread;
 }
 
+static inline guint32
+sift_index_get_main_thread_of (const SiftIndex *self, guint32 thread)
+{
+  return sift_index_get_process (self, sift_index_get_thread (self, thread)->process)->main_thread;
+}
+
 /* The process's `n_threads` threads, in order of appearance. The main one is first. */
 const guint32 *sift_index_get_threads_of (const SiftIndex *self, guint32 process);
 /* The thread's `n_names` names, of which there is at least one. */
@@ -163,12 +237,24 @@ const SiftNaming *sift_index_get_names_of (const SiftIndex *self, guint32 thread
 const char *sift_index_get_process_name (const SiftIndex *self, guint32 process);
 /* Empty if it is not known. */
 const char *sift_index_get_program (const SiftIndex *self, guint32 program);
-/* The binary's file name, or a name such as "[vdso]". Empty for the unknown binary. */
+/* Empty for the unknown binary. */
 const char *sift_index_get_binary_name (const SiftIndex *self, guint32 binary);
 guint32 sift_index_get_kernel_space (const SiftIndex *self, guint64 time_ns);
 
+/* Its count is 0 if the row has no branches. */
+SiftBranchRun sift_index_get_branches_of (const SiftIndex *self, guint32 row);
+
+/* Each kind of wait counts as one more event, after the file's own. */
+static inline guint32
+sift_index_get_wait_event (const SiftIndex *self, SiftWaitKind kind)
+{
+  return self->events->len + kind;
+}
+
 /* The event that ranks things unless the user picks another: the first that has samples. */
 guint32 sift_index_get_main_event (const SiftIndex *self);
+/* These two take the events of waits too. */
+const char *sift_index_get_event_name (const SiftIndex *self, guint32 event);
 /* @cost of @event for people, with its unit: "4.23 s", or a count. */
 char *sift_index_format_cost (const SiftIndex *self, guint32 event, guint64 cost);
 

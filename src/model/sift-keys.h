@@ -1,9 +1,9 @@
-/* The one table of the things that samples can be told apart by. Filters, their flags and their help text
- * are all made from it, so a new key is a new row here. */
+/* The one table of the things that samples can be told apart by. Filters, their flags and help text, and
+ * reports are all made from it, so a new key is a new row here. */
 
 #pragma once
 
-#include "model/sift-index.h"
+#include "model/sift-stack-set.h"
 
 typedef enum
 {
@@ -11,38 +11,80 @@ typedef enum
   SIFT_KEY_PID,
   SIFT_KEY_TID,
   SIFT_KEY_COMM,
+  SIFT_KEY_EVENT,
   SIFT_KEY_TIME,
+  SIFT_KEY_CPU,
+  SIFT_KEY_SOCKET,
+  SIFT_KEY_DSO,
+  SIFT_KEY_SYMBOL,
+  SIFT_KEY_SRCFILE,
+  SIFT_KEY_SRCLINE,
+  SIFT_KEY_DSO_FROM,
+  SIFT_KEY_DSO_TO,
+  SIFT_KEY_SYMBOL_FROM,
+  SIFT_KEY_SYMBOL_TO,
   SIFT_N_KEYS
 } SiftKey;
 
-/* How a filter's items for a key are written and tested. */
+/* What a key's value depends on. All samples with the same one of these have the same value. */
 typedef enum
 {
-  SIFT_KEY_TYPE_NAME,    /* a name or a pattern */
+  SIFT_SCOPE_STATE, /* a SiftTaskState */
+  SIFT_SCOPE_EVENT, /* an event, or a kind of wait: see sift_index_get_event_name() */
+  SIFT_SCOPE_CPU,
+  SIFT_SCOPE_FRAME, /* of the sampled address, or SIFT_NONE. These three are frames of a stack set */
+  SIFT_SCOPE_BRANCH_FROM,
+  SIFT_SCOPE_BRANCH_TO,
+  SIFT_N_SCOPES,
+  SIFT_SCOPE_TIME = SIFT_N_SCOPES, /* it is no table: ranges are searched */
+} SiftScope;
+
+/* What its values are, and so how a filter's items for it are written. */
+typedef enum
+{
+  SIFT_KEY_TYPE_NAME,    /* matched exactly or by a pattern */
+  SIFT_KEY_TYPE_EVENT,   /* a name too, but commas between its slashes belong to it */
   SIFT_KEY_TYPE_TASK_ID, /* ID, or ID@N for one lifetime */
-  SIFT_KEY_TYPE_TIME,    /* a range */
+  SIFT_KEY_TYPE_NUMBER,
+  SIFT_KEY_TYPE_TIME,
 } SiftKeyType;
 
+/* Its strings are lent by the index or the stack set. */
 typedef struct
 {
-  const char *name;
-  const char *alias; /* a second name that matches too, or NULL */
-  gint64 id;
+  gboolean is_known;
+  const char *name; /* NULL for a number */
+  gint64 number;    /* with a name, a line in that file, or 0 */
   guint32 lifetime;
+  const char *path;       /* of a name that is a file's */
+  const char *aliases[2]; /* further names that a filter matches, or NULL */
 } SiftKeyValue;
 
 typedef struct
 {
-  const char *flag;        /* without dashes; the opposite has "exclude-" before it */
-  const char *placeholder; /* these three are for --help, and not yet translated */
+  const char *name;  /* in --sort and JSON; NULL if reports are not grouped by it */
+  const char *title; /* of a column; not yet translated, like the help below */
+  SiftKeyType type;
+  SiftScope scope;
+  gboolean has_path;
+  /* @id is of the key's scope. @stacks may be NULL unless that is a frame. */
+  SiftKeyValue (*get) (const SiftIndex *index, const SiftStackSet *stacks, guint32 id);
+
+  const char *flag; /* without dashes; the opposite has "exclude-" before it. NULL if it is no filter */
+  const char *placeholder;
   const char *keep_help;
   const char *drop_help;
-  SiftKeyType type;
   /* Keys of one group are alternatives in a filter, and all groups must hold. It is named by its first key.
    */
   SiftKey group;
-  /* NULL if the value is not the same for all samples of a state. */
-  SiftKeyValue (*get_for_state) (const SiftIndex *index, const SiftTaskState *state);
 } SiftKeyInfo;
 
 const SiftKeyInfo *sift_key_get_info (SiftKey key);
+
+/* Appends the keys of a comma-separated @list, like "comm,dso", to @parsed, unless it has them. */
+gboolean sift_keys_parse (const char *list, GArray *parsed, GError **error);
+
+/* A total order, in which what is unknown comes last. Aliases and lifetimes do not count. */
+int sift_key_value_compare (const SiftKeyValue *a, const SiftKeyValue *b);
+/* As text, such as "main.c:12". NULL if it is unknown. */
+char *sift_key_value_to_string (const SiftKeyValue *self);

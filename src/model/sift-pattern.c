@@ -90,6 +90,8 @@ skip_brackets (const char *open)
   char close = *open == '(' ? ')' : '>';
   guint depth = 0;
 
+  if (*open == '/')
+    return (open = strchr (open + 1, '/')) != NULL ? open + 1 : NULL;
   for (const char *at = open; *at != '\0'; at++)
     {
       if (*at == '\\' && at[1] != '\0')
@@ -103,7 +105,7 @@ skip_brackets (const char *open)
 }
 
 GStrv
-sift_pattern_split_list (const char *list)
+sift_pattern_split_list (const char *list, gboolean is_of_events)
 {
   GPtrArray *items = g_ptr_array_new ();
   const char *at = list;
@@ -116,7 +118,8 @@ sift_pattern_split_list (const char *list)
         at++;
       for (start = end = at; *at != '\0' && *at != ',';)
         {
-          const char *closed = *at == '(' || *at == '<' ? skip_brackets (at) : NULL;
+          const char *closed =
+              *at == '(' || *at == '<' || (*at == '/' && is_of_events) ? skip_brackets (at) : NULL;
           gboolean is_space = g_ascii_isspace (*at);
 
           if (closed != NULL)

@@ -15,5 +15,5 @@ char *sift_pattern_escape (const char *name);
 char *sift_pattern_normalize (const char *pattern);
 
 /* The items of a comma-separated @list, without the spaces around them and without empty ones.
- * Commas inside () or <> belong to the item. */
-GStrv sift_pattern_split_list (const char *list);
+ * Commas inside () or <> belong to the item, as do those between two slashes in a list of events. */
+GStrv sift_pattern_split_list (const char *list, gboolean is_of_events);

@@ -33,6 +33,7 @@ clear (gpointer data)
   SiftStackSet *self = data;
 
   g_free (self->stack_of_row);
+  g_free (self->branch_frames);
   sift_interner_free (self->stacks);
   g_array_unref (self->frames);
   sift_interner_free (self->sites);

@@ -65,9 +65,10 @@ typedef struct
 
 typedef struct
 {
-  guint32 *stack_of_row; /* for each row of the index; SIFT_NONE where it was not chosen */
-  SiftInterner *stacks;  /* guint32: its SiftStackEnd, and then the frames */
-  GArray *frames;        /* SiftFrame */
+  guint32 *stack_of_row;  /* for each row of the index; SIFT_NONE where it was not chosen */
+  guint32 *branch_frames; /* two for each branch of the index, from and to; only set for chosen rows */
+  SiftInterner *stacks;   /* guint32: its SiftStackEnd, and then the frames */
+  GArray *frames;         /* SiftFrame */
   SiftInterner *sites;
   SiftInterner *functions;
   SiftInterner *strings;

@@ -4,6 +4,7 @@
 
 #include <time.h>
 
+#include "perfdata/sift-perf-bpf.h"
 #include "perfdata/sift-perf-side-band.h"
 #include "util/sift-facts.h"
 #include "util/sift-layout.h"
@@ -107,49 +108,6 @@ read_memory_topology (GVariantBuilder *facts, SiftCursor *cursor, const SiftPerf
   sift_facts_add (facts, "memory_nodes", g_variant_builder_end (&nodes));
 }
 
-/* Each is the size of a struct bpf_prog_info, the size of its arrays, a mask of those, and then all of it. */
-static void
-read_bpf_programs (GVariantBuilder *facts, SiftCursor *cursor, const SiftPerfFile *file)
-{
-  enum
-  {
-    FROM_ID_TO_NAME = 56,
-    NAME_SIZE = 16
-  };
-  GVariantBuilder programs = SIFT_FACTS_LIST_INIT;
-
-  for (guint32 n_left = sift_cursor_u32 (cursor); n_left > 0 && !cursor->overrun; n_left--)
-    {
-      GVariantBuilder program = SIFT_FACTS_INIT;
-      guint32 info_size = sift_cursor_u32 (cursor);
-      guint32 arrays_size = sift_cursor_u32 (cursor);
-      SiftCursor info, name;
-
-      sift_cursor_u64 (cursor);
-      info = sift_cursor_slice (cursor, info_size, 1);
-      sift_cursor_consume (cursor, arrays_size);
-      sift_layout_read (&program, "type:u id:u", &info);
-      sift_cursor_consume (&info, FROM_ID_TO_NAME);
-      name = sift_cursor_slice (&info, NAME_SIZE, 1);
-      sift_facts_take_text (&program, "name", sift_cursor_dup_text (&name));
-      g_variant_builder_add_value (&programs, g_variant_builder_end (&program));
-    }
-  sift_facts_add (facts, "bpf_programs", g_variant_builder_end (&programs));
-}
-
-static void
-read_btf_ids (GVariantBuilder *facts, SiftCursor *cursor, const SiftPerfFile *file)
-{
-  GVariantBuilder ids = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("ax"));
-
-  for (guint32 n_left = sift_cursor_u32 (cursor); n_left > 0 && !cursor->overrun; n_left--)
-    {
-      g_variant_builder_add (&ids, "x", (gint64) sift_cursor_u32 (cursor));
-      sift_cursor_consume (cursor, sift_cursor_u32 (cursor));
-    }
-  sift_facts_add (facts, "btf_ids", g_variant_builder_end (&ids));
-}
-
 static void
 read_domains (GVariantBuilder *facts, SiftCursor *cursor, const SiftPerfFile *file)
 {
@@ -198,8 +156,8 @@ static const struct
   [22] = { "MEM_TOPOLOGY", .read = read_memory_topology },
   [23] = { "CLOCKID", "clock_resolution_ns:t" },
   [24] = { "DIR_FORMAT", "directory_version:t" },
-  [25] = { "BPF_PROG_INFO", .read = read_bpf_programs },
-  [26] = { "BPF_BTF", .read = read_btf_ids },
+  [25] = { "BPF_PROG_INFO", .read = sift_perf_bpf_read_programs },
+  [26] = { "BPF_BTF", .read = sift_perf_bpf_read_btf_ids },
   [27] = { "COMPRESSED", "compression:{-:u type:u level:u ratio:u buffer_size:u}" },
   [28] = { "CPU_PMU_CAPS", "cpu_pmu_capabilities:[{name:s value:s}]" },
   [29] = { "CLOCK_DATA", "clock:{-:u id:u wall_ns:t clock_ns:t}" },
@@ -213,7 +171,7 @@ static const struct
 static void
 add_layout (GVariantBuilder *facts, const SiftPerfFile *file)
 {
-  time_t modified = sift_source_get_status (file->source)->st_mtime;
+  time_t modified = sift_source_get_modified (file->source).tv_sec;
   char date[64] = "";
 
   /* The file does not say when it was made, so perf goes by this too. ctime() follows no locale. */

@@ -123,7 +123,8 @@ hand_out (SiftPerfFetch *self, Batch *batch, SiftPerfFetchFunc func, gpointer us
 
       if (self->stream == NULL)
         {
-          gsize size = MIN (self->file->records_end - record.position, G_MAXUINT16);
+          gsize size = MIN (sift_source_find_part_end (self->file->source, record.position) - record.position,
+                            G_MAXUINT16);
 
           bytes = sift_cursor_make (
               sift_source_view (self->file->source, &batch->view, record.position, size, error), size,

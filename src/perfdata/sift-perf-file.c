@@ -127,15 +127,13 @@ read_feature_bitmap (SiftCursor bitmap, guint32 words[SIFT_N_FEATURES / 32])
 }
 
 static gboolean
-read_features (SiftPerfFile *self, SiftCursor bitmap)
+read_features (SiftPerfFile *self, const guint32 words[SIFT_N_FEATURES / 32])
 {
   g_auto (SiftView) view = { 0 };
   Section entry = { self->records_end, SECTION_SIZE };
   guint64 room = sift_source_get_size (self->source);
-  guint32 words[SIFT_N_FEATURES / 32];
   gboolean is_whole = TRUE;
 
-  read_feature_bitmap (bitmap, words);
   for (guint feature = 0; feature < SIFT_N_FEATURES; feature++)
     if (words[feature / 32] >> feature % 32 & 1)
       {
@@ -159,19 +157,23 @@ static void
 locate_records (SiftPerfFile *self, SiftCursor bitmap)
 {
   guint64 file_size = sift_source_get_size (self->source);
+  guint32 words[SIFT_N_FEATURES / 32];
 
+  read_feature_bitmap (bitmap, words);
+  self->has_parts = words[0] >> SIFT_FEATURE_DIR_FORMAT & 1;
   self->records_start = MIN (self->data_offset, file_size);
   self->records_end = file_size;
+  self->is_cut = self->data_size == 0 || self->data_size > file_size - self->records_start;
   if (self->data_size == 0)
     sift_perf_file_add_damage (self,
                                _ ("perf record did not finish it, so event names and build ids are missing"));
-  else if (self->data_size > file_size - self->records_start)
+  else if (self->is_cut)
     sift_perf_file_add_damage (
         self, _ ("it is cut short, so later samples, event names and build ids are missing"));
   else
     {
       self->records_end = self->data_offset + self->data_size;
-      if (!read_features (self, bitmap))
+      if (!read_features (self, words))
         sift_perf_file_add_damage (self,
                                    _ ("its end is cut off, so event names and build ids may be missing"));
     }
@@ -213,6 +215,20 @@ read_header (SiftPerfFile *self)
   return TRUE;
 }
 
+static void
+use_features (SiftPerfFile *self)
+{
+  SiftCursor tracing_data = sift_perf_file_get_feature (self, SIFT_FEATURE_TRACING_DATA);
+  SiftCursor directory = sift_perf_file_get_feature (self, SIFT_FEATURE_DIR_FORMAT);
+
+  if (sift_cursor_remaining (&tracing_data) > 0 && !sift_perf_tracing_add (self->tracing, tracing_data))
+    sift_perf_file_add_damage (self, _ ("the formats of its tracepoints are broken"));
+  if (sift_cursor_u64 (&directory) > 0 && sift_source_count_parts (self->source) == 1)
+    sift_perf_file_add_damage (
+        self,
+        _ ("it was recorded with --threads, and the data.N files that hold its samples are not beside it"));
+}
+
 SiftPerfFile *
 sift_perf_file_open (const SiftSource *source, GError **error)
 {
@@ -224,6 +240,8 @@ sift_perf_file_open (const SiftSource *source, GError **error)
   g_array_set_clear_func (self->events, clear_event);
   self->ids = sift_interner_new ();
   self->event_of_id = sift_array_new (guint32);
+  self->tracing = sift_perf_tracing_new ();
+  self->deferred = sift_perf_deferred_new ();
   self->diagnostics = sift_diagnostics_new ();
 
   if (!read_header (self))
@@ -233,6 +251,7 @@ sift_perf_file_open (const SiftSource *source, GError **error)
                    sift_source_get_name (source));
       return NULL;
     }
+  use_features (self);
   return g_steal_pointer (&self);
 }
 
@@ -244,6 +263,8 @@ sift_perf_file_free (SiftPerfFile *self)
   g_array_unref (self->events);
   sift_interner_free (self->ids);
   g_array_unref (self->event_of_id);
+  sift_perf_tracing_free (self->tracing);
+  sift_perf_deferred_free (self->deferred);
   g_ptr_array_unref (self->diagnostics);
   g_free (self);
 }
@@ -260,16 +281,28 @@ sift_perf_file_add_damage (SiftPerfFile *self, const char *format, ...)
   g_ptr_array_add (self->diagnostics, sift_diagnostic_new_damage (sift_source_get_name (self->source), what));
 }
 
-/* Takes @name. The first name that an event gets stays. */
+/* Takes @name, which may be NULL. The first name that an event gets stays. */
 static void
 name_event (SiftPerfFile *self, guint32 event, char *name)
 {
   char **slot = event < self->events->len ? &g_array_index (self->events, SiftPerfEvent, event).name : NULL;
 
-  if (slot != NULL && *slot == NULL && *name != '\0')
+  if (slot != NULL && *slot == NULL && name != NULL && *name != '\0')
     *slot = name;
   else
     g_free (name);
+}
+
+static gboolean
+add_tracing_data (SiftPerfFile *self, const SiftPerfRecord *record)
+{
+  g_auto (SiftView) view = { 0 };
+  SiftCursor data = record->body;
+
+  sift_cursor_u32 (&data);
+  if (record->payload_size > 0)
+    data = view_section (self, &view, (Section){ record->payload_offset, record->payload_size });
+  return sift_cursor_remaining (&data) <= sizeof (guint32) || sift_perf_tracing_add (self->tracing, data);
 }
 
 gboolean
@@ -294,6 +327,9 @@ sift_perf_file_offer (SiftPerfFile *self, const SiftPerfRecord *record)
         add_to_feature (self, (guint) number, body.at, sift_cursor_remaining (&body));
       return !body.overrun;
 
+    case SIFT_RECORD_TRACING_DATA:
+      return add_tracing_data (self, record);
+
     case SIFT_RECORD_BUILD_ID:
       /* The feature is a run of these very records. */
       add_to_feature (self, SIFT_FEATURE_BUILD_ID, body.at - SIFT_RECORD_HEADER_SIZE,
@@ -312,6 +348,40 @@ sift_perf_file_offer (SiftPerfFile *self, const SiftPerfRecord *record)
     default:
       return TRUE;
     }
+}
+
+/* simpleperf keeps pairs of C strings. One value has a line "NAME,TYPE,CONFIG" for each event. */
+static char *
+dup_simpleperf_name (const SiftPerfFile *self, const SiftPerfAttr *attr)
+{
+  static const char key[] = "event_type_info";
+  SiftCursor pairs = sift_perf_file_get_feature (self, SIFT_FEATURE_SIMPLEPERF_META);
+  const guint8 *found = memmem (pairs.at, sift_cursor_remaining (&pairs), key, sizeof key);
+  g_autofree char *numbers =
+      g_strdup_printf (",%" G_GUINT64_FORMAT ",%" G_GUINT64_FORMAT, attr->type, attr->config);
+  g_autofree char *value = NULL;
+  g_auto (GStrv) lines = NULL;
+
+  if (found == NULL)
+    return NULL;
+  sift_cursor_consume (&pairs, (gsize) (found - pairs.at) + sizeof key);
+  value = sift_cursor_dup_text (&pairs);
+  lines = g_strsplit (value, "\n", -1);
+  for (char **line = lines; *line != NULL; line++)
+    if (g_str_has_suffix (*line, numbers))
+      return g_strndup (*line, strlen (*line) - strlen (numbers));
+  return NULL;
+}
+
+char *
+sift_perf_file_dup_tracepoint_name (const SiftPerfFile *self, guint32 event)
+{
+  const SiftPerfAttr *attr = &sift_perf_file_get_event (self, event)->attr;
+  const char *name = sift_perf_tracing_get_name (self->tracing, attr->config);
+
+  if (attr->type != PERF_TYPE_TRACEPOINT)
+    return NULL;
+  return name != NULL ? g_strdup (name) : dup_simpleperf_name (self, attr);
 }
 
 void
@@ -334,6 +404,7 @@ sift_perf_file_finish (SiftPerfFile *self)
           name_event (self, i, sift_cursor_dup_text (&name));
           sift_cursor_consume_array (&descriptions, n_ids, sizeof (guint64));
         }
+      name_event (self, i, sift_perf_file_dup_tracepoint_name (self, i));
       name_event (self, i, sift_perf_attr_make_name (&sift_perf_file_get_event (self, i)->attr));
     }
 }

@@ -4,6 +4,8 @@
 #pragma once
 
 #include "perfdata/sift-perf-attr.h"
+#include "perfdata/sift-perf-deferred.h"
+#include "perfdata/sift-perf-tracing.h"
 #include "source/sift-source.h"
 #include "util/sift-diagnostic.h"
 #include "util/sift-interner.h"
@@ -12,8 +14,10 @@ typedef struct
 {
   guint32 type;
   guint16 misc;
-  guint64 position; /* rises through the file; it is the file offset if nothing is compressed */
-  SiftCursor body;  /* after the header */
+  guint64 position;     /* rises through the file; it is the file offset if nothing is compressed */
+  SiftCursor body;      /* after the header */
+  guint64 payload_size; /* of what follows a few kinds of record, outside their own size */
+  guint64 payload_offset;
 } SiftPerfRecord;
 
 typedef struct
@@ -33,11 +37,15 @@ typedef struct
   guint64 data_size;
   guint64 records_start; /* where the records really are */
   guint64 records_end;
+  gboolean is_cut;    /* it ends before its records should */
+  gboolean has_parts; /* the source's other parts hold records too */
 
   GArray *events;      /* SiftPerfEvent */
   SiftInterner *ids;   /* guint64 */
   GArray *event_of_id; /* guint32 */
   GByteArray *features[SIFT_N_FEATURES];
+  SiftPerfTracing *tracing;
+  SiftPerfDeferred *deferred;
   GPtrArray *diagnostics;
 } SiftPerfFile;
 
@@ -64,5 +72,9 @@ sift_perf_file_get_event (const SiftPerfFile *self, guint32 event)
 {
   return sift_array_at (self->events, SiftPerfEvent, event);
 }
+
+/* Such as "sched:sched_switch", whatever the event was named; NULL if it is no tracepoint that the file
+ * knows. */
+char *sift_perf_file_dup_tracepoint_name (const SiftPerfFile *self, guint32 event);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftPerfFile, sift_perf_file_free)

@@ -85,9 +85,9 @@ parse_user_state (SiftPerfSample *self, SiftCursor *body)
       /* The counts and lengths of the vector and the predicate registers, and then those. */
       for (guint i = size = 0; i < 2; i++)
         {
-          guint64 n_registers = sift_cursor_u16 (body);
+          guint64 n_registers = sift_cursor_u64 (body);
 
-          size += n_registers * sift_cursor_u16 (body);
+          size += n_registers * sift_cursor_u64 (body);
         }
       sift_cursor_consume_array (body, size, WORD);
       self->regs_abi &= ~(guint64) SIFT_REGS_ABI_SIMD;

@@ -4,6 +4,7 @@
 
 /* Of the recording machine's mmap(), on all but a few architectures. */
 #define RECORDED_PROT_EXEC 4U
+#define RECORDED_PROT_ANY 7U
 #define RECORDED_MAP_HUGETLB 0x40000U
 
 #define TRAILER_FIELDS                                                                                       \
@@ -30,6 +31,11 @@ read_trailer (SiftPerfSideBand *self, const SiftPerfAttr *attr, SiftCursor body)
     self->time_ns = sift_cursor_u64 (&trailer);
   if (self->time_ns == G_MAXUINT64)
     self->time_ns = 0;
+  sift_cursor_consume_array (
+      &trailer, (guint64) __builtin_popcountll (fields & (PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID)),
+      sizeof (guint64));
+  if (fields & PERF_SAMPLE_CPU)
+    self->cpu = sift_cursor_u32 (&trailer);
 }
 
 static void
@@ -78,9 +84,11 @@ read_map (SiftPerfSideBand *self, const SiftPerfRecord *record, SiftCursor *body
       /* Some 3.10 kernels leave the protection and flags out. No protection is as large as a path's start. */
       after = *body;
       protection = sift_cursor_u32 (&after);
-      if (protection <= G_MAXUINT8)
+      if (protection <= G_MAXUINT16)
         {
-          self->is_executable = (protection & RECORDED_PROT_EXEC) || (protection == 0 && self->is_executable);
+          /* Made-up maps may state no access at all, as simpleperf's of JIT code do. */
+          if (protection & RECORDED_PROT_ANY)
+            self->is_executable = (protection & RECORDED_PROT_EXEC) != 0;
           self->is_huge_page = (sift_cursor_u32 (&after) & RECORDED_MAP_HUGETLB) != 0;
           *body = after;
         }
@@ -102,7 +110,9 @@ sift_perf_side_band_parse (SiftPerfSideBand *self, const SiftPerfFile *file, con
   guint32 event = sift_perf_file_find_event_of_record (file, record);
   SiftCursor body = record->body;
 
-  *self = (SiftPerfSideBand){ .cpumode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK, .pid = -1, .tid = -1 };
+  *self = (SiftPerfSideBand){
+    .cpumode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK, .pid = -1, .tid = -1, .cpu = G_MAXUINT32
+  };
   if (event != SIFT_NONE &&
       sift_perf_attr_has_flag (&sift_perf_file_get_event (file, event)->attr, SIFT_ATTR_SAMPLE_ID_ALL))
     read_trailer (self, &sift_perf_file_get_event (file, event)->attr, body);
@@ -135,8 +145,24 @@ sift_perf_side_band_parse (SiftPerfSideBand *self, const SiftPerfFile *file, con
       self->n_lost = sift_cursor_u64 (&body);
       break;
     case PERF_RECORD_LOST_SAMPLES:
-      self->kind = SIFT_SIDE_BAND_LOST_SAMPLES;
+      self->kind =
+          record->misc & SIFT_MISC_DROPPED_BY_BPF ? SIFT_SIDE_BAND_OTHER : SIFT_SIDE_BAND_LOST_SAMPLES;
       self->n_lost = sift_cursor_u64 (&body);
+      break;
+    case PERF_RECORD_THROTTLE:
+      self->kind = SIFT_SIDE_BAND_THROTTLE;
+      break;
+    case PERF_RECORD_SWITCH:
+    case PERF_RECORD_SWITCH_CPU_WIDE:
+      /* The second kind names the other thread too, but that has a record of its own. */
+      self->kind = SIFT_SIDE_BAND_SWITCH;
+      self->is_switch_out = (record->misc & PERF_RECORD_MISC_SWITCH_OUT) != 0;
+      self->is_preempted = (record->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT) != 0;
+      break;
+    case SIFT_RECORD_CALLCHAIN_DEFERRED:
+      self->kind = SIFT_SIDE_BAND_DEFERRED_CHAIN;
+      self->cookie = sift_cursor_u64 (&body);
+      self->chain = sift_cursor_slice (&body, sift_cursor_u64 (&body), sizeof (guint64));
       break;
     default:
       break;

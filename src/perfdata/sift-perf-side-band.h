@@ -15,6 +15,9 @@ typedef enum
   SIFT_SIDE_BAND_KSYMBOL,
   SIFT_SIDE_BAND_LOST,
   SIFT_SIDE_BAND_LOST_SAMPLES,
+  SIFT_SIDE_BAND_THROTTLE,
+  SIFT_SIDE_BAND_SWITCH,
+  SIFT_SIDE_BAND_DEFERRED_CHAIN,
 } SiftSideBandKind;
 
 typedef struct
@@ -24,6 +27,7 @@ typedef struct
   guint64 time_ns; /* 0 if it has none, like those that perf makes up for tasks that were already running */
   gint32 pid;
   gint32 tid;
+  guint32 cpu; /* G_MAXUINT32 if it has none */
 
   gint32 parent_pid; /* FORK */
   gint32 parent_tid;
@@ -41,6 +45,10 @@ typedef struct
   SiftBuildId build_id;
 
   guint64 n_lost;
+  gboolean is_switch_out;
+  gboolean is_preempted;
+  guint64 cookie; /* DEFERRED_CHAIN */
+  SiftCursor chain;
 } SiftPerfSideBand;
 
 /* FALSE if the record is shorter than its fields. */

@@ -21,7 +21,10 @@ struct _SiftPerfStream
   const SiftPerfFile *file;
   SiftView view;
   guint64 offset;
+  guint64 part_end;    /* of the records in this part */
+  gboolean is_stopped; /* by damage, for the rest of the part */
   char *damage;
+  gboolean is_compressed;
 
   ZSTD_DCtx *decoder;
   ZSTD_inBuffer piece;
@@ -41,6 +44,7 @@ sift_perf_stream_new (const SiftPerfFile *file)
 
   self->file = file;
   self->offset = file->records_start;
+  self->part_end = file->records_end;
   self->unpacked = sift_cursor_make (NULL, 0, file->swapped);
   return self;
 }
@@ -61,6 +65,7 @@ sift_perf_record_take (SiftPerfRecord *record, SiftCursor *bytes)
   SiftCursor rest = *bytes;
   guint16 size;
 
+  record->payload_size = 0;
   record->type = sift_cursor_u32 (&rest);
   record->misc = sift_cursor_u16 (&rest);
   size = sift_cursor_u16 (&rest);
@@ -78,7 +83,9 @@ stop (SiftPerfStream *self, const char *format, guint64 offset)
 {
   g_autofree char *place = g_strdup_printf ("%" G_GUINT64_FORMAT, offset);
 
-  self->damage = g_strdup_printf (format, place);
+  if (self->damage == NULL)
+    self->damage = g_strdup_printf (format, place);
+  self->is_stopped = TRUE;
   return FALSE;
 }
 
@@ -112,18 +119,21 @@ begin_piece (SiftPerfStream *self, SiftPerfRecord *record, guint64 offset)
       self->decoder = ZSTD_createDCtx ();
       self->buffer = g_malloc (UNPACKED_SIZE);
     }
+  self->is_compressed = TRUE;
   self->piece = (ZSTD_inBuffer){ bytes.at, sift_cursor_remaining (&bytes), 0 };
   self->piece_offset = offset;
   self->last_was_piece = TRUE;
 }
 
-/* Two kinds of record are followed by bytes that their header does not count. */
+/* Some kinds of record are followed by bytes that their header does not count. */
 static guint64
 get_payload_size (const SiftPerfRecord *record)
 {
   SiftCursor body = record->body;
   guint64 size;
 
+  if (record->type >= SIFT_RECORD_FIRST_OF_SIMPLEPERF && record->type <= G_MAXUINT16)
+    return (guint64) record->misc << 16;
   if (record->type == SIFT_RECORD_AUXTRACE)
     return sift_cursor_u64 (&body);
   if (record->type != SIFT_RECORD_TRACING_DATA)
@@ -142,10 +152,19 @@ is_status_text (const SiftPerfStream *self, const SiftCursor *rest)
          rest->end[-1] == '\n';
 }
 
+/* The header has shown already that the file ends early, so a last record that is not all there is no news.
+ */
+static gboolean
+is_known_cut (const SiftPerfStream *self, const SiftCursor *rest)
+{
+  return self->file->is_cut && self->part_end == self->file->records_end &&
+         sift_cursor_remaining (rest) < G_MAXUINT16;
+}
+
 static gboolean
 next_plain (SiftPerfStream *self, SiftPerfRecord *record, GError **error)
 {
-  guint64 left = self->file->records_end - self->offset;
+  guint64 left = self->part_end - self->offset;
   gsize size = MIN (left, G_MAXUINT16);
   const guint8 *start = sift_source_view (self->file->source, &self->view, self->offset, size, error);
   SiftCursor bytes = sift_cursor_make (start, size, self->file->swapped);
@@ -155,14 +174,17 @@ next_plain (SiftPerfStream *self, SiftPerfRecord *record, GError **error)
     return FALSE;
   if (left == 0)
     {
-      /* A plain record after the last piece shows that nothing was cut off. */
-      self->has_unflushed_tail = sift_cursor_remaining (&self->unpacked) > 0 && !self->last_was_piece;
-      if (sift_cursor_remaining (&self->unpacked) > 0 && self->last_was_piece)
+      /* Only a pipe can be cut between two pieces without anything else showing it. */
+      gboolean may_be_cut = self->file->is_pipe && self->last_was_piece;
+
+      self->has_unflushed_tail |=
+          sift_cursor_remaining (&self->unpacked) > 0 && !may_be_cut && !self->file->is_cut;
+      if (sift_cursor_remaining (&self->unpacked) > 0 && may_be_cut)
         stop (self, _ ("its compressed data ends inside a record at byte %s"), self->piece_offset);
       return FALSE;
     }
   if (!sift_perf_record_take (record, &bytes))
-    return !is_status_text (self, &bytes) &&
+    return !is_status_text (self, &bytes) && !is_known_cut (self, &bytes) &&
            stop (self, _ ("the record at byte %s is broken, and what follows is lost"), self->offset);
 
   size = (gsize) (bytes.at - start);
@@ -170,15 +192,17 @@ next_plain (SiftPerfStream *self, SiftPerfRecord *record, GError **error)
   if (payload_size > left - size)
     return stop (self, _ ("the record at byte %s is broken, and what follows is lost"), self->offset);
   record->position = self->offset + self->inner_bytes;
+  record->payload_offset = self->offset + size;
+  record->payload_size = payload_size;
   self->offset += size + payload_size;
   self->last_was_piece = FALSE;
   return TRUE;
 }
 
-gboolean
-sift_perf_stream_next (SiftPerfStream *self, SiftPerfRecord *record, GError **error)
+static gboolean
+next_in_part (SiftPerfStream *self, SiftPerfRecord *record, GError **error)
 {
-  while (self->damage == NULL)
+  while (!self->is_stopped)
     {
       guint64 offset = self->offset;
 
@@ -200,6 +224,34 @@ sift_perf_stream_next (SiftPerfStream *self, SiftPerfRecord *record, GError **er
   return FALSE;
 }
 
+/* Each further part is a bare run of records, with a zstd stream of its own. */
+static gboolean
+enter_next_part (SiftPerfStream *self)
+{
+  const SiftSource *source = self->file->source;
+  guint64 start = MAX (self->part_end, sift_source_get_size (source));
+
+  if (!self->file->has_parts || start == sift_source_get_total_size (source))
+    return FALSE;
+  self->offset = start;
+  self->part_end = sift_source_find_part_end (source, start);
+  self->is_stopped = self->decoder_may_hold_more = FALSE;
+  self->piece = (ZSTD_inBuffer){ 0 };
+  self->unpacked = sift_cursor_make (NULL, 0, self->file->swapped);
+  if (self->decoder != NULL)
+    ZSTD_DCtx_reset (self->decoder, ZSTD_reset_session_only);
+  return TRUE;
+}
+
+gboolean
+sift_perf_stream_next (SiftPerfStream *self, SiftPerfRecord *record, GError **error)
+{
+  while (!next_in_part (self, record, error))
+    if (*error != NULL || !enter_next_part (self))
+      return FALSE;
+  return TRUE;
+}
+
 guint64
 sift_perf_stream_get_offset (const SiftPerfStream *self)
 {
@@ -215,7 +267,7 @@ sift_perf_stream_get_damage (const SiftPerfStream *self)
 gboolean
 sift_perf_stream_is_compressed (const SiftPerfStream *self)
 {
-  return self->decoder != NULL;
+  return self->is_compressed;
 }
 
 gboolean

@@ -9,7 +9,8 @@ typedef struct _SiftPerfStream SiftPerfStream;
 SiftPerfStream *sift_perf_stream_new (const SiftPerfFile *file);
 void sift_perf_stream_free (SiftPerfStream *self);
 
-/* The record is lent until the next call. FALSE without @error is the end of what is usable. */
+/* The record is lent until the next call. FALSE without an @error, which is not optional, is the end of what
+ * is usable. */
 gboolean sift_perf_stream_next (SiftPerfStream *self, SiftPerfRecord *record, GError **error);
 
 /* How far into the file it has come. */

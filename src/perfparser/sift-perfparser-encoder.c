@@ -170,6 +170,24 @@ sift_perfparser_put_command (GString *out, const SiftPerfparserStamp *stamp, gin
 }
 
 void
+sift_perfparser_put_switch (GString *out, const SiftPerfparserStamp *stamp, gboolean is_out)
+{
+  gsize start = begin_stamped (out, SIFT_PERFPARSER_CONTEXT_SWITCH, stamp);
+
+  put_u8 (out, is_out != FALSE);
+  sift_perfparser_end_event (out, start);
+}
+
+void
+sift_perfparser_put_loss (GString *out, const SiftPerfparserStamp *stamp, guint64 n_lost)
+{
+  gsize start = begin_stamped (out, SIFT_PERFPARSER_LOST, stamp);
+
+  sift_perfparser_put_u64 (out, n_lost);
+  sift_perfparser_end_event (out, start);
+}
+
+void
 sift_perfparser_put_sample (GString *out,
                             const SiftPerfparserStamp *stamp,
                             const gint32 *locations,

@@ -12,6 +12,8 @@ void sift_perfparser_put_attribute (GString *out, const SiftPerfparserAttribute 
 void sift_perfparser_put_thread_start (GString *out, const SiftPerfparserStamp *stamp, gint32 parent_pid);
 void sift_perfparser_put_thread_end (GString *out, const SiftPerfparserStamp *stamp);
 void sift_perfparser_put_command (GString *out, const SiftPerfparserStamp *stamp, gint32 name);
+void sift_perfparser_put_switch (GString *out, const SiftPerfparserStamp *stamp, gboolean is_out);
+void sift_perfparser_put_loss (GString *out, const SiftPerfparserStamp *stamp, guint64 n_lost);
 void sift_perfparser_put_sample (GString *out,
                                  const SiftPerfparserStamp *stamp,
                                  const gint32 *locations,

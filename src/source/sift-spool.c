@@ -16,12 +16,12 @@ copy (GInputStream *input, GOutputStream *output, const char *name, SiftProgress
 {
   GCancellable *cancellable = sift_progress_get_cancellable (progress);
   g_autofree guint8 *buffer = g_malloc (BUFFER_SIZE);
-  SiftSourceFormat format;
   gsize size;
 
-  if (!g_input_stream_read_all (input, buffer, SIFT_SNIFF_SIZE, &size, cancellable, error) ||
-      !sift_sniff (name, buffer, size, &format, error))
+  if (!g_input_stream_read_all (input, buffer, SIFT_SNIFF_SIZE, &size, cancellable, error))
     return FALSE;
+  if (sift_sniff (buffer, size) == SIFT_FORMAT_FOREIGN)
+    return sift_sniff_refuse (name, buffer, size, error);
   while (size > 0)
     if (!g_output_stream_write_all (output, buffer, size, NULL, cancellable, error) ||
         !g_input_stream_read_all (input, buffer, BUFFER_SIZE, &size, cancellable, error))

@@ -115,7 +115,7 @@ SiftKallsyms *
 sift_kallsyms_load (const SiftLocator *locator, const SiftWantedKernel *wanted, SiftDiagnostic **trouble)
 {
   g_autofree char *cached = sift_locator_dup_cache_path (locator, &wanted->build_id, "kallsyms");
-  const char *given = locator->paths->kallsyms;
+  const char *given = locator->paths->kallsyms != NULL ? locator->paths->kallsyms : locator->own_kallsyms;
   gboolean runs_here = given == NULL && is_running (locator, wanted);
   SiftKallsyms *self = read_list (runs_here ? "/proc/kallsyms" : given, wanted);
 
@@ -138,20 +138,10 @@ sift_kallsyms_load (const SiftLocator *locator, const SiftWantedKernel *wanted, 
   return NULL;
 }
 
-/* "/lib/modules/…/snd-hda.ko.xz" and "[snd_hda]" are both "snd_hda". */
-static char *
-dup_module_name (const char *path)
-{
-  const char *name = sift_path_get_name (path);
-
-  name += *name == '[';
-  return g_strdelimit (g_strndup (name, strcspn (name, ".]")), "-", '_');
-}
-
 gboolean
 sift_kallsyms_name (const SiftKallsyms *self, const char *module, SiftNames *names)
 {
-  g_autofree char *key = dup_module_name (module != NULL ? module : "");
+  g_autofree char *key = sift_dup_module_name (module != NULL ? module : "");
   /* Modules land elsewhere at each boot, each on its own. */
   const SiftSymbolTable *table =
       module == NULL || self->shift == 0 ? g_hash_table_lookup (self->tables, key) : NULL;

@@ -14,8 +14,8 @@ typedef struct
   guint64 reference_addr;
 } SiftWantedKernel;
 
-/* From --kallsyms, the running kernel if it is the recorded one, or perf's build-id cache.
- * Otherwise it returns NULL and a new @trouble. */
+/* From --kallsyms, the recording's own copy, the running kernel if it is the recorded one, or perf's build-id
+ * cache. Otherwise it returns NULL and a new @trouble. */
 SiftKallsyms *sift_kallsyms_load (const SiftLocator *locator,
                                   const SiftWantedKernel *wanted,
                                   SiftDiagnostic **trouble);

@@ -17,17 +17,26 @@ dup_path_by_id (const char *folder, const SiftBuildId *id, const char *suffix)
   return id->size > 1 ? g_strdup_printf ("%s/.build-id/%.2s/%s%s", folder, hex, hex + 2, suffix) : NULL;
 }
 
-char *
-sift_locator_dup_cache_path (const SiftLocator *self, const SiftBuildId *id, const char *name)
+static char *
+dup_path_in_cache (const char *cache, const SiftBuildId *id, const char *name)
 {
-  g_autofree char *usual = g_build_filename (g_get_home_dir (), ".debug", NULL);
-  g_autofree char *entry =
-      dup_path_by_id (self->paths->buildid_dir ? self->paths->buildid_dir : usual, id, "");
+  g_autofree char *entry = dup_path_by_id (cache, id, "");
 
   /* In old caches the entry is the file itself. */
   if (entry == NULL || g_file_test (entry, G_FILE_TEST_IS_REGULAR))
     return g_steal_pointer (&entry);
   return g_build_filename (entry, name, NULL);
+}
+
+char *
+sift_locator_dup_cache_path (const SiftLocator *self, const SiftBuildId *id, const char *name)
+{
+  g_autofree char *own = self->own_cache != NULL ? dup_path_in_cache (self->own_cache, id, name) : NULL;
+  g_autofree char *usual = g_build_filename (g_get_home_dir (), ".debug", NULL);
+
+  if (own != NULL && g_file_test (own, G_FILE_TEST_IS_REGULAR))
+    return g_steal_pointer (&own);
+  return dup_path_in_cache (self->paths->buildid_dir != NULL ? self->paths->buildid_dir : usual, id, name);
 }
 
 gboolean

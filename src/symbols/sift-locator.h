@@ -13,6 +13,8 @@ typedef struct
   const SiftSymbolPaths *paths;
   const char *os_release; /* empty if unknown */
   struct timespec finished;
+  const char *own_cache; /* these two came with it, or are NULL */
+  const char *own_kallsyms;
 } SiftLocator;
 
 /* What is known of one binary. */

@@ -4,8 +4,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "util/sift-text.h"
-
 const char *
 sift_cause_get_name (SiftCause cause)
 {
@@ -14,6 +12,7 @@ sift_cause_get_name (SiftCause cause)
     [SIFT_CAUSE_NOT_DECODED] = "not-decoded",       [SIFT_CAUSE_BINARY_NOT_FOUND] = "binary-not-found",
     [SIFT_CAUSE_BINARY_CHANGED] = "binary-changed", [SIFT_CAUSE_NO_SYMBOLS] = "no-symbols",
     [SIFT_CAUSE_KERNEL_HIDDEN] = "kernel-hidden",   [SIFT_CAUSE_STACK_CUT] = "stack-cut",
+    [SIFT_CAUSE_THROTTLED] = "throttled",           [SIFT_CAUSE_WAIT_WITHOUT_STACK] = "wait-without-stack",
   };
 
   return names[cause];
@@ -40,18 +39,6 @@ SiftDiagnostic *
 sift_diagnostic_new_damage (const char *name, const char *what)
 {
   return sift_diagnostic_new (SIFT_CAUSE_FILE_DAMAGED, name, _ ("“%s” is damaged: %s"), name, what);
-}
-
-SiftDiagnostic *
-sift_diagnostic_new_losses (const char *name, guint64 n_lost)
-{
-  g_autofree char *count = sift_format_count (n_lost);
-
-  return sift_diagnostic_new (
-      SIFT_CAUSE_EVENTS_LOST, name,
-      g_dngettext (GETTEXT_PACKAGE, "%s event was lost while recording; give perf a larger buffer with -m",
-                   "%s events were lost while recording; give perf a larger buffer with -m", n_lost),
-      count);
 }
 
 SiftDiagnostic *

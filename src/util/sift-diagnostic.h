@@ -14,6 +14,8 @@ typedef enum
   SIFT_CAUSE_NO_SYMBOLS,
   SIFT_CAUSE_KERNEL_HIDDEN,
   SIFT_CAUSE_STACK_CUT,
+  SIFT_CAUSE_THROTTLED,
+  SIFT_CAUSE_WAIT_WITHOUT_STACK,
 } SiftCause;
 
 typedef struct
@@ -31,7 +33,6 @@ SiftDiagnostic *sift_diagnostic_new (SiftCause cause, const char *subject, const
     G_GNUC_PRINTF (3, 4);
 /* Says that the recording @name is damaged, and @what is wrong with it. */
 SiftDiagnostic *sift_diagnostic_new_damage (const char *name, const char *what);
-SiftDiagnostic *sift_diagnostic_new_losses (const char *name, guint64 n_lost);
 SiftDiagnostic *sift_diagnostic_copy (const SiftDiagnostic *self);
 void sift_diagnostic_free (SiftDiagnostic *self);
 

@@ -32,25 +32,28 @@ sift_sort_indices (guint32 *indices, gsize n_indices, const guint64 *keys)
 {
   g_autofree guint32 *spare = NULL;
   guint32 *from = indices;
+  guint32 *to;
 
-  while (find_run_end (from, 0, n_indices, keys) < n_indices)
+  if (find_run_end (indices, 0, n_indices, keys) == n_indices)
+    return;
+  to = spare = g_new (guint32, n_indices);
+  do
     {
-      guint32 *to;
+      guint32 *merged = to;
 
-      if (spare == NULL)
-        spare = g_new (guint32, n_indices);
-      to = from == indices ? spare : indices;
       for (gsize start = 0, end; start < n_indices; start = end)
         {
           gsize middle = find_run_end (from, start, n_indices, keys);
 
           end = find_run_end (from, middle, n_indices, keys);
-          merge (from, to, start, middle, end, keys);
+          merge (from, merged, start, middle, end, keys);
         }
-      from = to;
+      to = from;
+      from = merged;
     }
-  if (spare != NULL && from == spare)
-    memcpy (indices, spare, n_indices * sizeof *indices);
+  while (find_run_end (from, 0, n_indices, keys) < n_indices);
+  if (from != indices)
+    memcpy (indices, from, n_indices * sizeof *indices);
 }
 
 guint32 *

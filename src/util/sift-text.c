@@ -99,3 +99,12 @@ sift_path_get_name (const char *path)
 
   return slash != NULL ? slash + 1 : path;
 }
+
+char *
+sift_dup_module_name (const char *path)
+{
+  const char *name = sift_path_get_name (path);
+
+  name += *name == '[';
+  return g_strdelimit (g_strndup (name, strcspn (name, ".]")), "-", '_');
+}

@@ -23,3 +23,5 @@ char *sift_dup_printable (const char *text);
 
 /* Lends the part of @path after its last slash. */
 const char *sift_path_get_name (const char *path);
+/* A kernel module as kallsyms names it: "/lib/modules/…/snd-hda.ko.xz" and "[snd_hda]" are both "snd_hda". */
+char *sift_dup_module_name (const char *path);

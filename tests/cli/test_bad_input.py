@@ -5,7 +5,6 @@ import random
 import resource
 import signal
 import subprocess
-import time
 
 import pytest
 
@@ -153,10 +152,9 @@ def test_help_lists_the_filter():
 
 
 def test_an_interrupt_ends_a_wait_for_input(target):
-    with subprocess.Popen([cli.PROGRAM, "export", "-", "-o", target], stdin=subprocess.PIPE,
-                          stderr=subprocess.PIPE) as process:
-        while len(os.listdir(f"/proc/{process.pid}/task")) < 2:
-            time.sleep(0.01)
+    # A shell makes its background jobs ignore SIGINT, and the program respects that.
+    with subprocess.Popen([cli.PROGRAM, "export", "-", "-o", target], stdin=subprocess.PIPE, stderr=subprocess.PIPE,
+                          preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
         # More than a pipe holds, so that the program is reading when this returns.
         process.stdin.write(build(5000).as_pipe())
         process.stdin.flush()

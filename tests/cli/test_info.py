@@ -14,8 +14,7 @@ WAYS_TO_RECORD = {
 
 
 def header_lines(text):
-    """Without BPF programs, of which perf also lists the addresses."""
-    return [line for line in text.splitlines() if line != "#" and "bpf_prog" not in line]
+    return [line for line in text.splitlines() if line != "#"]
 
 
 @pytest.mark.parametrize("way", WAYS_TO_RECORD)

@@ -1,4 +1,4 @@
-foreach name : ['address-spaces', 'filter', 'import', 'symbols', 'unwind', 'util']
+foreach name : ['address-spaces', 'corpus', 'filter', 'import', 'symbols', 'unwind', 'util']
   test(
     name,
     executable(f'test-@name@', f'test-@name@.c', dependencies: engine_dep),
@@ -8,6 +8,7 @@ foreach name : ['address-spaces', 'filter', 'import', 'symbols', 'unwind', 'util
     env: {
       'DEBUGINFOD_URLS': '',
       'G_DEBUG': 'gc-friendly',
+      'SIFT_CORPUS': meson.project_source_root() / '..' / 'shared' / 'corpus' / 'perf-data',
       'SIFT_EXAMPLE': meson.project_source_root() / 'data' / 'example.perfparser',
     },
   )

@@ -1,3 +1,4 @@
+#include "model/sift-event-name.h"
 #include "model/sift-filter.h"
 #include "model/sift-pattern.h"
 
@@ -14,8 +15,8 @@ make_text (GRand *random, const char *const *pieces, guint n_pieces)
 static char *
 make_name (GRand *random)
 {
-  static const char *const pieces[] = { "a", "é", " ", ",", "*", "?",  "\\",     "(",
-                                        ")", "<", ">", "[", "'", "\n", "file://" };
+  static const char *const pieces[] = { "a", "é", " ", ",", "*", "?",  "\\", "(",
+                                        ")", "<", ">", "[", "'", "\n", "/",  "file://" };
 
   return make_text (random, pieces, G_N_ELEMENTS (pieces));
 }
@@ -49,7 +50,7 @@ test_an_escaped_name_is_one_item_that_matches_just_itself (void)
       g_autofree char *other = make_name (random);
       g_autofree char *pattern = sift_pattern_escape (name);
       g_autofree char *list = g_strconcat (" ", pattern, " ,", pattern, NULL);
-      g_auto (GStrv) items = sift_pattern_split_list (list);
+      g_auto (GStrv) items = sift_pattern_split_list (list, FALSE);
 
       g_assert_cmpstrv (items, ((const char *[]){ pattern, pattern, NULL }));
       g_assert_true (sift_pattern_matches (pattern, name));
@@ -60,10 +61,37 @@ test_an_escaped_name_is_one_item_that_matches_just_itself (void)
 static void
 test_commas_in_brackets_belong_to_the_name (void)
 {
-  g_auto (GStrv) items = sift_pattern_split_list (" f(int, g(a,b)) ,, map<a,b<c,d>>::at , operator<,x\\,y");
+  g_auto (GStrv) items =
+      sift_pattern_split_list (" f(int, g(a,b)) ,, map<a,b<c,d>>::at , operator<,x\\,y", FALSE);
 
   g_assert_cmpstrv (items,
                     ((const char *[]){ "f(int, g(a,b))", "map<a,b<c,d>>::at", "operator<", "x\\,y", NULL }));
+}
+
+static void
+test_events_have_bare_names_and_modifiers (void)
+{
+  static const char *const cases[][3] = {
+    { "cycles", "cycles", "" },
+    { "cycles:Pu", "cycles", "Pu" },
+    { "cpu_core/cycles:ppp/", "cycles", "ppp" },
+    { "cpu_atom/cycles,period=99/u", "cycles", "u" },
+    { "cpu-clock/freq=299,name='x'/", "cpu-clock", "" },
+    { "sched:sched_switch", "sched:sched_switch", "" },
+    { "sched:sched_switch/call-graph=dwarf/k", "sched:sched_switch", "k" },
+  };
+  g_auto (GStrv) items = sift_pattern_split_list ("cpu/event=0x3c,umask=0/u,cycles", TRUE);
+
+  g_assert_cmpstrv (items, ((const char *[]){ "cpu/event=0x3c,umask=0/u", "cycles", NULL }));
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *bare = NULL;
+      g_autofree char *modifiers = NULL;
+
+      sift_event_name_split (cases[i][0], &bare, &modifiers);
+      g_assert_cmpstr (bare, ==, cases[i][1]);
+      g_assert_cmpstr (modifiers, ==, cases[i][2]);
+    }
 }
 
 static char *
@@ -74,7 +102,7 @@ make_value (GRand *random, SiftKeyType type)
 
   if (type == SIFT_KEY_TYPE_TIME)
     return g_strdup (ranges[g_rand_int (random) % G_N_ELEMENTS (ranges)]);
-  if (type == SIFT_KEY_TYPE_NAME)
+  if (type == SIFT_KEY_TYPE_NAME || type == SIFT_KEY_TYPE_EVENT)
     return make_name (random);
   return g_strdup_printf ("%d, %d@%d", g_rand_int_range (random, -1, 9), g_rand_int_range (random, 0, 9),
                           g_rand_int_range (random, 1, 3));
@@ -108,7 +136,7 @@ test_prints_itself_and_parses_back (void)
       /* Some values are refused, and then add nothing. */
       while (sift_filter_get_n_terms (filter) < 1 + i % 8)
         {
-          SiftKey key = g_rand_int (random) % SIFT_N_KEYS;
+          SiftKey key = g_rand_int (random) % (SIFT_KEY_TIME + 1);
           g_autofree char *value = make_value (random, sift_key_get_info (key)->type);
 
           sift_filter_add (filter, key, g_rand_int (random) % 2, value, NULL);
@@ -195,6 +223,7 @@ main (int argc, char **argv)
                    test_an_escaped_name_is_one_item_that_matches_just_itself);
   g_test_add_func ("/pattern/commas-in-brackets-belong-to-the-name",
                    test_commas_in_brackets_belong_to_the_name);
+  g_test_add_func ("/events/have-bare-names-and-modifiers", test_events_have_bare_names_and_modifiers);
   g_test_add_func ("/filter/prints-itself-and-parses-back", test_prints_itself_and_parses_back);
   g_test_add_func ("/filter/a-bad-value-adds-nothing", test_a_bad_value_adds_nothing);
   g_test_add_func ("/filter/times-are-exact", test_times_are_exact);

@@ -1,9 +1,10 @@
 import re
 import shlex
+import tarfile
 
 import pytest
 
-from support import cli, perfparser
+from support import cli, perf, perfparser
 
 from .desktop import wait_for, xdotool
 
@@ -36,6 +37,23 @@ def test_drop_search_tick_drag_export(launch, example, samples, tmp_path):
     assert perfparser.read(written).samples == expected
     assert app.count_selected() == len(expected)
     assert written.read_bytes() == cli.export(example, tmp_path, *shlex.split(flags)).path.read_bytes()
+
+
+def test_a_packed_recording_exports_its_waits(launch, gallery, tmp_path):
+    flags = ["-e", "cpu-clock/freq=999/", "-e", "sched:sched_switch", "--switch-events", "-g"]
+    with tarfile.open(tmp_path / "sent.tar.gz", "w:gz") as archive:
+        archive.add(perf.record(tmp_path / "perf.data", flags, [gallery, 0.3]), "perf.data")
+    filters = ["--comms", "watchdog", "--event", "off-cpu"]
+    expected = cli.export(tmp_path / "sent.tar.gz", tmp_path, *filters)
+    n_waits = len(perfparser.waits(expected))
+
+    app = launch("sent.tar.gz", *filters)
+    app.find("Remove Filter: event off-cpu")
+    app.open_export_dialog()
+    app.find(rf"0 of \d+, and {n_waits} waits")
+    app.export_as(tmp_path / "out.perfparser")
+    app.find(f"Wrote 0 samples and {n_waits} waits of 1 process.*")
+    assert n_waits > 5 and (tmp_path / "out.perfparser").read_bytes() == expected.path.read_bytes()
 
 
 def test_a_failure_is_explained_and_a_file_is_replaced_only_on_request(launch, example, tmp_path):

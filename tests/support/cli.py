@@ -1,6 +1,7 @@
 """Runs the perfsift-cli of the build in SIFT_BUILD_DIR."""
 
 import json
+import operator
 import os
 import subprocess
 from pathlib import Path
@@ -41,3 +42,14 @@ def refuse(*arguments, status=1, **options):
     (line,) = result.stderr.splitlines()
     assert line.startswith("perfsift-cli: ")
     return line
+
+
+def report(recording, keys, *flags, cost="samples", **options):
+    """The rows of the only event, as {value or tuple of values: cost}."""
+    (event,) = ask("report", recording, "--sort", keys, *flags, **options)["events"]
+    values = operator.itemgetter(*keys.split(","))
+    return {values(row): row[cost] for row in event["rows"]}
+
+
+def samples(recording, *flags):
+    return [json.loads(line) for line in run("samples", recording, "--json", *flags).stdout.splitlines()]

@@ -37,6 +37,8 @@ def require(*flags):
 
 def record(path, flags, command, **options):
     require()
+    if "sched:sched_switch" in flags:
+        require("-e", "sched:sched_switch")
     if "-a" in flags:
         require("-e", "cpu-clock", "-a")
     run("record", "-q", "-m", "16M", "-o", path, *flags, "--", *command, **options)
@@ -66,3 +68,11 @@ def samples(path):
 def stacks(path):
     """The same with machine frames, leaf first, and names as the symbol table has them."""
     return _listing(path, "comm,pid,tid,time,period,event,ip,sym,dso", "--max-stack", "1024", "--no-demangle")
+
+
+def switches(path):
+    """(tid, time, is out, is preempted, comm) of each context switch."""
+    text = run("script", "-f", "-i", path, "--ns", "-G", "--show-switch-events", "-F", "comm,tid,time").decode()
+    pattern = r"^ *(.*?) +(-?\d+) +(\d+)\.(\d{9}): PERF_RECORD_SWITCH\w* (IN|OUT) *(preempt)?"
+    return [(int(tid), int(seconds + ns), way == "OUT", bool(preempt), comm)
+            for comm, tid, seconds, ns, way, preempt in re.findall(pattern, text, flags=re.M)]

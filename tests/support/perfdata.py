@@ -118,6 +118,30 @@ class Builder:
     def lost(self, pid, tid, time, count):
         self.side_band(2, self.pack("QQ", 100, count), pid, tid, time)
 
+    def switch(self, pid, tid, time, is_out, is_preempted=False, cpu=0, other=None):
+        """With the `other` thread's (pid, tid), it is the record of a system-wide recording."""
+        body = self.pack("ii", *other) if other else b""
+        self.side_band(15 if other else 14, body, pid, tid, time, misc=is_out << 13 | is_preempted << 14, cpu=cpu)
+
+    def deferred_chain(self, pid, tid, time, cookie, chain):
+        self.side_band(22, self.pack(f"{2 + len(chain)}Q", cookie, len(chain), *chain), pid, tid, time)
+
+    def describe_tracepoints(self, formats):
+        """`formats` gives each "system:name" its id and the lines of its fields after the common ones."""
+        data = b"\x17\x08\x44tracing0.6\0" + self.pack("?BI", self.order == ">", self.long_size, 4096)
+        data += b"header_page\0" + bytes(8) + b"header_event\0" + bytes(8) + self.pack("II", 0, len(formats))
+        for name, (number, fields) in formats.items():
+            system, event = name.split(":")
+            lines = ["unsigned short common_type;\toffset:0;\tsize:2;\tsigned:0;",
+                     "unsigned char common_flags;\toffset:2;\tsize:1;\tsigned:0;",
+                     "int common_pid;\toffset:4;\tsize:4;\tsigned:1;", None, *fields]
+            text = f"name: {event}\nID: {number}\nformat:\n"
+            text += "".join(f"\tfield:{line}\n" if line else "\n" for line in lines)
+            # libtraceevent dies of this division if it ever sees it.
+            text += '\nprint fmt: "%d", 1 / 0\n'
+            data += system.encode() + b"\0" + self.pack("IQ", 1, len(text)) + text.encode()
+        self.features[1] = data + bytes(16)
+
     def end_round(self):
         self.add(68)
 
@@ -133,7 +157,9 @@ class Builder:
 
     def as_pipe(self):
         head = [self.frame(64, self.attr(event) + self.pack("Q", 100 + n)) for n, event in enumerate(self.events)]
-        head += [self.frame(80, self.pack("Q", bit) + data) for bit, data in self.features.items()]
+        head += [self.frame(80, self.pack("Q", bit) + data) for bit, data in self.features.items() if bit != 1]
+        if 1 in self.features:
+            head.append(self.frame(66, self.pack("II", len(padded(self.features[1])), 0)) + padded(self.features[1]))
         return self.pack("QQ", 0x32454C4946524550, 16) + b"".join(head + self.records)
 
     def as_file(self, old_magic=False):

@@ -113,6 +113,7 @@ class Profile:
 
     def _on_6_lost(self, fields):
         pid, tid, time, _ = self._stamp(fields)
+        assert self.losses or not self.samples, "the first loss comes after a sample"
         self.losses.append(Loss(pid, tid, time, fields.take("Q")))
 
     def _on_7_features(self, fields):
@@ -131,6 +132,7 @@ class Profile:
         self.events.append(self._string(name))
 
     def _on_12_switch(self, fields):
+        assert len(self.switches) > 1 or not self.samples, "the first wait ends after a sample"
         self.switches.append(Switch(*self._stamp(fields), fields.take("?")))
         assert self.switches[-1][:2] in self._living, "a switch of a thread that is not running"
 
@@ -145,6 +147,19 @@ class Profile:
         assert fields.take("B") == 0
         costs = {self.events[event]: cost for event, cost in fields.each(lambda: fields.take("iQ"))}
         self.samples.append(Sample(pid, tid, time, cpu, self.renames[pid, tid][-1], self._chains[chain], costs))
+
+
+def waits(profile):
+    """(tid, start, end) of each wait that has a length."""
+    since, found = {}, []
+    for switch in profile.switches:
+        assert switch.is_out == (switch.tid not in since), "switches do not alternate"
+        if switch.is_out:
+            since[switch.tid] = switch.time
+        elif (start := since.pop(switch.tid)) < switch.time:
+            found.append((switch.tid, start, switch.time))
+    assert not since, "a wait never ends"
+    return found
 
 
 def read(path):

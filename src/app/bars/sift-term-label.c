@@ -50,6 +50,9 @@ dup_subject (const SiftTerm *term, const SiftOverview *overview)
     case SIFT_KEY_COMM:
       return g_strdup_printf (_ ("threads named %s"), item);
 
+    case SIFT_KEY_EVENT:
+      return g_strdup_printf (_ ("event %s"), item);
+
     case SIFT_KEY_TIME:
       span = sift_time_range_resolve (&term->range, overview->index);
       if (MAX (span.start_ns, whole.start_ns) <= MIN (span.end_ns, whole.end_ns))

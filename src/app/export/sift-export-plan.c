@@ -17,7 +17,7 @@ find_common_process_name (const SiftOverview *overview, const SiftSlice *slice)
 {
   const char *common = NULL;
 
-  for (guint32 rank = 0; rank < slice->costs->n_sampled_processes; rank++)
+  for (guint32 rank = 0; rank < slice->costs->n_active_processes; rank++)
     {
       const char *name = sift_index_get_process_name (overview->index, slice->costs->ranked_processes[rank]);
 
@@ -75,7 +75,13 @@ sift_export_describe_samples (const SiftOverview *overview, const SiftSlice *sli
 {
   g_autofree char *part = sift_format_count (slice->selection->n_rows);
   g_autofree char *whole = sift_format_count (overview->everything->n_rows);
+  guint n_waits = slice->selection->waits->len;
+  g_autofree char *waits = sift_format_count (n_waits);
 
+  if (n_waits > 0)
+    /* Translators: two counts of samples, and one of waits */
+    return g_strdup_printf (ngettext ("%s of %s, and %s wait", "%s of %s, and %s waits", n_waits), part,
+                            whole, waits);
   /* Translators: two counts of samples */
   return g_strdup_printf (_ ("%s of %s"), part, whole);
 }
@@ -83,7 +89,7 @@ sift_export_describe_samples (const SiftOverview *overview, const SiftSlice *sli
 char *
 sift_export_describe_processes (const SiftOverview *overview, const SiftSlice *slice)
 {
-  guint32 n_processes = slice->costs->n_sampled_processes;
+  guint32 n_processes = slice->costs->n_active_processes;
   guint32 n_named = MIN (n_processes, MAX_NAMED_PROCESSES);
   g_autofree char *n_more = sift_format_count (n_processes - n_named);
   g_autoptr (GString) names = g_string_new (n_processes == 0 ? _ ("None") : NULL);

@@ -10,6 +10,7 @@
 typedef struct
 {
   char *path;
+  SiftFilter *filter;
   SiftProgress *progress;
 } Opening;
 
@@ -62,6 +63,16 @@ list_keywords (const SiftIndex *index, guint32 thread)
   return g_utf8_casefold (words->str, (gssize) words->len);
 }
 
+static guint32
+choose_event (const SiftIndex *index, SiftFilter *filter)
+{
+  for (guint32 event = 0; event < index->events->len; event++)
+    if (sift_index_get_event (index, event)->n_samples > 0 &&
+        sift_filter_admits (filter, index, SIFT_SCOPE_EVENT, event))
+      return event;
+  return sift_index_get_main_event (index);
+}
+
 static gpointer
 open_file (gpointer input, GError **error)
 {
@@ -77,7 +88,7 @@ open_file (gpointer input, GError **error)
   self->import = import;
   self->everything = sift_selection_new (sift_import_get_recording (import), NULL);
   self->index = self->everything->index;
-  self->event = sift_index_get_main_event (self->index);
+  self->event = choose_event (self->index, opening->filter);
   self->costs = sift_task_costs_new (self->everything, self->event);
   self->activity = sift_activity_new (self->everything, self->event);
   find_sampled_tasks (self);
@@ -94,12 +105,14 @@ free_opening (gpointer input)
   Opening *opening = input;
 
   g_free (opening->path);
+  g_object_unref (opening->filter);
   sift_progress_unref (opening->progress);
   g_free (opening);
 }
 
 void
 sift_overview_open_async (const char *path,
+                          SiftFilter *filter,
                           SiftProgress *progress,
                           GAsyncReadyCallback callback,
                           gpointer user_data)
@@ -107,7 +120,7 @@ sift_overview_open_async (const char *path,
   static const SiftWork work = { open_file, free_opening, (GDestroyNotify) sift_overview_unref };
   Opening *opening = g_new (Opening, 1);
 
-  *opening = (Opening){ g_strdup (path), sift_progress_ref (progress) };
+  *opening = (Opening){ g_strdup (path), sift_filter_copy (filter), sift_progress_ref (progress) };
   sift_work_async (&work, opening, sift_progress_get_cancellable (progress), callback, user_data);
 }
 

@@ -23,8 +23,9 @@ typedef struct
   GPtrArray *keywords;        /* by thread: its names and ids, case-folded, one a line */
 } SiftOverview;
 
-/* It is cancelled through @progress. */
+/* Its event is the first that @filter lets through. It is cancelled through @progress. */
 void sift_overview_open_async (const char *path,
+                               SiftFilter *filter,
                                SiftProgress *progress,
                                GAsyncReadyCallback callback,
                                gpointer user_data);

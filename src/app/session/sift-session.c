@@ -72,14 +72,23 @@ start_unwinding (SiftSession *self)
 static gboolean
 slice_outgrows_scope (SiftSession *self)
 {
+  const SiftSelection *selection = self->slice->selection;
   const SiftIndex *index = self->overview->index;
 
   if (sift_filter_get_n_terms (self->scope) == 0)
     return FALSE;
   for (guint32 state = 0; state < index->states->len; state++)
-    if (self->overview->state_is_sampled[state] && self->slice->selection->admits_state[state] &&
-        !sift_filter_admits_state (self->scope, index, state))
+    if (self->overview->state_is_sampled[state] && selection->admits_state[state] &&
+        !sift_filter_admits (self->scope, index, SIFT_SCOPE_STATE, state))
       return TRUE;
+  for (guint i = 0; i < selection->waits->len; i++)
+    {
+      const SiftWait *wait = sift_index_get_wait (index, sift_selection_get_piece (selection, i)->wait);
+
+      if (wait->stack_row != SIFT_NONE && !self->overview->state_is_sampled[wait->state] &&
+          !sift_filter_admits (self->scope, index, SIFT_SCOPE_STATE, wait->state))
+        return TRUE;
+    }
   return FALSE;
 }
 

@@ -34,7 +34,7 @@ cut_slice (gpointer input, GError **error)
     self->activity = sift_activity_ref (overview->activity);
   else
     self->activity = sift_activity_new (self->selection, overview->event);
-  if (self->selection->n_rows == 0)
+  if (sift_selection_is_empty (self->selection))
     self->why_empty = sift_empty_selection_explain (self->selection);
   return self;
 }

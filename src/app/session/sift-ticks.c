@@ -21,7 +21,7 @@ struct _SiftTicks
 gboolean
 sift_term_is_about_tasks (const SiftTerm *term)
 {
-  return sift_key_get_info (term->key)->get_for_state != NULL;
+  return sift_key_get_info (term->key)->scope == SIFT_SCOPE_STATE;
 }
 
 static SiftFilter *
@@ -103,7 +103,8 @@ sift_ticks_new (const SiftIndex *index, const guint8 *state_is_sampled, SiftFilt
 
   if (has_task_terms (filter, SIFT_KEEP) || has_task_terms (filter, SIFT_EXCLUDE))
     for (guint32 state = 0; state < index->states->len; state++)
-      state_is_ticked[state] = state_is_sampled[state] && sift_filter_admits_state (filter, index, state);
+      state_is_ticked[state] =
+          state_is_sampled[state] && sift_filter_admits (filter, index, SIFT_SCOPE_STATE, state);
   return new_for_states (index, state_is_sampled, filter, state_is_ticked);
 }
 
@@ -143,7 +144,7 @@ is_what_filter_admits (const SiftTicks *self, SiftFilter *filter)
 {
   for (guint32 state = 0; state < self->index->states->len; state++)
     if (self->state_is_sampled[state] &&
-        self->state_is_ticked[state] != sift_filter_admits_state (filter, self->index, state))
+        self->state_is_ticked[state] != sift_filter_admits (filter, self->index, SIFT_SCOPE_STATE, state))
       return FALSE;
   return TRUE;
 }

@@ -1,0 +1,126 @@
+#include "export/sift-perfparser-preamble.h"
+
+#include "perfparser/sift-perfparser-encoder.h"
+#include "perfparser/sift-perfparser-features.h"
+#include "util/sift-facts.h"
+
+/* A flag for each of these, set if a written sample has it. */
+typedef struct
+{
+  guint8 *events;
+  guint8 *stacks;
+  guint8 *frames;
+} Usage;
+
+static void
+use_row (const Usage *usage, const SiftIndex *index, const SiftStackSet *stacks, guint32 row)
+{
+  guint32 id = stacks->stack_of_row[row];
+  SiftStack stack;
+
+  usage->events[index->rows.event[row]] = TRUE;
+  if (usage->stacks[id])
+    return;
+  usage->stacks[id] = TRUE;
+  stack = sift_stack_set_get_stack (stacks, id);
+  for (guint32 i = 0; i < stack.depth; i++)
+    usage->frames[stack.frames[i]] = TRUE;
+}
+
+/* hotspot makes a column of each attribute, so there is one for each name that has samples. */
+static gint32 *
+write_attributes (const SiftSelection *selection,
+                  const guint8 *is_used,
+                  SiftPerfparserTables *tables,
+                  GString *out)
+{
+  const SiftIndex *index = selection->index;
+  gint32 *attribute_of_event = g_new0 (gint32, index->events->len + 1);
+  g_autoptr (SiftInterner) names = sift_interner_new ();
+
+  for (guint32 i = 0; i < index->events->len; i++)
+    if (is_used[i])
+      {
+        const SiftEvent *event = sift_index_get_event (index, i);
+        /* It finds the stacks of waits by this very name. */
+        const char *name = event->is_sched_switch && index->waits->len > 0
+                               ? SIFT_SCHED_SWITCH
+                               : sift_index_get_text (index, event->name);
+        gint32 next = (gint32) sift_interner_get_count (names);
+
+        attribute_of_event[i] = (gint32) sift_interner_add (names, name, strlen (name));
+        if (attribute_of_event[i] == next)
+          sift_perfparser_put_attribute (
+              out, &(SiftPerfparserAttribute){ next, event->type, event->config,
+                                               sift_perfparser_tables_use_string (tables, name),
+                                               event->uses_frequency, event->rate });
+      }
+  return attribute_of_event;
+}
+
+static GVariant *
+list_build_ids (const SiftIndex *index, const SiftStackSet *stacks, const guint8 *frame_is_used)
+{
+  g_autofree guint8 *is_used = g_new0 (guint8, index->binaries->len);
+  GVariantBuilder list = SIFT_FACTS_LIST_INIT;
+
+  for (guint32 frame = 0; frame < stacks->frames->len; frame++)
+    if (frame_is_used[frame])
+      is_used[sift_stack_set_get_real_function (stacks, sift_stack_set_get_frame (stacks, frame)->site)
+                  ->binary] = TRUE;
+
+  for (guint32 i = 0; i < index->binaries->len; i++)
+    {
+      const SiftBinary *binary = sift_index_get_binary (index, i);
+      GVariantBuilder item = SIFT_FACTS_INIT;
+
+      if (!is_used[i] || binary->build_id.size == 0)
+        continue;
+      sift_facts_take_text (&item, "id", sift_build_id_to_string (&binary->build_id));
+      sift_facts_add_text (&item, "path", sift_index_get_text (index, binary->path));
+      g_variant_builder_add_value (&list, g_variant_builder_end (&item));
+    }
+  return g_variant_builder_end (&list);
+}
+
+static void
+write_features (const SiftIndex *index, GVariant *build_ids, GString *out)
+{
+  g_auto (GVariantDict) edited = G_VARIANT_DICT_INIT (index->header);
+  g_autoptr (GVariant) header = NULL;
+
+  g_variant_dict_insert_value (&edited, "build_ids", build_ids);
+  /* Groups count the events of the recording, not those of the export. */
+  g_variant_dict_remove (&edited, "groups");
+  header = g_variant_ref_sink (g_variant_dict_end (&edited));
+  sift_perfparser_put_features (out, header);
+}
+
+gint32 *
+sift_perfparser_write_preamble (const SiftSelection *selection,
+                                const SiftStackSet *stacks,
+                                SiftPerfparserTables *tables,
+                                GString *out)
+{
+  const SiftIndex *index = selection->index;
+  g_autofree guint8 *used_events = g_new0 (guint8, index->events->len + 1);
+  g_autofree guint8 *used_stacks = g_new0 (guint8, (gsize) sift_interner_get_count (stacks->stacks) + 1);
+  g_autofree guint8 *used_frames = g_new0 (guint8, (gsize) stacks->frames->len + 1);
+  Usage usage = { used_events, used_stacks, used_frames };
+  gint32 *attribute_of_event;
+
+  for (guint32 i = 0; i < selection->n_rows; i++)
+    use_row (&usage, index, stacks, selection->rows[i]);
+  for (guint i = 0; i < selection->waits->len; i++)
+    {
+      guint32 row = sift_index_get_wait (index, sift_selection_get_piece (selection, i)->wait)->stack_row;
+
+      if (row != SIFT_NONE)
+        use_row (&usage, index, stacks, row);
+    }
+
+  sift_perfparser_put_header (out);
+  attribute_of_event = write_attributes (selection, used_events, tables, out);
+  write_features (index, list_build_ids (index, stacks, used_frames), out);
+  return attribute_of_event;
+}

@@ -1,0 +1,53 @@
+#include "config.h"
+
+#include "import/sift-perf-notices.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "util/sift-text.h"
+
+void
+sift_perf_notices_add (SiftIndex *index,
+                       SiftPerfFile *file,
+                       const SiftPerfStream *stream,
+                       const SiftPerfOddities *oddities)
+{
+  const char *name = sift_source_get_name (file->source);
+  g_autofree char *n_unreadable = sift_format_count (oddities->n_unreadable);
+  g_autofree char *n_throttles = sift_format_count (oddities->n_throttles);
+
+  if (sift_perf_stream_get_damage (stream) != NULL)
+    sift_perf_file_add_damage (file, "%s", sift_perf_stream_get_damage (stream));
+  if (oddities->n_unreadable > 0)
+    sift_perf_file_add_damage (file,
+                               g_dngettext (GETTEXT_PACKAGE, "%s record makes no sense and is left out",
+                                            "%s records make no sense and are left out",
+                                            oddities->n_unreadable),
+                               n_unreadable);
+  for (guint i = 0; i < file->diagnostics->len; i++)
+    g_ptr_array_add (index->diagnostics, sift_diagnostic_copy (file->diagnostics->pdata[i]));
+
+  if (sift_perf_stream_has_unflushed_tail (stream))
+    g_ptr_array_add (index->diagnostics,
+                     sift_diagnostic_new (SIFT_CAUSE_EVENTS_LOST, name,
+                                          _ ("perf did not write out the very end of its compressed data, so "
+                                             "the last few events are missing")));
+  if (oddities->n_throttles > 0)
+    g_ptr_array_add (
+        index->diagnostics,
+        sift_diagnostic_new (
+            SIFT_CAUSE_THROTTLED, name,
+            g_dngettext (
+                GETTEXT_PACKAGE,
+                "The kernel paused sampling %s time because samples came too fast; lower the rate with -F",
+                "The kernel paused sampling %s times because samples came too fast; lower the rate with -F",
+                oddities->n_throttles),
+            n_throttles));
+  if (oddities->has_hardware_trace)
+    g_ptr_array_add (
+        index->diagnostics,
+        sift_diagnostic_new (
+            SIFT_CAUSE_NOT_DECODED, name,
+            _ ("The hardware trace in “%s” is not decoded; “perf inject --itrace” turns it into samples"),
+            name));
+}

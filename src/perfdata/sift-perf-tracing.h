@@ -1,0 +1,25 @@
+/* The formats of a recording's tracepoints, and the fields of their samples. Once read, any thread may use
+ * them. */
+
+#pragma once
+
+#include "util/sift-cursor.h"
+
+typedef struct _SiftPerfTracing SiftPerfTracing;
+typedef struct _SiftPerfField SiftPerfField;
+
+SiftPerfTracing *sift_perf_tracing_new (void);
+void sift_perf_tracing_free (SiftPerfTracing *self);
+
+/* Adds the formats in perf's tracing data. FALSE if it is damaged; those before the damage stay. */
+gboolean sift_perf_tracing_add (SiftPerfTracing *self, SiftCursor data);
+
+/* A tracepoint's id is its attr's config. These give NULL for what has no format. */
+const char *sift_perf_tracing_get_name (const SiftPerfTracing *self, guint64 id); /* "sched:sched_switch" */
+const SiftPerfField *sift_perf_tracing_find_field (const SiftPerfTracing *self, guint64 id, const char *name);
+/* The fields of a sample's @raw data as floating facts, without the common ones. Integers are numbers,
+ * pointers and other bytes are hexadecimal text, and arrays are text or lists of numbers. */
+GVariant *sift_perf_tracing_describe (const SiftPerfTracing *self, guint64 id, SiftCursor raw);
+
+/* FALSE if @self is NULL, is no integer, or lies outside @raw. */
+gboolean sift_perf_field_read_number (const SiftPerfField *self, SiftCursor raw, gint64 *number);

@@ -1,0 +1,326 @@
+/* The folder gets a number for each folder of the archive that matters, and the cache:
+ *
+ *   0/recording-0   1/data   1/data.0   1/kcore_dir/kallsyms   cache/.build-id/ab/cdef…/elf */
+
+#include "config.h"
+
+#include "source/sift-unpack.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
+
+#include "source/sift-sniff.h"
+#include "util/sift-interner.h"
+#include "util/sift-text.h"
+
+#define BUFFER_SIZE ((gsize) 1 << 20)
+/* `perf archive --all` needs 2, and sending that in a zip file 3. */
+#define MAX_NESTING 4
+
+typedef struct archive Archive;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Archive, archive_read_free)
+
+typedef struct
+{
+  char *name; /* in the archive */
+  char *path;
+  time_t modified;
+} Candidate;
+
+typedef struct
+{
+  SiftUnpacked *result;
+  const char *name;
+  SiftProgress *progress;
+  guint8 *buffer;
+  SiftInterner *folders;
+  GArray *candidates;
+  guint n_files;
+  GError *refusal; /* of the first foreign file */
+} Unpacker;
+
+static void
+clear_candidate (gpointer candidate)
+{
+  g_free (((Candidate *) candidate)->name);
+  g_free (((Candidate *) candidate)->path);
+}
+
+static int
+remove_entry (const char *path, const struct stat *status, int type, struct FTW *place)
+{
+  return g_remove (path);
+}
+
+void
+sift_unpacked_free (SiftUnpacked *self)
+{
+  if (self->folder != NULL)
+    nftw (self->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+  g_free (self->folder);
+  g_free (self->recording);
+  g_free (self->cache);
+  g_free (self->damage);
+  g_free (self);
+}
+
+static void
+note_damage (Unpacker *self, Archive *archive)
+{
+  const char *reason = archive_error_string (archive);
+
+  if (self->result->damage == NULL)
+    self->result->damage = g_strdup_printf (_ ("it cannot be unpacked to the end (%s)"),
+                                            reason != NULL ? reason : _ ("cut short"));
+}
+
+/* Fills the buffer as far as the entry goes. */
+static gsize
+read_entry (Unpacker *self, Archive *archive, gsize wanted)
+{
+  gsize size = 0;
+  gssize n_read = 1;
+
+  /* A failed read loses what it had got, so each is small. */
+  while (size < wanted &&
+         (n_read = archive_read_data (archive, self->buffer + size, MIN (wanted - size, 16384))) > 0)
+    size += (gsize) n_read;
+  if (n_read < 0)
+    note_damage (self, archive);
+  return size;
+}
+
+static gboolean
+fail_to_write (const Unpacker *self, GError **error)
+{
+  return sift_fail (error, SIFT_ERROR_UNWRITABLE,
+                    _ ("Cannot unpack “%s” into %s: %s; TMPDIR names another place"), self->name,
+                    g_get_tmp_dir (), g_strerror (errno));
+}
+
+/* Writes the entry, whose first @size bytes are in the buffer. */
+static gboolean
+extract (Unpacker *self, Archive *archive, gsize size, const char *path, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  FILE *file = g_mkdir_with_parents (folder, 0700) == 0 ? fopen (path, "wbe") : NULL;
+  gboolean is_fine = file != NULL || fail_to_write (self, error);
+
+  for (; is_fine && size > 0; size = read_entry (self, archive, BUFFER_SIZE))
+    is_fine = (fwrite (self->buffer, 1, size, file) == size || fail_to_write (self, error)) &&
+              sift_progress_advance (self->progress, 0, error);
+  if (file != NULL && fclose (file) != 0 && is_fine)
+    return fail_to_write (self, error);
+  return is_fine;
+}
+
+/* Where @name goes that lies in the archive's folder @folder. */
+static char *
+dup_place (Unpacker *self, const char *folder, const char *name)
+{
+  return g_strdup_printf ("%s/%u/%s", self->result->folder,
+                          sift_interner_add (self->folders, folder, strlen (folder)), name);
+}
+
+static GStrv
+match (const char *pattern, const char *path)
+{
+  g_autoptr (GRegex) regex =
+      g_regex_new (pattern, G_REGEX_RAW | G_REGEX_DOTALL | G_REGEX_DOLLAR_ENDONLY, 0, NULL);
+  g_autoptr (GMatchInfo) info = NULL;
+
+  return g_regex_match (regex, path, 0, &info) ? g_match_info_fetch_all (info) : NULL;
+}
+
+/* The place of a file that only its name tells the use of, or NULL. */
+static char *
+dup_place_by_name (Unpacker *self, const char *path)
+{
+  g_auto (GStrv) part = match ("^(.*/)(data\\.[0-9]{1,9}|kcore_dir/kallsyms)$", path);
+  g_auto (GStrv) cached = match ("/([0-9a-f]{2})([0-9a-f]{14,38})(/elf|/debug|/vdso|/kallsyms|)$", path);
+
+  if (part != NULL)
+    return dup_place (self, part[1], part[2]);
+  if (cached == NULL)
+    return NULL;
+  if (self->result->cache == NULL)
+    self->result->cache = g_build_filename (self->result->folder, "cache", NULL);
+  return g_strdup_printf ("%s/.build-id/%s/%s%s", self->result->cache, cached[1], cached[2],
+                          cached[3] != NULL ? cached[3] : "");
+}
+
+static gboolean unpack_archive (Unpacker *self, int fd, const char *outer_path, guint depth, GError **error);
+
+static gboolean
+unpack_nested (Unpacker *self, Archive *archive, gsize size, const char *path, guint depth, GError **error)
+{
+  g_autofree char *place = g_strdup_printf ("%s/packed-%u", self->result->folder, depth);
+  gboolean is_fine;
+  int fd;
+
+  if (depth == MAX_NESTING)
+    return sift_fail (error, SIFT_ERROR_LIMIT, _ ("“%s” is packed more than %u times over; unpack it first"),
+                      self->name, MAX_NESTING);
+  if (!extract (self, archive, size, place, error))
+    return FALSE;
+  if ((fd = open (place, O_RDONLY | O_CLOEXEC)) < 0)
+    return fail_to_write (self, error);
+  g_unlink (place);
+  is_fine = unpack_archive (self, fd, path, depth + 1, error);
+  close (fd);
+  return is_fine;
+}
+
+static gboolean
+unpack_entry (Unpacker *self,
+              Archive *archive,
+              struct archive_entry *entry,
+              const char *path,
+              guint depth,
+              GError **error)
+{
+  gsize size = read_entry (self, archive, SIFT_SNIFF_SIZE);
+  SiftSourceFormat format = sift_sniff (self->buffer, size);
+  const char *name = sift_path_get_name (path);
+  g_autofree char *folder = g_strndup (path, (gsize) (name - path));
+  g_autofree char *place = NULL;
+
+  self->n_files += format != SIFT_FORMAT_PACKED;
+  if (format == SIFT_FORMAT_PACKED)
+    return unpack_nested (self, archive, size, path, depth, error);
+  if (format != SIFT_FORMAT_FOREIGN)
+    {
+      g_autofree char *numbered = g_strdup_printf ("recording-%u", self->candidates->len);
+
+      place = dup_place (self, folder, strcmp (name, "data") == 0 ? name : numbered);
+      sift_array_add (self->candidates, &(Candidate){ sift_dup_printable (path + 1), g_strdup (place),
+                                                      archive_entry_mtime (entry) });
+    }
+  else if ((place = dup_place_by_name (self, path)) == NULL && self->refusal == NULL)
+    sift_sniff_refuse (self->name, self->buffer, size, &self->refusal);
+  return place == NULL || extract (self, archive, size, place, error);
+}
+
+static Archive *
+new_reader (void)
+{
+  Archive *archive = archive_read_new ();
+
+  archive_read_support_filter_gzip (archive);
+  archive_read_support_filter_xz (archive);
+  archive_read_support_filter_bzip2 (archive);
+  archive_read_support_filter_zstd (archive);
+  archive_read_support_format_tar (archive);
+  archive_read_support_format_zip (archive);
+  archive_read_support_format_7zip (archive);
+  archive_read_support_format_raw (archive);
+  archive_read_support_format_empty (archive);
+  return archive;
+}
+
+/* Paths start with a slash, and go on through archives as through folders. */
+static gboolean
+unpack_archive (Unpacker *self, int fd, const char *outer_path, guint depth, GError **error)
+{
+  g_autoptr (Archive) archive = new_reader ();
+  struct archive_entry *entry;
+  int status = archive_read_open_fd (archive, fd, 65536);
+
+  while (status >= ARCHIVE_WARN && (status = archive_read_next_header (archive, &entry)) >= ARCHIVE_WARN &&
+         status != ARCHIVE_EOF)
+    {
+      /* A compressed file's content takes its place, without the suffix. */
+      const char *suffix = strrchr (sift_path_get_name (outer_path), '.');
+      g_autofree char *path =
+          archive_format (archive) == ARCHIVE_FORMAT_RAW
+              ? g_strndup (outer_path, suffix != NULL ? (gsize) (suffix - outer_path) : strlen (outer_path))
+              : g_strconcat (depth > 1 ? outer_path : "", "/", archive_entry_pathname (entry), NULL);
+
+      if (archive_entry_filetype (entry) == AE_IFREG && archive_entry_hardlink (entry) == NULL &&
+          !(sift_progress_advance (self->progress, 0, error) &&
+            unpack_entry (self, archive, entry, path, depth, error)))
+        return FALSE;
+    }
+  if (status != ARCHIVE_EOF)
+    note_damage (self, archive);
+  return TRUE;
+}
+
+static gboolean
+has_usual_name (const Candidate *candidate)
+{
+  return strcmp (sift_path_get_name (candidate->name), "perf.data") == 0 ||
+         g_str_has_suffix (candidate->name, "perf.data/data");
+}
+
+/* The only recording, or the only one that is called perf.data. */
+static const Candidate *
+choose (const Unpacker *self, GError **error)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+  const Candidate *usual = NULL;
+  guint n_usual = 0;
+
+  for (guint i = 0; i < self->candidates->len; i++)
+    {
+      const Candidate *candidate = sift_array_at (self->candidates, Candidate, i);
+
+      if (self->candidates->len == 1 || has_usual_name (candidate))
+        {
+          usual = candidate;
+          n_usual++;
+        }
+      if (i <= 3)
+        g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", i < 3 ? candidate->name : "…");
+    }
+  if (n_usual == 1)
+    return usual;
+
+  if (self->candidates->len > 0)
+    g_set_error (error, SIFT_ERROR, SIFT_ERROR_FOREIGN,
+                 _ ("“%s” holds several recordings (%s); unpack it and open one"), self->name, names->str);
+  else if (self->result->damage != NULL)
+    g_set_error (error, SIFT_ERROR, SIFT_ERROR_DAMAGED, _ ("“%s” is damaged: %s"), self->name,
+                 self->result->damage);
+  else if (self->result->cache != NULL)
+    g_set_error (error, SIFT_ERROR, SIFT_ERROR_FOREIGN,
+                 _ ("“%s” is the output of “perf archive”, which has binaries but no recording; pack it "
+                    "together with its perf.data"),
+                 self->name);
+  else if (self->n_files == 1 && self->refusal != NULL)
+    g_propagate_error (error, g_error_copy (self->refusal));
+  else
+    g_set_error (error, SIFT_ERROR, SIFT_ERROR_FOREIGN, _ ("“%s” holds no perf.data or .perfparser file"),
+                 self->name);
+  return NULL;
+}
+
+SiftUnpacked *
+sift_unpack (int fd, const char *name, SiftProgress *progress, GError **error)
+{
+  g_autoptr (SiftUnpacked) result = g_new0 (SiftUnpacked, 1);
+  g_autofree guint8 *buffer = g_malloc (BUFFER_SIZE);
+  g_autoptr (SiftInterner) folders = sift_interner_new ();
+  g_autoptr (GArray) candidates = sift_array_new (Candidate);
+  Unpacker self = { result, name, progress, buffer, folders, candidates };
+  const Candidate *chosen = NULL;
+
+  g_array_set_clear_func (candidates, clear_candidate);
+  sift_progress_begin (progress, _ ("Unpacking the recording"), 0);
+  if ((result->folder = g_dir_make_tmp ("perfsift-XXXXXX", NULL)) == NULL || lseek (fd, 0, SEEK_SET) != 0)
+    fail_to_write (&self, error);
+  else if (unpack_archive (&self, fd, "/recording", 1, error))
+    chosen = choose (&self, error);
+  g_clear_error (&self.refusal);
+  if (chosen == NULL)
+    return NULL;
+
+  result->recording = g_strdup (chosen->path);
+  result->modified = chosen->modified;
+  return g_steal_pointer (&result);
+}
