@@ -5,6 +5,7 @@ import tarfile
 import pytest
 
 from support import cli, perf, perfparser
+from support.perfdata import Builder
 
 from .desktop import wait_for, xdotool
 
@@ -37,6 +38,30 @@ def test_drop_search_tick_drag_export(launch, example, samples, tmp_path):
     assert perfparser.read(written).samples == expected
     assert app.count_selected() == len(expected)
     assert written.read_bytes() == cli.export(example, tmp_path, *shlex.split(flags)).path.read_bytes()
+
+
+def test_a_tick_leaves_out_the_shell_that_the_process_was_before_its_exec(launch, tmp_path):
+    data = Builder()
+    data.comm(7, 7, "shell")
+    data.map(7, 0x1000, 0x1000, "/none/shell")
+    data.sample(7, 7, 1000)
+    data.fork(8, 8, 7, 7, time=2000)
+    data.sample(8, 8, 3000)
+    data.comm(8, 8, "server", time=4000, is_exec=True)
+    data.map(8, 0x1000, 0x1000, "/none/server", time=5000)
+    data.sample(8, 8, 6000)
+    app = launch(data.write(tmp_path))
+    assert app.count_selected() == 3
+
+    app.tick("server")
+    app.find("1 of 3 samples")
+    assert app.boxes() == [("server", "on"), ("shell", "off")]
+    app.open_export_dialog()
+    app.press("Export")
+    app.find("Wrote 1 sample of 1 process.*")
+    assert b"shell" not in (tmp_path / "server.perfparser").read_bytes()
+    app.tick("server")
+    app.find("3 of 3 samples")
 
 
 def test_a_packed_recording_exports_its_waits(launch, gallery, tmp_path):

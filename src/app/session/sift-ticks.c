@@ -1,5 +1,7 @@
 #include "app/session/sift-ticks.h"
 
+#include "model/sift-pattern.h"
+
 /* What the sampled states of a task are like: any of these, or'ed together. */
 enum
 {
@@ -13,6 +15,7 @@ struct _SiftTicks
   const guint8 *state_is_sampled;
   SiftFilter *filter;
 
+  guint8 *state_counts;
   guint8 *state_is_ticked;
   guint8 *of_process;
   guint8 *of_thread;
@@ -68,6 +71,28 @@ state_is_of_task (const SiftIndex *index, guint32 state, SiftTask task)
   return task.id == (sift_task_is_process (task) ? sift_index_get_thread (index, thread)->process : thread);
 }
 
+/* A box stands for the program that it is named after. What its process did before the exec, usually a moment
+ * as the shell that started it, decides nothing. */
+static guint8 *
+find_counting_states (const SiftIndex *index, const guint8 *state_is_sampled)
+{
+  g_autofree guint32 *last_program = g_new0 (guint32, (gsize) index->threads->len + 1);
+  guint8 *counts = g_new0 (guint8, (gsize) index->states->len + 1);
+
+  for (guint32 id = 0; id < index->states->len; id++)
+    if (state_is_sampled[id])
+      last_program[sift_index_get_state (index, id)->thread] = sift_index_get_state (index, id)->program;
+  for (guint32 id = 0; id < index->states->len; id++)
+    {
+      const SiftTaskState *state = sift_index_get_state (index, id);
+
+      counts[id] =
+          state_is_sampled[id] && strcmp (sift_index_get_program (index, state->program),
+                                          sift_index_get_program (index, last_program[state->thread])) == 0;
+    }
+  return counts;
+}
+
 /* Takes @state_is_ticked. */
 static SiftTicks *
 new_for_states (const SiftIndex *index,
@@ -80,6 +105,7 @@ new_for_states (const SiftIndex *index,
   self->index = index;
   self->state_is_sampled = state_is_sampled;
   self->filter = g_object_ref (filter);
+  self->state_counts = find_counting_states (index, state_is_sampled);
   self->state_is_ticked = state_is_ticked;
   self->of_process = g_new0 (guint8, (gsize) index->processes->len + 1);
   self->of_thread = g_new0 (guint8, (gsize) index->threads->len + 1);
@@ -88,7 +114,7 @@ new_for_states (const SiftIndex *index,
       guint32 thread = sift_index_get_state (index, state)->thread;
       guint8 mark = state_is_ticked[state] ? SOME_TICKED : SOME_UNTICKED;
 
-      if (!state_is_sampled[state])
+      if (!self->state_counts[state])
         continue;
       self->of_thread[thread] |= mark;
       self->of_process[sift_index_get_thread (index, thread)->process] |= mark;
@@ -112,6 +138,7 @@ void
 sift_ticks_free (SiftTicks *self)
 {
   g_object_unref (self->filter);
+  g_free (self->state_counts);
   g_free (self->state_is_ticked);
   g_free (self->of_process);
   g_free (self->of_thread);
@@ -134,7 +161,7 @@ copy_with_task (const SiftTicks *self, SiftTask task, gboolean is_ticked)
   guint8 *state_is_ticked = g_memdup2 (self->state_is_ticked, (gsize) self->index->states->len + 1);
 
   for (guint32 state = 0; state < self->index->states->len; state++)
-    if (self->state_is_sampled[state] && state_is_of_task (self->index, state, task))
+    if (self->state_counts[state] && state_is_of_task (self->index, state, task))
       state_is_ticked[state] = (guint8) is_ticked;
   return new_for_states (self->index, self->state_is_sampled, self->filter, state_is_ticked);
 }
@@ -143,7 +170,7 @@ static gboolean
 is_what_filter_admits (const SiftTicks *self, SiftFilter *filter)
 {
   for (guint32 state = 0; state < self->index->states->len; state++)
-    if (self->state_is_sampled[state] &&
+    if (self->state_counts[state] &&
         self->state_is_ticked[state] != sift_filter_admits (filter, self->index, SIFT_SCOPE_STATE, state))
       return FALSE;
   return TRUE;
@@ -155,7 +182,7 @@ term_is_only_about (const SiftTicks *self, const SiftTerm *term, SiftTask task)
   gboolean matches = FALSE;
 
   for (guint32 state = 0; state < self->index->states->len; state++)
-    if (self->state_is_sampled[state] && sift_term_matches_state (term, self->index, state))
+    if (self->state_counts[state] && sift_term_matches_state (term, self->index, state))
       {
         if (!state_is_of_task (self->index, state, task))
           return FALSE;
@@ -200,6 +227,24 @@ spell_out (const SiftTicks *self)
   return filter;
 }
 
+/* An id would also keep what the process did as another program, and with it that one's notices. A name does
+ * not, so it is tried first. NULL if there is no need, or if it also means other processes. */
+static SiftFilter *
+keep_by_name (const SiftTicks *wanted, SiftFilter *filter, SiftTask process)
+{
+  g_autofree char *name = sift_pattern_escape (sift_index_get_process_name (wanted->index, process.id));
+  g_autoptr (SiftFilter) named = sift_filter_copy (filter);
+  gboolean ran_another_program = FALSE;
+
+  for (guint32 state = 0; state < wanted->index->states->len; state++)
+    ran_another_program |= wanted->state_is_sampled[state] && !wanted->state_counts[state] &&
+                           state_is_of_task (wanted->index, state, process);
+  if (ran_another_program && sift_filter_add (named, SIFT_KEY_PROCESS, SIFT_KEEP, name, NULL) &&
+      is_what_filter_admits (wanted, named))
+    return g_steal_pointer (&named);
+  return NULL;
+}
+
 SiftFilter *
 sift_ticks_toggle (const SiftTicks *self, SiftTask task)
 {
@@ -208,6 +253,7 @@ sift_ticks_toggle (const SiftTicks *self, SiftTask task)
   g_autoptr (SiftTicks) wanted = copy_with_task (self, task, is_ticking);
   g_autoptr (SiftFilter) filter = sift_filter_copy (self->filter);
   gboolean loses_its_ticks;
+  SiftFilter *named;
 
   if (count_processes_with (wanted, SOME_TICKED) == 0)
     return sift_filter_copy_without_tasks (self->filter);
@@ -224,6 +270,8 @@ sift_ticks_toggle (const SiftTicks *self, SiftTask task)
   if (!loses_its_ticks && is_what_filter_admits (wanted, filter))
     return g_steal_pointer (&filter);
 
+  if (is_ticking && sift_task_is_process (task) && (named = keep_by_name (wanted, filter, task)) != NULL)
+    return named;
   sift_filter_add_task (filter, task.key, is_ticking ? SIFT_KEEP : SIFT_EXCLUDE, self->index, task.id);
   if (is_what_filter_admits (wanted, filter))
     return g_steal_pointer (&filter);
