@@ -53,7 +53,8 @@ sift_export_write (SiftExport *self,
 
   costs = sift_task_costs_new (self->selection, 0);
   *result = (SiftExportResult){ self->selection->n_rows, costs->n_active_processes,
-                                sift_output_get_size (self->output), n_waits };
+                                sift_output_get_size (self->output), n_waits,
+                                self->selection->waits->len - n_waits };
   return TRUE;
 }
 
@@ -85,9 +86,16 @@ sift_export_result_describe (const SiftExportResult *self, const char *name)
   g_autofree char *n_processes = sift_format_count (self->n_processes);
   g_autofree char *place = sift_dup_printable (name);
   g_autofree char *size = g_format_size (self->n_bytes);
-
+  g_autofree char *n_omitted = sift_format_count (self->n_omitted_waits);
   /* Translators: as in "Wrote 12,345 samples of 1 process to “app.perfparser” (420 kB)". */
-  return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "Wrote %s of %s process to “%s” (%s)",
-                                       "Wrote %s of %s processes to “%s” (%s)", self->n_processes),
-                          content, n_processes, place, size);
+  g_autofree char *written =
+      g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "Wrote %s of %s process to “%s” (%s)",
+                                    "Wrote %s of %s processes to “%s” (%s)", self->n_processes),
+                       content, n_processes, place, size);
+
+  if (self->n_omitted_waits == 0)
+    return g_steal_pointer (&written);
+  return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s; %s wait without a stack is left out",
+                                       "%s; %s waits without a stack are left out", self->n_omitted_waits),
+                          written, n_omitted);
 }

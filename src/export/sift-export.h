@@ -16,6 +16,7 @@ typedef struct
   guint32 n_processes;
   guint64 n_bytes;
   guint32 n_waits;
+  guint32 n_omitted_waits; /* that have no stack, and that hotspot would have given a wrong one */
 } SiftExportResult;
 
 /* Fails if @selection is empty, or if @path ("-" is standard output) cannot be written or is @source itself.

@@ -92,6 +92,9 @@ write_features (const SiftIndex *index, GVariant *build_ids, GString *out)
   g_variant_dict_insert_value (&edited, "build_ids", build_ids);
   /* Groups count the events of the recording, not those of the export. */
   g_variant_dict_remove (&edited, "groups");
+  /* hotspot makes a row for each CPU, even for a damaged count. */
+  if (sift_facts_get_number (index->header, "nrcpus_avail") > SIFT_CPU_UNKNOWN)
+    g_variant_dict_remove (&edited, "nrcpus_avail");
   header = g_variant_ref_sink (g_variant_dict_end (&edited));
   sift_perfparser_put_features (out, header);
 }

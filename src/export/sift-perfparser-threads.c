@@ -56,9 +56,9 @@ sift_perfparser_threads_stamp (const SiftPerfparserThreads *self,
 {
   const SiftThreadInfo *info = sift_index_get_thread (self->index, thread);
 
-  /* hotspot crashes on a CPU of -1. */
-  return (SiftPerfparserStamp){ sift_index_get_process (self->index, info->process)->pid, info->tid, time_ns,
-                                cpu != SIFT_CPU_UNKNOWN ? cpu : 0 };
+  /* hotspot takes a time of 0 for none, and crashes on a CPU of -1. */
+  return (SiftPerfparserStamp){ sift_index_get_process (self->index, info->process)->pid, info->tid,
+                                MAX (time_ns, 1), cpu != SIFT_CPU_UNKNOWN ? cpu : 0 };
 }
 
 void

@@ -47,13 +47,16 @@ stamp (Writer *writer, guint32 thread, guint64 time_ns, guint16 cpu)
 }
 
 /* The script leaves out names that the filter does not let through, and cannot order equal times, nor mend a
- * file whose times contradict its order. This makes sure that the thread runs and has its names. */
+ * file whose times contradict its order. This makes sure that the thread runs and has its names. What was
+ * moved from @true_ns to the start of the exported time keeps the names of its new time. */
 static guint32
-enter_state (Writer *writer, guint32 id, guint64 time_ns)
+enter_state (Writer *writer, guint32 id, guint64 time_ns, guint64 true_ns)
 {
   const SiftTaskState *state = sift_index_get_state (writer->index, id);
 
   sift_perfparser_threads_start (writer->threads, state->thread, time_ns, state->name);
+  if (time_ns != true_ns)
+    return state->thread;
   sift_perfparser_threads_rename (writer->threads,
                                   sift_index_get_main_thread_of (writer->index, state->thread), time_ns,
                                   state->process_name);
@@ -66,25 +69,30 @@ static guint32
 write_sample (Writer *writer, const guint32 *chosen, guint32 n_chosen, guint64 time_ns)
 {
   const SiftRows *rows = &writer->index->rows;
-  guint32 thread = enter_state (writer, rows->state[chosen[0]], time_ns);
+  guint32 thread = enter_state (writer, rows->state[chosen[0]], time_ns, rows->time_ns[chosen[0]]);
   SiftPerfparserStamp when = stamp (writer, thread, time_ns, rows->cpu[chosen[0]]);
   SiftStack stack = sift_stack_set_get_stack (writer->stacks, writer->stacks->stack_of_row[chosen[0]]);
   guint32 n_costs = 0;
+  guint32 n_rows = 0;
 
-  for (; n_costs < MIN (n_chosen, writer->index->events->len) &&
-         rows->position[chosen[n_costs]] == rows->position[chosen[0]];
-       n_costs++)
+  for (; n_rows < MIN (n_chosen, writer->index->events->len) &&
+         rows->position[chosen[n_rows]] == rows->position[chosen[0]];
+       n_rows++)
     {
-      guint32 row = chosen[n_costs];
+      guint32 row = chosen[n_rows];
+      const SiftEvent *event = sift_index_get_event (writer->index, rows->event[row]);
 
-      writer->costs[n_costs] =
+      /* hotspot would put the event's fixed period in place of a 0. */
+      if (rows->cost[row] == 0 && !event->uses_frequency && event->rate != 0)
+        continue;
+      writer->costs[n_costs++] =
           (SiftPerfparserCost){ writer->attribute_of_event[rows->event[row]], rows->cost[row] };
-      if (sift_index_get_event (writer->index, rows->event[row])->is_sched_switch)
+      if (event->is_sched_switch)
         writer->sleepers[thread].stack_row_plus_one = row + 1;
     }
   sift_perfparser_put_sample (writer->out, &when, sift_perfparser_tables_use_stack (writer->tables, stack),
                               stack.depth, writer->costs, n_costs);
-  return n_costs;
+  return n_rows;
 }
 
 static void
@@ -108,7 +116,8 @@ begin_wait (Writer *writer, const SiftCue *cue)
     return;
   if (wait->stack_row != latest_row)
     write_sample (writer, &wait->stack_row, 1, cue->time_ns);
-  write_switch (writer, enter_state (writer, wait->state, cue->time_ns), cue->time_ns, wait->cpu, TRUE);
+  write_switch (writer, enter_state (writer, wait->state, cue->time_ns, wait->start_ns), cue->time_ns,
+                wait->cpu, TRUE);
   writer->n_waits++;
 }
 
@@ -164,7 +173,7 @@ write_column_openers (Writer *writer, const GArray *cues)
 
   write_cue (writer, first, FALSE);
   writer->last_thread = first->thread;
-  writer->first_ns = writer->last_ns = first->time_ns;
+  writer->first_ns = writer->last_ns = MAX (first->time_ns, 1);
   if (writer->selection->waits->len > 0)
     {
       write_switch (writer, first->thread, first->time_ns, 0, TRUE);
@@ -211,7 +220,7 @@ write_records (Writer *writer, const GArray *cues, SiftOutput *output, SiftProgr
           reported = n_done;
         }
     }
-  if (MAX (writer->last_ns, g_array_index (cues, SiftCue, cues->len - 1).time_ns) == writer->first_ns)
+  if (MAX (writer->last_ns, g_array_index (cues, SiftCue, cues->len - 1).time_ns) <= writer->first_ns)
     sift_perfparser_threads_end (writer->threads, writer->last_thread, writer->first_ns + 1);
   return TRUE;
 }

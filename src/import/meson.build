@@ -3,6 +3,7 @@ engine_sources += files(
   'sift-import.c',
   'sift-objects.c',
   'sift-perf-binaries.c',
+  'sift-perf-counters.c',
   'sift-perf-fields.c',
   'sift-perf-index.c',
   'sift-perf-notices.c',

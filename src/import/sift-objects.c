@@ -56,8 +56,8 @@ static Slot *
 lock_object (SiftObjects *self, guint32 id)
 {
   const SiftBinary *binary = sift_index_get_binary (self->index, id);
-  SiftWanted wanted = { sift_index_get_text (self->index, binary->raw_path), binary->build_id,
-                        binary->inode };
+  SiftWanted wanted = { sift_index_get_text (self->index, binary->raw_path), binary->build_id, binary->inode,
+                        binary->was_replaced };
   Slot *slot = &self->slots[id];
   SiftElf *elf = NULL;
 
@@ -73,7 +73,8 @@ lock_object (SiftObjects *self, guint32 id)
   else if (binary->kind == SIFT_BINARY_ANONYMOUS)
     slot->trouble = sift_diagnostic_new (
         SIFT_CAUSE_NO_SYMBOLS, wanted.path,
-        _ ("Code that was generated at run time has no names; “perf inject --jit” can add them"));
+        _ ("Code that was generated at run time (%s) has no names; “perf inject --jit” can add them"),
+        wanted.path);
   if (elf != NULL)
     slot->object = sift_object_new (elf, self->locator);
   return slot;

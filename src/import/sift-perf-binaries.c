@@ -5,6 +5,7 @@ typedef struct
 {
   guint64 device;
   guint64 inode;
+  guint64 generation; /* tells apart the files that had one inode; 0 if perf made the map up */
   SiftBuildId build_id;
   guint32 raw_path;
   guint32 kind;
@@ -47,6 +48,7 @@ add_binary (SiftPerfBinaries *self, SiftBinaryKind kind, const char *path, const
     {
       identity.device = record->device;
       identity.inode = record->inode;
+      identity.generation = record->generation;
       identity.build_id = record->build_id;
     }
   binary = sift_interner_add (self->identities, &identity, sizeof identity);
@@ -142,4 +144,28 @@ sift_perf_binaries_make_map (SiftPerfBinaries *self, const SiftPerfSideBand *rec
   else
     describe_user_map (self, &map, name, record);
   return map;
+}
+
+void
+sift_perf_binaries_finish (SiftPerfBinaries *self)
+{
+  g_autoptr (SiftInterner) places = sift_interner_new ();
+  g_autoptr (GPtrArray) latest_of_place = g_ptr_array_new ();
+
+  for (guint32 id = self->index->binaries->len; id-- > 0;)
+    {
+      const Identity *identity = sift_interner_get (self->identities, id, NULL);
+      guint64 place[2] = { identity->device, identity->raw_path };
+      const Identity *latest;
+      guint32 number;
+
+      if (identity->inode == 0)
+        continue;
+      if ((number = sift_interner_add (places, place, sizeof place)) == latest_of_place->len)
+        g_ptr_array_add (latest_of_place, (gpointer) identity);
+      latest = latest_of_place->pdata[number];
+      g_array_index (self->index->binaries, SiftBinary, id).was_replaced =
+          identity->inode != latest->inode || (identity->generation != latest->generation &&
+                                               identity->generation != 0 && latest->generation != 0);
+    }
 }

@@ -13,4 +13,7 @@ void sift_perf_binaries_free (SiftPerfBinaries *self);
 /* The map that a MAP or KSYMBOL record describes. Its binary is added if it is new. */
 SiftMap sift_perf_binaries_make_map (SiftPerfBinaries *self, const SiftPerfSideBand *record);
 
+/* Call after the last map: finds the files that were replaced. */
+void sift_perf_binaries_finish (SiftPerfBinaries *self);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftPerfBinaries, sift_perf_binaries_free)

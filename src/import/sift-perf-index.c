@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "import/sift-perf-binaries.h"
+#include "import/sift-perf-counters.h"
 #include "import/sift-perf-notices.h"
 #include "import/sift-perf-sched.h"
 #include "perfdata/sift-perf-features.h"
@@ -20,16 +21,15 @@ typedef struct
   SiftIndex *index;
   SiftPerfBinaries *binaries;
   SiftPerfSched *sched;
+  SiftPerfCounters *counters;
   GArray *changes; /* SiftChange, in file order */
 
   /* A record without a time takes effect where it stands. In time, that is after all that perf would have
-   * released by then: the records up to the highest time seen two FINISHED_ROUNDs back. */
+   * released by then: the records up to the highest time seen two FINISHED_ROUNDs back. A sample or
+   * a loss without one gets the highest time so far, so that it does not stretch the recording. */
   guint64 highest_ns;
   guint64 last_round_ns;
   guint64 released_ns;
-
-  SiftInterner *counters; /* with `totals`: what leader-sampled counters last read */
-  GArray *totals;
 
   SiftPerfOddities oddities;
 } Scan;
@@ -56,7 +56,7 @@ add_row (Scan *scan,
 
   if (row == SIFT_NONE)
     return FALSE;
-  rows->time_ns[row] = sample->time_ns != G_MAXUINT64 ? sample->time_ns : 0;
+  rows->time_ns[row] = sample->time_ns;
   rows->cost[row] = cost;
   rows->address[row] = sample->ip;
   rows->position[row] = position;
@@ -68,28 +68,21 @@ add_row (Scan *scan,
   return TRUE;
 }
 
-/* A group's leader samples the running totals of all members. Each that moved is a sample of its own. */
 static gboolean
 add_counter_rows (Scan *scan, SiftPerfSample *sample, guint64 position, GError **error)
 {
-  gboolean is_per_thread = sift_perf_attr_has_flag (sample->attr, SIFT_ATTR_INHERIT);
-  guint64 key[2] = { 0, is_per_thread ? (guint32) sample->tid : 0 };
-  guint64 total;
+  gint32 tid = sift_perf_attr_has_flag (sample->attr, SIFT_ATTR_INHERIT) ? sample->tid : 0;
+  guint64 id, total;
 
-  while (sift_perf_sample_next_counter (sample, &key[0], &total))
+  while (sift_perf_sample_next_counter (sample, &id, &total))
     {
-      guint32 event = sift_perf_file_find_event (scan->file, key[0]);
-      guint32 counter = sift_interner_add (scan->counters, key, sizeof key);
-      guint64 previous;
+      guint32 event = sift_perf_file_find_event (scan->file, id);
 
-      g_array_set_size (scan->totals, sift_interner_get_count (scan->counters));
-      previous = g_array_index (scan->totals, guint64, counter);
-      g_array_index (scan->totals, guint64, counter) = total;
-      /* A total that fell is that of a new thread with a reused id. */
       if (event == SIFT_NONE)
         scan->oddities.n_unreadable++;
-      else if (total != previous &&
-               !add_row (scan, sample, position, event, total > previous ? total - previous : total, error))
+      else if (add_row (scan, sample, position, event, total, error))
+        sift_perf_counters_add (scan->counters, scan->index->rows.count - 1, id, tid);
+      else
         return FALSE;
     }
   return TRUE;
@@ -127,6 +120,8 @@ scan_sample (Scan *scan, const SiftPerfRecord *record, GError **error)
       return TRUE;
     }
 
+  if (sample.time_ns == 0 || sample.time_ns == G_MAXUINT64)
+    sample.time_ns = scan->highest_ns;
   change = (SiftChange){ sample.time_ns, record->position, { sample.pid, sample.tid } };
   if (sift_perf_sched_describe (scan->sched, &sample, &change))
     g_array_append_val (scan->changes, change);
@@ -218,6 +213,7 @@ scan_side_band (Scan *scan, const SiftPerfRecord *record)
       scan->oddities.n_unreadable++;
       return;
     }
+  scan->oddities.has_cpu_wide_switches |= record->type == PERF_RECORD_SWITCH_CPU_WIDE;
   change.time_ns = side_band.time_ns != 0 ? side_band.time_ns : scan->released_ns;
   change.task = (SiftTaskId){ side_band.pid, side_band.tid };
   change.cpu = (guint16) MIN (side_band.cpu, SIFT_CPU_UNKNOWN);
@@ -308,9 +304,8 @@ sift_perf_index_read (SiftPerfFile *file, gboolean *is_compressed, SiftProgress 
   g_autoptr (SiftPerfSched) sched = sift_perf_sched_new (file);
   g_autoptr (SiftPerfStream) stream = sift_perf_stream_new (file);
   g_autoptr (GArray) changes = sift_array_new (SiftChange);
-  g_autoptr (SiftInterner) counters = sift_interner_new ();
-  g_autoptr (GArray) totals = sift_array_new (guint64);
-  Scan scan = { file, index, binaries, sched, changes, .counters = counters, .totals = totals };
+  g_autoptr (SiftPerfCounters) counters = sift_perf_counters_new ();
+  Scan scan = { file, index, binaries, sched, counters, changes };
 
   if (!scan_stream (&scan, stream, progress, error))
     return NULL;
@@ -327,6 +322,8 @@ sift_perf_index_read (SiftPerfFile *file, gboolean *is_compressed, SiftProgress 
   sift_index_set_header (index, sift_perf_features_describe (file));
   add_events (index, file);
   sift_perf_notices_add (index, file, stream, &scan.oddities);
+  sift_perf_binaries_finish (binaries);
+  sift_perf_counters_settle (counters, &index->rows);
   sift_perf_replay (index, changes, is_all_timed (file));
   return g_steal_pointer (&index);
 }

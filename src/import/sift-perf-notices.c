@@ -4,7 +4,20 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "util/sift-facts.h"
 #include "util/sift-text.h"
+
+/* A system-wide event has an id for each CPU that it watches. */
+static gboolean
+watches_only_some_cpus (const SiftIndex *index, const SiftPerfFile *file)
+{
+  gint64 n_cpus = 0;
+
+  for (guint32 i = 0; i < file->events->len; i++)
+    if (sift_perf_attr_has_flag (&sift_perf_file_get_event (file, i)->attr, SIFT_ATTR_CONTEXT_SWITCH))
+      n_cpus += sift_perf_file_get_event (file, i)->ids->len;
+  return n_cpus > 0 && n_cpus < sift_facts_get_number (index->header, "nrcpus_online");
+}
 
 void
 sift_perf_notices_add (SiftIndex *index,
@@ -43,6 +56,12 @@ sift_perf_notices_add (SiftIndex *index,
                 "The kernel paused sampling %s times because samples came too fast; lower the rate with -F",
                 oddities->n_throttles),
             n_throttles));
+  if (oddities->has_cpu_wide_switches && watches_only_some_cpus (index, file))
+    g_ptr_array_add (
+        index->diagnostics,
+        sift_diagnostic_new (
+            SIFT_CAUSE_CPUS_UNWATCHED, name,
+            _ ("Only some CPUs were recorded, so running on another counts as a wait; record with -a")));
   if (oddities->has_hardware_trace)
     g_ptr_array_add (
         index->diagnostics,

@@ -10,6 +10,7 @@ typedef struct
   guint64 n_unreadable;
   guint64 n_throttles;
   gboolean has_hardware_trace;
+  gboolean has_cpu_wide_switches;
 } SiftPerfOddities;
 
 /* Adds them to @index. @stream has come to its end. */

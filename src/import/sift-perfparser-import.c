@@ -54,34 +54,51 @@ add_attribute (Import *import, const SiftPerfparserAttribute *attribute)
 }
 
 static gboolean
+add_row (Import *import, const SiftPerfparserEvent *sample, guint32 stack, guint32 event, guint64 cost)
+{
+  SiftRows *rows = &import->index->rows;
+  guint32 row = sift_rows_add (rows, &import->error);
+
+  if (row == SIFT_NONE)
+    return FALSE;
+  rows->event[row] = (guint16) event;
+  rows->cost[row] = cost;
+  rows->time_ns[row] = sample->stamp.time_ns;
+  rows->position[row] = sample->offset;
+  rows->cpu[row] = get_cpu (&sample->stamp);
+  rows->address[row] = 0;
+  rows->mode[row] = SIFT_MODE_USER;
+  sift_tasks_place_row (import->tasks, row, (SiftTaskId){ sample->stamp.pid, sample->stamp.tid });
+  sift_waits_note_row (import->waits, row);
+  sift_array_add (import->stack_of_row, &stack);
+  return TRUE;
+}
+
+static gboolean
 add_sample (Import *import, const SiftPerfparserEvent *sample)
 {
   guint32 stack = sift_perfparser_frames_add_stack (import->frames, sample->frames);
-  SiftRows *rows = &import->index->rows;
   SiftCursor costs = sample->costs;
   SiftPerfparserCost cost;
 
-  if (stack == SIFT_NONE)
+  if (stack == SIFT_NONE || import->index->events->len == 0)
     return FALSE;
+  /* One without costs still counts. */
+  if (sift_cursor_remaining (&costs) == 0)
+    return add_row (import, sample, stack, 0, 0);
+
   while (sift_perfparser_next_cost (&costs, &cost))
     {
-      const SiftEvent *event;
-      guint32 row;
+      const SiftEvent *info;
+      guint32 event;
 
-      if ((guint32) cost.attribute >= import->event_of_attribute->len ||
-          (row = sift_rows_add (rows, &import->error)) == SIFT_NONE)
+      if ((guint32) cost.attribute >= import->event_of_attribute->len)
         return FALSE;
-      rows->event[row] = (guint16) g_array_index (import->event_of_attribute, guint32, cost.attribute);
-      event = sift_index_get_event (import->index, rows->event[row]);
-      rows->cost[row] = cost.cost != 0 || event->uses_frequency ? cost.cost : event->rate;
-      rows->time_ns[row] = sample->stamp.time_ns;
-      rows->position[row] = sample->offset;
-      rows->cpu[row] = get_cpu (&sample->stamp);
-      rows->address[row] = 0;
-      rows->mode[row] = SIFT_MODE_USER;
-      sift_tasks_place_row (import->tasks, row, (SiftTaskId){ sample->stamp.pid, sample->stamp.tid });
-      sift_waits_note_row (import->waits, row);
-      sift_array_add (import->stack_of_row, &stack);
+      event = g_array_index (import->event_of_attribute, guint32, cost.attribute);
+      info = sift_index_get_event (import->index, event);
+      if (!add_row (import, sample, stack, event,
+                    cost.cost != 0 || info->uses_frequency ? cost.cost : info->rate))
+        return FALSE;
     }
   return TRUE;
 }

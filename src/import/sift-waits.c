@@ -4,8 +4,12 @@
 
 #include "import/sift-waits.h"
 
+/* Longer than a context switch takes. A sample that is this far inside a wait shows that the thread ran. */
+#define SWITCH_NS 100000
+
 typedef struct
 {
+  guint64 ran_ns; /* the first such sample of the open wait, or 0 */
   gboolean was_seen;
   gboolean is_out;
   gboolean was_preempted;
@@ -73,6 +77,8 @@ sift_waits_note_row (SiftWaits *self, guint32 row)
       thread->wait.stack_row = row;
       thread->was_preempted = FALSE;
     }
+  else if (thread->is_out && thread->ran_ns == 0 && rows->time_ns[row] > thread->wait.start_ns + SWITCH_NS)
+    thread->ran_ns = rows->time_ns[row];
   thread->was_seen = TRUE;
 }
 
@@ -101,7 +107,8 @@ close_wait (SiftWaits *self, Thread *thread, guint64 time_ns)
   thread->wait.end_ns = time_ns;
   if (thread->wait.kind == SIFT_WAIT_PREEMPTED)
     thread->wait.waker = SIFT_NONE;
-  if (thread->is_out && time_ns > thread->wait.start_ns)
+  if (thread->is_out && time_ns > thread->wait.start_ns &&
+      (thread->ran_ns == 0 || time_ns <= thread->ran_ns + SWITCH_NS))
     sift_array_add (self->index->waits, &thread->wait);
   *thread = (Thread){ .was_seen = TRUE, .wait = blank };
 }

@@ -13,19 +13,26 @@ forget_module_path (SiftIndex *self, SiftBinary *binary)
   binary->name = binary->path = sift_interner_add_text (self->strings, name, -1);
 }
 
+/* perf lists build ids by path, and reads them when it ends. So an id says nothing of a file that was
+ * replaced before then, or of a path that has several, as in containers. */
 static void
 apply_build_ids (SiftIndex *self)
 {
   g_autoptr (GPtrArray) entries = sift_facts_dup_list (self->header, "build_ids");
   g_autoptr (GHashTable) by_path = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) ambiguous = g_hash_table_new (g_str_hash, g_str_equal);
 
   for (guint i = 0; i < entries->len; i++)
     {
       const char *path = sift_facts_get_text (entries->pdata[i], "path");
+      GVariant *other;
 
       /* perf lists the kernel under the path of its vmlinux, if it found one. */
       if (g_str_has_prefix (sift_path_get_name (path), "vmlinu"))
         g_hash_table_insert (by_path, SIFT_KERNEL_NAME, entries->pdata[i]);
+      if ((other = g_hash_table_lookup (by_path, path)) != NULL &&
+          strcmp (sift_facts_get_text (other, "id"), sift_facts_get_text (entries->pdata[i], "id")) != 0)
+        g_hash_table_add (ambiguous, (gpointer) path);
       g_hash_table_insert (by_path, (gpointer) path, entries->pdata[i]);
     }
 
@@ -40,7 +47,8 @@ apply_build_ids (SiftIndex *self)
       if (entry == NULL)
         continue;
       binary->path = sift_interner_add_text (self->strings, sift_facts_get_text (entry, "path"), -1);
-      if (binary->build_id.size == 0)
+      if (binary->build_id.size == 0 && !binary->was_replaced &&
+          !g_hash_table_contains (ambiguous, sift_index_get_text (self, binary->path)))
         binary->build_id = sift_build_id_make (id->data, id->len);
     }
 }

@@ -97,6 +97,7 @@ typedef struct
   guint32 raw_path; /* its bytes as recorded, which need not be UTF-8: for opening it */
   SiftBuildId build_id;
   guint64 inode;          /* 0 if unknown */
+  gboolean was_replaced;  /* by another file at its path, while perf recorded */
   guint32 reference_name; /* of the kernel: a symbol, and the address it had, which give its relocation */
   guint64 reference_addr;
 } SiftBinary;

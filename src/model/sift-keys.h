@@ -67,6 +67,9 @@ typedef struct
   SiftKeyType type;
   SiftScope scope;
   gboolean has_path;
+  /* Keys of one group are alternatives in a filter, and all groups must hold. It is named by its first key.
+   */
+  SiftKey group;
   /* @id is of the key's scope. @stacks may be NULL unless that is a frame. */
   SiftKeyValue (*get) (const SiftIndex *index, const SiftStackSet *stacks, guint32 id);
 
@@ -74,9 +77,6 @@ typedef struct
   const char *placeholder;
   const char *keep_help;
   const char *drop_help;
-  /* Keys of one group are alternatives in a filter, and all groups must hold. It is named by its first key.
-   */
-  SiftKey group;
 } SiftKeyInfo;
 
 const SiftKeyInfo *sift_key_get_info (SiftKey key);

@@ -46,14 +46,20 @@ sift_rows_add (SiftRows *self, GError **error)
   return self->count++;
 }
 
+void
+sift_rows_keep (SiftRows *self, const guint32 *order, guint32 count)
+{
+  self->capacity = self->count = count;
+  FOR_EACH_COLUMN (REORDER)
+}
+
 guint32 *
 sift_rows_sort (SiftRows *self)
 {
   guint32 *order = sift_new_indices (self->count);
 
   sift_sort_indices (order, self->count, self->time_ns);
-  FOR_EACH_COLUMN (REORDER)
-  self->capacity = self->count;
+  sift_rows_keep (self, order, self->count);
   return order;
 }
 

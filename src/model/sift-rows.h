@@ -35,6 +35,8 @@ typedef struct
 
 /* Returns a new row that the caller fills, or SIFT_NONE with @error when there are too many. */
 guint32 sift_rows_add (SiftRows *self, GError **error);
+/* Leaves just the rows in @order, in that order. */
+void sift_rows_keep (SiftRows *self, const guint32 *order, guint32 count);
 /* Sorts them stably by time, and gives spare capacity back. Returns a new array of the place that each had.
  */
 guint32 *sift_rows_sort (SiftRows *self);

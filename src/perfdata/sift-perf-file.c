@@ -160,7 +160,7 @@ locate_records (SiftPerfFile *self, SiftCursor bitmap)
   guint32 words[SIFT_N_FEATURES / 32];
 
   read_feature_bitmap (bitmap, words);
-  self->has_parts = words[0] >> SIFT_FEATURE_DIR_FORMAT & 1;
+  self->has_parts = (words[0] >> SIFT_FEATURE_DIR_FORMAT & 1) != 0;
   self->records_start = MIN (self->data_offset, file_size);
   self->records_end = file_size;
   self->is_cut = self->data_size == 0 || self->data_size > file_size - self->records_start;

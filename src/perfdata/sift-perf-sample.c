@@ -1,5 +1,7 @@
 #include "perfdata/sift-perf-sample.h"
 
+#include "util/sift-layout.h"
+
 #define WORD sizeof (guint64)
 
 static inline guint64
@@ -48,13 +50,29 @@ sift_perf_sample_next_counter (SiftPerfSample *self, guint64 *id, guint64 *total
   return TRUE;
 }
 
-/* Counts follow the branches if any member of the sample's group asks for them. Attrs do not say which
- * events form a group, so this takes the file's events for one. */
+/* Counts follow the branches if any member of the event's group asks for them. */
 static gboolean
-has_branch_counters (const SiftPerfFile *file)
+has_branch_counters (const SiftPerfFile *file, guint32 event)
 {
-  for (guint32 i = 0; i < file->events->len; i++)
-    if (sift_perf_file_get_event (file, i)->attr.branch_sample_type & SIFT_BRANCH_COUNTERS)
+  SiftCursor groups = sift_perf_file_get_feature (file, SIFT_FEATURE_GROUP_DESC);
+  guint64 first = event;
+  guint64 end = event + 1;
+
+  for (guint32 n_left = sift_cursor_u32 (&groups); n_left > 0 && !groups.overrun; n_left--)
+    {
+      guint64 leader, n_members;
+
+      sift_layout_read_bytes (&groups);
+      leader = sift_cursor_u32 (&groups);
+      n_members = sift_cursor_u32 (&groups);
+      if (event - leader < n_members)
+        {
+          first = leader;
+          end = MIN (leader + n_members, file->events->len);
+        }
+    }
+  for (guint64 i = first; i < end; i++)
+    if (sift_perf_file_get_event (file, (guint32) i)->attr.branch_sample_type & SIFT_BRANCH_COUNTERS)
       return TRUE;
   return FALSE;
 }
@@ -67,7 +85,7 @@ parse_branches (SiftPerfSample *self, const SiftPerfFile *file, SiftCursor *body
   read_if (body, self->attr->branch_sample_type & PERF_SAMPLE_BRANCH_HW_INDEX);
   self->branches = sift_cursor_slice (body, n_branches, 3 * WORD);
   if ((self->attr->sample_type & (PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER)) &&
-      has_branch_counters (file))
+      has_branch_counters (file, self->event))
     sift_cursor_consume_array (body, n_branches, WORD);
 }
 

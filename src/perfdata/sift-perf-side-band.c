@@ -62,7 +62,7 @@ read_file_identity (SiftPerfSideBand *self, guint16 misc, SiftCursor *body)
       self->device = (guint64) sift_cursor_u32 (body) << 32;
       self->device |= sift_cursor_u32 (body);
       self->inode = sift_cursor_u64 (body);
-      sift_cursor_u64 (body);
+      self->generation = sift_cursor_u64 (body);
     }
 }
 

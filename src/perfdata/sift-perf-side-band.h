@@ -42,6 +42,7 @@ typedef struct
   gboolean is_huge_page;
   guint64 device;
   guint64 inode;
+  guint64 generation;
   SiftBuildId build_id;
 
   guint64 n_lost;

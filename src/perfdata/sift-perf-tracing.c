@@ -72,15 +72,29 @@ copy_fields (Format *format, const struct tep_format_field *field)
                                       (guint) field->size, field->elementsize, field->flags });
 }
 
+/* Only the lines that declare something, and then an empty program. */
+static char *
+dup_declarations (SiftCursor text)
+{
+  g_autofree char *whole = sift_cursor_dup_text (&text);
+  g_auto (GStrv) lines = g_strsplit (whole, "\n", -1);
+  GString *safe = g_string_new (NULL);
+
+  for (char **line = lines; *line != NULL; line++)
+    if (**line == '\0' || g_str_has_prefix (*line, "\tfield") || g_str_has_prefix (*line, "name: ") ||
+        g_str_has_prefix (*line, "ID: ") || strcmp (*line, "format:") == 0)
+      g_string_append_printf (safe, "%s\n", *line);
+    else
+      break;
+  return g_string_free (g_string_append (safe, "print fmt: \"\"\n"), FALSE);
+}
+
 static void
 add_format (SiftPerfTracing *self, const char *system, SiftCursor text, int long_size)
 {
   /* libtraceevent parses with global state. */
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-  g_autofree char *whole = sift_cursor_dup_text (&text);
-  const char *program = strstr (whole, "\nprint fmt:");
-  g_autofree char *safe = g_strdup_printf (
-      "%.*s\nprint fmt: \"\"\n", (int) (program != NULL ? (gsize) (program - whole) : strlen (whole)), whole);
+  g_autofree char *safe = dup_declarations (text);
   struct tep_event *event;
   struct tep_handle *parser;
 

@@ -8,6 +8,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -40,6 +41,7 @@ typedef struct
   guint8 *buffer;
   SiftInterner *folders;
   GArray *candidates;
+  GHashTable *places; /* a path in the archive → where it went, for hard links to it */
   guint n_files;
   GError *refusal; /* of the first foreign file */
 } Unpacker;
@@ -201,9 +203,29 @@ unpack_entry (Unpacker *self,
       sift_array_add (self->candidates, &(Candidate){ sift_dup_printable (path + 1), g_strdup (place),
                                                       archive_entry_mtime (entry) });
     }
-  else if ((place = dup_place_by_name (self, path)) == NULL && self->refusal == NULL)
-    sift_sniff_refuse (self->name, self->buffer, size, &self->refusal);
-  return place == NULL || extract (self, archive, size, place, error);
+  else if ((place = dup_place_by_name (self, path)) == NULL)
+    {
+      if (self->refusal == NULL)
+        sift_sniff_refuse (self->name, self->buffer, size, &self->refusal);
+      /* perf's cache is made of hard links, so a later entry of it may stand for any binary. */
+      if (size < SELFMAG || memcmp (self->buffer, ELFMAG, SELFMAG) != 0)
+        return TRUE;
+      place = g_strdup_printf ("%s/binary-%u", self->result->folder, self->n_files);
+    }
+  g_hash_table_insert (self->places, g_strdup (path), g_strdup (place));
+  return extract (self, archive, size, place, error);
+}
+
+static gboolean
+link_entry (Unpacker *self, const char *path, const char *target_path, GError **error)
+{
+  const char *target = g_hash_table_lookup (self->places, target_path);
+  g_autofree char *place = target != NULL ? dup_place_by_name (self, path) : NULL;
+  g_autofree char *folder = place != NULL ? g_path_get_dirname (place) : NULL;
+
+  return place == NULL ||
+         (g_mkdir_with_parents (folder, 0700) == 0 && (link (target, place) == 0 || errno == EEXIST)) ||
+         fail_to_write (self, error);
 }
 
 static Archive *
@@ -223,7 +245,18 @@ new_reader (void)
   return archive;
 }
 
-/* Paths start with a slash, and go on through archives as through folders. */
+/* Paths start with a slash, and go on through archives as through folders. The content of a compressed file
+ * has no @name, and takes that file's without its suffix. */
+static char *
+dup_path (const char *outer_path, guint depth, const char *name)
+{
+  const char *suffix = strrchr (sift_path_get_name (outer_path), '.');
+
+  if (name != NULL)
+    return g_strconcat (depth > 1 ? outer_path : "", "/", name, NULL);
+  return g_strndup (outer_path, suffix != NULL ? (gsize) (suffix - outer_path) : strlen (outer_path));
+}
+
 static gboolean
 unpack_archive (Unpacker *self, int fd, const char *outer_path, guint depth, GError **error)
 {
@@ -234,16 +267,18 @@ unpack_archive (Unpacker *self, int fd, const char *outer_path, guint depth, GEr
   while (status >= ARCHIVE_WARN && (status = archive_read_next_header (archive, &entry)) >= ARCHIVE_WARN &&
          status != ARCHIVE_EOF)
     {
-      /* A compressed file's content takes its place, without the suffix. */
-      const char *suffix = strrchr (sift_path_get_name (outer_path), '.');
-      g_autofree char *path =
-          archive_format (archive) == ARCHIVE_FORMAT_RAW
-              ? g_strndup (outer_path, suffix != NULL ? (gsize) (suffix - outer_path) : strlen (outer_path))
-              : g_strconcat (depth > 1 ? outer_path : "", "/", archive_entry_pathname (entry), NULL);
+      gboolean is_raw = archive_format (archive) == ARCHIVE_FORMAT_RAW;
+      const char *link_target = archive_entry_hardlink (entry);
+      g_autofree char *path = dup_path (outer_path, depth, is_raw ? NULL : archive_entry_pathname (entry));
+      g_autofree char *target_path = link_target != NULL ? dup_path (outer_path, depth, link_target) : NULL;
 
-      if (archive_entry_filetype (entry) == AE_IFREG && archive_entry_hardlink (entry) == NULL &&
-          !(sift_progress_advance (self->progress, 0, error) &&
-            unpack_entry (self, archive, entry, path, depth, error)))
+      /* It only started like a packed file. */
+      if (is_raw && archive_filter_count (archive) == 1)
+        return TRUE;
+      if (!sift_progress_advance (self->progress, 0, error) ||
+          (target_path != NULL ? !link_entry (self, path, target_path, error)
+                               : archive_entry_filetype (entry) == AE_IFREG &&
+                                     !unpack_entry (self, archive, entry, path, depth, error)))
         return FALSE;
     }
   if (status != ARCHIVE_EOF)
@@ -307,7 +342,8 @@ sift_unpack (int fd, const char *name, SiftProgress *progress, GError **error)
   g_autofree guint8 *buffer = g_malloc (BUFFER_SIZE);
   g_autoptr (SiftInterner) folders = sift_interner_new ();
   g_autoptr (GArray) candidates = sift_array_new (Candidate);
-  Unpacker self = { result, name, progress, buffer, folders, candidates };
+  g_autoptr (GHashTable) places = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  Unpacker self = { result, name, progress, buffer, folders, candidates, places };
   const Candidate *chosen = NULL;
 
   g_array_set_clear_func (candidates, clear_candidate);

@@ -65,6 +65,8 @@ find_difference (const SiftLocator *self, const SiftWanted *wanted, const SiftEl
 
   if (wanted->build_id.size > 0)
     return sift_build_id_equal (&elf->build_id, &wanted->build_id) ? NULL : _ ("its build id differs");
+  if (wanted->was_replaced)
+    return _ ("it was replaced during the recording");
   /* Copies have new inodes and times, so only the user can vouch for them. */
   if (self->paths->sysroot != NULL)
     return NULL;

@@ -23,6 +23,7 @@ typedef struct
   const char *path;
   SiftBuildId build_id;
   guint64 inode; /* 0 if unknown */
+  gboolean was_replaced;
 } SiftWanted;
 
 /* These two return NULL and a new @trouble if the right file is not there. */

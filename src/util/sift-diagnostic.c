@@ -13,6 +13,7 @@ sift_cause_get_name (SiftCause cause)
     [SIFT_CAUSE_BINARY_CHANGED] = "binary-changed", [SIFT_CAUSE_NO_SYMBOLS] = "no-symbols",
     [SIFT_CAUSE_KERNEL_HIDDEN] = "kernel-hidden",   [SIFT_CAUSE_STACK_CUT] = "stack-cut",
     [SIFT_CAUSE_THROTTLED] = "throttled",           [SIFT_CAUSE_WAIT_WITHOUT_STACK] = "wait-without-stack",
+    [SIFT_CAUSE_CPUS_UNWATCHED] = "cpus-unwatched",
   };
 
   return names[cause];

@@ -36,7 +36,8 @@ sift_sort_indices (guint32 *indices, gsize n_indices, const guint64 *keys)
 
   if (find_run_end (indices, 0, n_indices, keys) == n_indices)
     return;
-  to = spare = g_new (guint32, n_indices);
+  spare = g_new (guint32, n_indices);
+  to = spare;
   do
     {
       guint32 *merged = to;

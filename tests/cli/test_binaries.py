@@ -129,6 +129,18 @@ def test_a_rebuilt_binary_is_not_used(flag, reason, program, tmp_path):
     assert any(str(program) in line and reason in line for line in profile.notices.splitlines())
 
 
+def test_a_binary_that_was_replaced_during_the_recording_does_not_lend_its_names(program, compile_program, tmp_path):
+    newer = compile_program(TRICKY, "newer", "-O1", "-Dspin=new_spin")
+    recording = perf.record(tmp_path / "perf.data", perf.CLOCK,
+                            ["sh", "-c", f"{program}; cp {newer} {program}.new; mv {program}.new {program}; {program}"])
+    report = cli.ask("report", recording, "--comms", "tricky", "--sort", "pid,dso,symbol")
+    rows = [row for row in report["events"][0]["rows"] if row["dso"] == "tricky"]
+    first, second = sorted({row["pid"] for row in rows})
+    assert {row["symbol"] for row in rows if row["pid"] == first} == {None}
+    assert "new_spin" in {row["symbol"] for row in rows if row["pid"] == second}
+    assert any("replaced during the recording" in notice["message"] for notice in report["diagnostics"])
+
+
 def test_without_build_ids_an_older_file_in_its_place_is_known_by_its_inode(program, original, tmp_path):
     other = Path(shutil.copy(original, tmp_path / "other"))
     recorded = Recorded(program, tmp_path, "--no-buildid")

@@ -115,6 +115,46 @@ def test_a_leader_samples_the_increase_of_each_counter(order, tmp_path):
         {"misses": 5}, {"misses": 4}]
 
 
+def test_an_overwritten_buffer_is_newest_first(tmp_path):
+    data = Builder([Event(fields=pd.USUAL_FIELDS | pd.READ, read_format=pd.FORMAT_GROUP | pd.FORMAT_ID)])
+    for time, total in ((30, 175), (20, 150), (10, 100)):
+        data.sample(7, 7, time, totals=[total])
+    assert [s.costs["cpu-clock"] for s in cli.export(data.write(tmp_path), tmp_path).samples] == [100, 50, 25]
+
+
+def test_a_sample_without_a_time_stays_where_it_stands(tmp_path):
+    data = Builder()
+    data.comm(7, 7, "app", time=1000)
+    for time in (2000, 0, 2**64 - 1, 3000):
+        data.sample(7, 7, time)
+    assert [(s["time_ns"], s["comm"]) for s in cli.samples(data.write(tmp_path))] == [(2000, "app")] * 3 + [
+        (3000, "app")]
+
+
+def test_a_recording_without_any_times_still_spans_some(tmp_path):
+    data = Builder([Event(fields=pd.IP | pd.TID)])
+    data.sample(7, 7, 0)
+    data.sample(7, 8, 0)
+    assert sorted(set(cli.export(data.write(tmp_path), tmp_path).times)) == [1, 2]
+
+
+def test_a_format_cannot_smuggle_its_program_in(tmp_path):
+    data = Builder([Event("", type=2, config=42, fields=pd.USUAL_FIELDS | pd.RAW)])
+    data.describe_tracepoints({"demo:thing": (42, ["int count;\toffset:8;\tsize:4;\tsigned:1;"])})
+    data.features[1] = data.features[1].replace(b'print fmt: "%d"', b' print fmt:"%d"')
+    data.sample(7, 7, 10, raw=data.pack("8xi", 5))
+    assert cli.samples(data.write(tmp_path))[0]["fields"] == {"count": 5}
+
+
+def test_notices_do_not_depend_on_the_workers(tmp_path):
+    data = Builder()
+    for pid in range(10, 14):
+        data.map(pid, 0x1000, 0x1000, "//anon")
+        data.sample(pid, pid, pid)
+    notices = cli.ask("report", data.write(tmp_path), "--jobs", 4)["diagnostics"]
+    assert [notice["subject"] for notice in notices] == [f"/tmp/perf-{pid}.map" for pid in range(10, 14)]
+
+
 def test_inherited_counters_have_a_total_for_each_thread(tmp_path):
     data = Builder([Event(fields=pd.USUAL_FIELDS | pd.READ, read_format=pd.FORMAT_GROUP | pd.FORMAT_ID,
                           flags=(pd.INHERIT, pd.SAMPLE_ID_ALL))])

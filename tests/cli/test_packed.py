@@ -49,7 +49,7 @@ PACKERS = {
     "xz": lzma.compress,
     "bzip2": bz2.compress,
     "zstd": zstd,
-    "tar": lambda data: tar({"notes.txt": b"hello", "run/capture.bin": data}),
+    "tar": lambda data: tar({"notes.txt": b"BZh is how bzip2 starts", "run/capture.bin": data}),
     "tar.gz": lambda data: tar({"./perf.data": data}, "w:gz"),
     "zip": lambda data: zip_of({"__MACOSX/._perf.data": b"\0\5\26\7", "größe/perf.data": data}),
     "zip-of-xz": lambda data: zip_of({"perf.data.old": build(1).as_file(), "perf.data.xz": lzma.compress(data)}),
@@ -103,6 +103,8 @@ def test_the_output_of_perf_archive_brings_the_binaries(gallery, tmp_path, monke
     if subprocess.run(["perf", "archive"], cwd=tmp_path, env=environment, capture_output=True).returncode != 0:
         pytest.skip("this perf has no archive command")
     binaries = (tmp_path / "perf.data.tar.bz2").read_bytes()
+    # The cache's copy is a hard link to the program, so tar stores it as one.
+    subprocess.run(["tar", "cf", "linked.tar", "gallery", ".debug", "perf.data"], cwd=tmp_path, check=True)
     for name in ("gallery", "indexer", "backup", "exif-probe"):
         (tmp_path / name).unlink()
     monkeypatch.setenv("HOME", str(tmp_path / "another-machine"))
@@ -110,8 +112,7 @@ def test_the_output_of_perf_archive_brings_the_binaries(gallery, tmp_path, monke
     assert ("gallery", "render_page()") in expected.keys() - cli.report(recording, "dso,symbol").keys()
     nested = save(tmp_path, zip_of({"perf.data": recording.read_bytes(), "perf.data.tar.bz2": binaries}))
     assert cli.report(nested, "dso,symbol") == expected
-    subprocess.run(["tar", "cf", nested, ".debug", "perf.data"], cwd=tmp_path, check=True)
-    assert cli.report(nested, "dso,symbol") == expected
+    assert cli.report(tmp_path / "linked.tar", "dso,symbol") == expected
     assert "output of “perf archive”" in cli.refuse("report", tmp_path / "perf.data.tar.bz2")
 
 

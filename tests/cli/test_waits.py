@@ -1,6 +1,7 @@
 """Time off the CPU, and losses."""
 
 import json
+import os
 import re
 import subprocess
 from collections import Counter
@@ -210,6 +211,7 @@ def test_a_wait_without_a_stack_is_never_charged_to_anothers(tmp_path):
     profile = cli.export(data.write(tmp_path), tmp_path)
     assert perfparser.waits(profile) == [(7, 10, 15), (7, 30, 35)]
     assert "2 waits have no stack" in profile.notices
+    assert "1 wait without a stack is left out" in cli.run("export", data.write(tmp_path), "-o", "/dev/null").stdout
     assert cli.report(data.write(tmp_path), "dso", "--event", "off-cpu", cost="period") == {None: 10, "app": 5}
 
 
@@ -219,6 +221,31 @@ def test_a_lost_switch_in_makes_no_wait(tmp_path):
     leave(data, 7, 50)
     data.switch(7, 7, 60, False)
     assert [(w["time_ns"], w["stack"]) for w in cli.samples(data.write(tmp_path), "--event", "off-cpu")] == [(50, [])]
+
+
+def test_a_thread_that_is_seen_running_does_not_wait(tmp_path):
+    data = build()
+    for tid, sampled_at in ((7, 5_000_000), (8, 9_999_000)):
+        leave(data, tid, 1_000_000)
+        data.sample(7, tid, sampled_at)
+        data.switch(7, tid, 10_000_000, False)
+    assert listed_waits(data.write(tmp_path)) == [(8, 1_000_000, 10_000_000, False)]
+
+
+def test_switches_of_only_some_cpus_get_a_notice(machine, tmp_path):
+    if os.cpu_count() < 2:
+        pytest.skip("there is only one CPU")
+    partial = perf.record(tmp_path / "perf.data", [*OFF_CPU, "-C", "0"], ["taskset", "1", "sleep", "0.05"])
+    for recording, expected in ((partial, True), (machine, False)):
+        assert ("cpus-unwatched" in [n["cause"] for n in cli.ask("info", recording)["diagnostics"]]) == expected
+
+
+def test_a_clipped_wait_brings_back_no_old_name(tmp_path):
+    data = build()
+    leave(data, 8, 100, 0x1100)
+    data.comm(7, 7, "renamed", time=150)
+    data.switch(7, 8, 300, False)
+    assert cli.export(data.write(tmp_path), tmp_path, "--time", "0.0000002,").renames[7, 7] == ["renamed"]
 
 
 def test_reports_have_waits_only_when_asked(own, fp_recording):
