@@ -28,6 +28,7 @@ engine_deps = [
   dependency('libelf'),
   dependency('libzstd', version: '>= 1.4'),
   dependency('threads'),
+  dependency('zlib'),
   traceevent_dep,
   cc.find_library('iberty', has_headers: 'libiberty/demangle.h'),
   cc.find_library('m'),

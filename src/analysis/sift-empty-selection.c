@@ -54,7 +54,8 @@ explain_term (const SiftTerm *term, const SiftIndex *index, const GArray *ids)
         g_hash_table_add (texts, g_strdup (value.aliases[0]));
     }
   if (term->key == SIFT_KEY_EVENT && index->waits->len == 0 && g_str_has_prefix (term->item, SIFT_OFF_CPU))
-    return g_strdup (_ ("This recording has no waits; record with --switch-events -e sched:sched_switch"));
+    return g_strdup (
+        _ ("This recording has no waits; they need the --switch-events and -T of “perf record”"));
 
   candidates = (const char **) g_hash_table_get_keys_as_array (texts, NULL);
   nearest = sift_find_nearest (term->item, candidates, N_SUGGESTIONS);
@@ -137,10 +138,13 @@ sift_empty_selection_explain (const SiftSelection *selection)
   g_autofree char *printable_flags = sift_dup_printable (flags);
   guint32 first = 0;
   guint32 end = rows->count;
+  g_autoptr (GError) error = NULL;
   char *reason;
 
   if (rows->count == 0)
     return explain_file (selection);
+  if (!sift_filter_check (selection->filter, index, &error))
+    return g_strdup (error->message);
   if ((reason = explain_terms (selection)) != NULL)
     return reason;
   if (!has_rows_in_spans (selection, FALSE))

@@ -50,7 +50,7 @@ add_basics (GVariantBuilder *facts,
             guint32 state,
             guint16 cpu)
 {
-  sift_facts_add_number (facts, "time_ns", time_ns);
+  sift_facts_add_number_or_null (facts, "time_ns", time_ns != 0, time_ns);
   sift_facts_add_text (facts, "event", sift_index_get_event_name (index, event));
   sift_facts_add_number (facts, "period", period);
   add_task (facts, index, state);

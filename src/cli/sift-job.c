@@ -38,7 +38,7 @@ sift_job_start (SiftJob *self, const SiftOptions *options, const char *path)
   damage = find_damage (self->selection->index);
   if (damage != NULL && (options->strict || self->selection->index->events->len == 0))
     return sift_fail (&self->error, SIFT_ERROR_DAMAGED, "%s", damage->message);
-  return TRUE;
+  return sift_filter_check (options->filter, self->selection->index, &self->error);
 }
 
 gboolean

@@ -16,6 +16,7 @@
 typedef struct
 {
   guint32 stack_row_plus_one; /* the sample that hotspot would charge its next wait to */
+  gboolean stack_is_spent;    /* a wait has used it */
   gboolean is_out;
 } Sleeper;
 
@@ -88,7 +89,7 @@ write_sample (Writer *writer, const guint32 *chosen, guint32 n_chosen, guint64 t
       writer->costs[n_costs++] =
           (SiftPerfparserCost){ writer->attribute_of_event[rows->event[row]], rows->cost[row] };
       if (event->is_sched_switch)
-        writer->sleepers[thread].stack_row_plus_one = row + 1;
+        writer->sleepers[thread] = (Sleeper){ row + 1, FALSE, writer->sleepers[thread].is_out };
     }
   sift_perfparser_put_sample (writer->out, &when, sift_perfparser_tables_use_stack (writer->tables, stack),
                               stack.depth, writer->costs, n_costs);
@@ -105,17 +106,20 @@ write_switch (Writer *writer, guint32 thread, guint64 time_ns, guint16 cpu, gboo
 }
 
 /* hotspot charges a wait to its thread's latest sched:sched_switch sample, however old. So a wait brings its
- * own along, and one that has none is left out where it would be charged to another's. */
+ * own along, and one that has none is left out where it would be charged to another's, unless it comes from a
+ * .perfparser file, where that was so already. */
 static void
 begin_wait (Writer *writer, const SiftCue *cue)
 {
   const SiftWait *wait = sift_index_get_wait (writer->index, cue->what);
   guint32 latest_row = writer->sleepers[cue->thread].stack_row_plus_one - 1;
 
-  if (wait->stack_row == SIFT_NONE && latest_row != SIFT_NONE)
+  if (wait->stack_row == SIFT_NONE && latest_row != SIFT_NONE && wait->kind != SIFT_WAIT_UNTOLD)
     return;
-  if (wait->stack_row != latest_row)
+  if (wait->stack_row != SIFT_NONE &&
+      (wait->stack_row != latest_row || writer->sleepers[cue->thread].stack_is_spent))
     write_sample (writer, &wait->stack_row, 1, cue->time_ns);
+  writer->sleepers[cue->thread].stack_is_spent = TRUE;
   write_switch (writer, enter_state (writer, wait->state, cue->time_ns, wait->start_ns), cue->time_ns,
                 wait->cpu, TRUE);
   writer->n_waits++;

@@ -31,6 +31,18 @@ read_index (SiftImport *self, SiftProgress *progress, GError **error)
   return sift_perf_index_read (self->perf_file, &self->is_compressed, progress, error);
 }
 
+static void
+note_packing_damage (SiftImport *self, SiftIndex *index)
+{
+  const char *reason = sift_source_get_extras (self->source).damage;
+  g_autofree char *what =
+      reason != NULL ? g_strdup_printf (_ ("it does not unpack cleanly (%s)"), reason) : NULL;
+
+  if (what != NULL)
+    g_ptr_array_insert (index->diagnostics, 0,
+                        sift_diagnostic_new_damage (sift_source_get_name (self->source), what));
+}
+
 SiftImport *
 sift_import_open (const char *path, SiftProgress *progress, GError **error)
 {
@@ -41,10 +53,7 @@ sift_import_open (const char *path, SiftProgress *progress, GError **error)
       (index = read_index (self, progress, error)) == NULL ||
       !sift_source_check_unchanged (self->source, error))
     return NULL;
-  if (sift_source_get_extras (self->source).damage != NULL)
-    g_ptr_array_insert (index->diagnostics, 0,
-                        sift_diagnostic_new_damage (sift_source_get_name (self->source),
-                                                    sift_source_get_extras (self->source).damage));
+  note_packing_damage (self, index);
   self->recording = sift_recording_new (sift_source_get_name (self->source), g_steal_pointer (&index));
   return g_steal_pointer (&self);
 }

@@ -120,6 +120,7 @@ scan_sample (Scan *scan, const SiftPerfRecord *record, GError **error)
       return TRUE;
     }
 
+  scan->index->lacks_times |= !(sample.attr->sample_type & PERF_SAMPLE_TIME);
   if (sample.time_ns == 0 || sample.time_ns == G_MAXUINT64)
     sample.time_ns = scan->highest_ns;
   change = (SiftChange){ sample.time_ns, record->position, { sample.pid, sample.tid } };

@@ -251,14 +251,15 @@ inherit_process (SiftTasks *self, Process *child, Process *parent)
 }
 
 /* The thread that a fork announces. perf also finds tasks by itself while it starts, so one that has done
- * nothing yet is this very thread, not an earlier owner of its id. */
+ * nothing yet is this very thread, not an earlier owner of its id. Without a time, nothing tells owners
+ * apart. */
 static guint32
 add_forked_thread (SiftTasks *self, guint64 time_ns, SiftTaskId id, guint32 program)
 {
   guint32 thread = find_thread (self, id);
   guint32 process;
 
-  if (time_ns == 0 && (thread == SIFT_NONE || !THREAD (thread)->has_run))
+  if (time_ns == 0)
     return ensure_thread (self, id);
   if (thread != SIFT_NONE && THREAD (thread)->last_seen_ns == 0 && !THREAD (thread)->has_run)
     {

@@ -1,5 +1,9 @@
 /* What a filter means for a recording. sift-filter.c has how it is written. */
 
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
 #include "model/sift-filter.h"
 #include "model/sift-pattern.h"
 
@@ -121,6 +125,16 @@ resolve_ranges (SiftFilter *self, const SiftIndex *index, SiftSense sense)
   return spans;
 }
 
+gboolean
+sift_filter_check (SiftFilter *self, const SiftIndex *index, GError **error)
+{
+  for (guint i = 0; i < sift_filter_get_n_terms (self); i++)
+    if (sift_filter_get_term (self, i)->key == SIFT_KEY_TIME && index->lacks_times)
+      return sift_fail (error, SIFT_ERROR_NOTHING_SELECTED,
+                        _ ("This recording’s samples have no times to filter by; record with -T"));
+  return TRUE;
+}
+
 GArray *
 sift_filter_dup_spans (SiftFilter *self, const SiftIndex *index)
 {
@@ -129,6 +143,8 @@ sift_filter_dup_spans (SiftFilter *self, const SiftIndex *index)
 
   if (spans->len == 0)
     sift_array_add (spans, &(SiftSpan){ 0, G_MAXUINT64 });
+  if (!sift_filter_check (self, index, NULL))
+    g_array_set_size (spans, 0);
   unite_spans (spans);
   for (guint i = 0; i < holes->len; i++)
     cut_out (spans, g_array_index (holes, SiftSpan, i));

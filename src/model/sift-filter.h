@@ -63,5 +63,7 @@ gboolean sift_term_matches (const SiftTerm *self, const SiftKeyValue *value);
 gboolean sift_term_matches_state (const SiftTerm *self, const SiftIndex *index, guint32 state);
 /* Whether the terms whose keys have @scope let its @id through. */
 gboolean sift_filter_admits (SiftFilter *self, const SiftIndex *index, SiftScope scope, guint32 id);
+/* Fails if the filter asks about something that @index has not recorded. It then lets nothing through. */
+gboolean sift_filter_check (SiftFilter *self, const SiftIndex *index, GError **error);
 /* The times that the filter lets through, as disjoint SiftSpans in rising order. */
 GArray *sift_filter_dup_spans (SiftFilter *self, const SiftIndex *index);

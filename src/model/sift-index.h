@@ -180,6 +180,7 @@ typedef struct
   GArray *branches;    /* SiftBranch */
   GArray *branch_runs; /* SiftBranchRun, by position */
 
+  gboolean lacks_times; /* some samples were recorded without theirs */
   guint64 first_sample_ns;
   guint64 last_sample_ns;
   guint64 start_ns; /* these two span records of every kind */

@@ -66,7 +66,9 @@ sift_time_range_parse (SiftTimeRange *self, const char *text, GError **error)
       !parse_bound (&self->end, g_strstrip (sides[1])) ||
       !(has_comma || (is_percent_or_open (&self->start) && is_percent_or_open (&self->end))))
     return sift_fail (error, SIFT_ERROR_BAD_FILTER,
-                      _ ("“%s” is not a time range; write one like 448.5,450 or +1.5,+3 or 10%%-20%%"), text);
+                      _ ("“%s” is not a time range; write one like 448.5,450 or +1.5,+3 or 10%%-20%%, and "
+                         "repeat the flag for several"),
+                      text);
 
   if (self->start.kind == self->end.kind && self->start.value > self->end.value)
     return sift_fail (error, SIFT_ERROR_BAD_FILTER, _ ("The time range “%s” ends before it starts"), text);

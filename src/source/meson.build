@@ -1,4 +1,5 @@
 engine_sources += files(
+  'sift-archive.c',
   'sift-folder.c',
   'sift-sniff.c',
   'sift-source.c',

@@ -9,25 +9,66 @@
 
 #include "util/sift-text.h"
 
-char *
-sift_folder_find_recording (const char *path, GError **error)
-{
-  static const char *const names[] = { "perf.data", "perf.data/data", "perf.data.perfparser", "data" };
-  g_autofree char *printable = sift_dup_printable (path);
+#define SEARCH_DEPTH 2
 
-  if (!g_file_test (path, G_FILE_TEST_IS_DIR))
-    return g_strdup (path);
-  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+static char *
+find_in (const char *folder, gboolean is_named)
+{
+  static const char *const names[] = {
+    "perf.data",    "perf.data/data", "perf.data.perfparser", "perf.data.zst",
+    "perf.data.gz", "perf.data.xz",   "perf.data.bz2",        "data"
+  };
+
+  /* The last is too common a name to mean anything in a folder that the user did not name. */
+  for (gsize i = 0; i < G_N_ELEMENTS (names) - (is_named ? 0 : 1); i++)
     {
-      g_autofree char *candidate = g_build_filename (path, names[i], NULL);
+      g_autofree char *candidate = g_build_filename (folder, names[i], NULL);
 
       /* Opening one that is out of reach says why it is. */
       if (g_file_test (candidate, G_FILE_TEST_IS_REGULAR) ||
-          (access (candidate, F_OK) != 0 && errno == EACCES))
+          (is_named && access (candidate, F_OK) != 0 && errno == EACCES))
         return g_steal_pointer (&candidate);
     }
+  return NULL;
+}
+
+static void
+search_below (const char *folder, guint depth, GPtrArray *found)
+{
+  g_autoptr (GDir) entries = depth > 0 ? g_dir_open (folder, 0, NULL) : NULL;
+  const char *name;
+
+  while (entries != NULL && found->len < 2 && (name = g_dir_read_name (entries)) != NULL)
+    {
+      g_autofree char *child = g_build_filename (folder, name, NULL);
+      char *recording;
+
+      if (*name == '.' || g_file_test (child, G_FILE_TEST_IS_SYMLINK) ||
+          !g_file_test (child, G_FILE_TEST_IS_DIR))
+        continue;
+      if ((recording = find_in (child, FALSE)) != NULL)
+        g_ptr_array_add (found, recording);
+      else
+        search_below (child, depth - 1, found);
+    }
+}
+
+char *
+sift_folder_find_recording (const char *path, GError **error)
+{
+  g_autoptr (GPtrArray) found = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *printable = sift_dup_printable (path);
+  char *recording = g_file_test (path, G_FILE_TEST_IS_DIR) ? find_in (path, TRUE) : g_strdup (path);
+
+  if (recording != NULL)
+    return recording;
+  search_below (path, SEARCH_DEPTH, found);
+  if (found->len == 1)
+    return g_ptr_array_steal_index (found, 0);
   g_set_error (error, SIFT_ERROR, SIFT_ERROR_FOREIGN,
-               _ ("The folder “%s” holds no perf.data; name the recording itself"), printable);
+               found->len == 0 ? _ ("The folder “%s” holds no perf.data; name the recording itself")
+                               : _ ("The folder “%s” holds several recordings further down; name one"),
+               printable);
   return NULL;
 }
 

@@ -6,7 +6,6 @@
 
 #include "source/sift-unpack.h"
 
-#include <archive.h>
 #include <archive_entry.h>
 #include <elf.h>
 #include <errno.h>
@@ -15,6 +14,7 @@
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
 
+#include "source/sift-archive.h"
 #include "source/sift-sniff.h"
 #include "util/sift-interner.h"
 #include "util/sift-text.h"
@@ -24,7 +24,6 @@
 #define MAX_NESTING 4
 
 typedef struct archive Archive;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Archive, archive_read_free)
 
 typedef struct
 {
@@ -77,8 +76,7 @@ note_damage (Unpacker *self, Archive *archive)
   const char *reason = archive_error_string (archive);
 
   if (self->result->damage == NULL)
-    self->result->damage = g_strdup_printf (_ ("it cannot be unpacked to the end (%s)"),
-                                            reason != NULL ? reason : _ ("cut short"));
+    self->result->damage = g_strdup (reason != NULL ? reason : _ ("cut short"));
 }
 
 /* Fills the buffer as far as the entry goes. */
@@ -228,23 +226,6 @@ link_entry (Unpacker *self, const char *path, const char *target_path, GError **
          fail_to_write (self, error);
 }
 
-static Archive *
-new_reader (void)
-{
-  Archive *archive = archive_read_new ();
-
-  archive_read_support_filter_gzip (archive);
-  archive_read_support_filter_xz (archive);
-  archive_read_support_filter_bzip2 (archive);
-  archive_read_support_filter_zstd (archive);
-  archive_read_support_format_tar (archive);
-  archive_read_support_format_zip (archive);
-  archive_read_support_format_7zip (archive);
-  archive_read_support_format_raw (archive);
-  archive_read_support_format_empty (archive);
-  return archive;
-}
-
 /* Paths start with a slash, and go on through archives as through folders. The content of a compressed file
  * has no @name, and takes that file's without its suffix. */
 static char *
@@ -260,9 +241,10 @@ dup_path (const char *outer_path, guint depth, const char *name)
 static gboolean
 unpack_archive (Unpacker *self, int fd, const char *outer_path, guint depth, GError **error)
 {
-  g_autoptr (Archive) archive = new_reader ();
+  g_autoptr (SiftArchive) reader = sift_archive_new ();
+  Archive *archive = reader->archive;
   struct archive_entry *entry;
-  int status = archive_read_open_fd (archive, fd, 65536);
+  int status = sift_archive_open (reader, fd);
 
   while (status >= ARCHIVE_WARN && (status = archive_read_next_header (archive, &entry)) >= ARCHIVE_WARN &&
          status != ARCHIVE_EOF)
@@ -273,7 +255,7 @@ unpack_archive (Unpacker *self, int fd, const char *outer_path, guint depth, GEr
       g_autofree char *target_path = link_target != NULL ? dup_path (outer_path, depth, link_target) : NULL;
 
       /* It only started like a packed file. */
-      if (is_raw && archive_filter_count (archive) == 1)
+      if (is_raw && archive_filter_count (archive) == 1 && reader->gzip == NULL)
         return TRUE;
       if (!sift_progress_advance (self->progress, 0, error) ||
           (target_path != NULL ? !link_entry (self, path, target_path, error)
@@ -281,7 +263,7 @@ unpack_archive (Unpacker *self, int fd, const char *outer_path, guint depth, GEr
                                      !unpack_entry (self, archive, entry, path, depth, error)))
         return FALSE;
     }
-  if (status != ARCHIVE_EOF)
+  if (status != ARCHIVE_EOF || !sift_archive_finish (reader))
     note_damage (self, archive);
   return TRUE;
 }
@@ -320,8 +302,10 @@ choose (const Unpacker *self, GError **error)
     g_set_error (error, SIFT_ERROR, SIFT_ERROR_FOREIGN,
                  _ ("“%s” holds several recordings (%s); unpack it and open one"), self->name, names->str);
   else if (self->result->damage != NULL)
-    g_set_error (error, SIFT_ERROR, SIFT_ERROR_DAMAGED, _ ("“%s” is damaged: %s"), self->name,
-                 self->result->damage);
+    g_set_error (
+        error, SIFT_ERROR, SIFT_ERROR_DAMAGED,
+        _ ("“%s” is damaged, or packed in a way that Perfsift cannot undo (%s); try unpacking it first"),
+        self->name, self->result->damage);
   else if (self->result->cache != NULL)
     g_set_error (error, SIFT_ERROR, SIFT_ERROR_FOREIGN,
                  _ ("“%s” is the output of “perf archive”, which has binaries but no recording; pack it "

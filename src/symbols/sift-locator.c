@@ -65,8 +65,6 @@ find_difference (const SiftLocator *self, const SiftWanted *wanted, const SiftEl
 
   if (wanted->build_id.size > 0)
     return sift_build_id_equal (&elf->build_id, &wanted->build_id) ? NULL : _ ("its build id differs");
-  if (wanted->was_replaced)
-    return _ ("it was replaced during the recording");
   /* Copies have new inodes and times, so only the user can vouch for them. */
   if (self->paths->sysroot != NULL)
     return NULL;
@@ -87,6 +85,13 @@ sift_locator_find_binary (const SiftLocator *self, const SiftWanted *wanted, Sif
   const char *difference = elf != NULL ? find_difference (self, wanted, elf) : NULL;
   SiftElf *cached;
 
+  if (wanted->was_replaced && wanted->build_id.size == 0)
+    {
+      *trouble = sift_diagnostic_new (
+          SIFT_CAUSE_BINARY_CHANGED, wanted->path,
+          _ ("%s was replaced during the recording, so what ran before that has no names"), wanted->path);
+      return NULL;
+    }
   if (elf != NULL && difference == NULL)
     return g_steal_pointer (&elf);
   if ((cached =

@@ -82,6 +82,13 @@ def test_a_target_that_cannot_be_written(tmp_path):
     assert os.listdir(tmp_path) == []
 
 
+def test_a_name_that_promises_another_format(tmp_path):
+    assert "does not write .svg files" in cli.refuse("export", cli.EXAMPLE, "-o", tmp_path / "out.svg")
+    assert ".zst files" in cli.refuse("export", cli.EXAMPLE, "--format=perfparser", "-o", tmp_path / "out.zst")
+    assert os.listdir(tmp_path) == []
+    cli.run("export", cli.EXAMPLE, "--format=perfparser", "-o", tmp_path / "out.data")
+
+
 def test_a_write_that_fails_halfway(target):
     line = cli.refuse("export", cli.EXAMPLE, "-o", target,
                       preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)))

@@ -135,7 +135,12 @@ def test_a_recording_without_any_times_still_spans_some(tmp_path):
     data = Builder([Event(fields=pd.IP | pd.TID)])
     data.sample(7, 7, 0)
     data.sample(7, 8, 0)
-    assert sorted(set(cli.export(data.write(tmp_path), tmp_path).times)) == [1, 2]
+    data.fork(7, 8, 7, 7)
+    path = data.write(tmp_path)
+    assert sorted(set(cli.export(path, tmp_path).times)) == [1, 2]
+    assert [thread["tid"] for thread in cli.ask("threads", path)["threads"]] == [7, 8]
+    assert [sample["time_ns"] for sample in cli.samples(path)] == [None, None]
+    assert "no times to filter by" in cli.refuse("report", path, "--time", "10%-20%")
 
 
 def test_a_format_cannot_smuggle_its_program_in(tmp_path):

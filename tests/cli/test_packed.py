@@ -121,12 +121,30 @@ def test_a_cut_archive_gives_what_it_has_and_says_so(tmp_path):
     path = save(tmp_path, packed[:len(packed) // 2])
     report = cli.ask("report", path, "--sort", "comm")
     assert 20000 < report["events"][0]["samples"] < 30000
-    assert "cannot be unpacked to the end" in report["diagnostics"][0]["message"]
+    assert "does not unpack cleanly" in report["diagnostics"][0]["message"]
     assert "is damaged" in cli.refuse("report", path, "--strict")
+
+
+@pytest.mark.parametrize("wrap", [bytes, lambda data: tar({"perf.data": data})], ids=["plain", "tar"])
+def test_a_flipped_bit_in_gzip_is_damage(wrap, tmp_path):
+    packed = bytearray(gzip.compress(wrap(build(5000).as_pipe()), compresslevel=0))
+    packed[packed.index(b"app\0")] ^= 1
+    assert "incorrect data check" in cli.refuse("report", save(tmp_path, packed), "--strict")
+
+
+def test_gzip_members_follow_one_another(tmp_path):
+    content = build().as_file()
+    assert cli.report(save(tmp_path, gzip.compress(content[:99]) + gzip.compress(content[99:])), "comm") == {"app": 5}
 
 
 def test_a_folder_is_searched(tmp_path):
     assert "holds no perf.data" in cli.refuse("threads", tmp_path)
+    for name in ("one/run", "two"):
+        (tmp_path / name).mkdir(parents=True)
+    (tmp_path / "one/run/perf.data.gz").write_bytes(gzip.compress(build(2).as_file()))
+    assert cli.report(tmp_path, "comm") == {"app": 2}
+    build().write(tmp_path / "two", "perf.data")
+    assert "several recordings" in cli.refuse("threads", tmp_path)
     shutil.copy(cli.EXAMPLE, tmp_path / "perf.data.perfparser")
     assert "gallery" in cli.report(tmp_path, "comm")
     build().write(tmp_path, "perf.data")

@@ -198,7 +198,8 @@ def test_a_clipped_wait_brings_its_stack_into_the_export(tmp_path):
     profile = cli.export(data.write(tmp_path), tmp_path, *flags)
     assert perfparser.waits(profile) == [(8, 120, 200), (8, 250, 300)]
     assert [(s.time, s.tid, s.frames[0].address, *s.costs) for s in profile.samples] == [
-        (120, 8, 0x100, "sched:sched_switch"), (150, 7, 0, "cpu-clock")]
+        (120, 8, 0x100, "sched:sched_switch"), (150, 7, 0, "cpu-clock"), (250, 8, 0x100, "sched:sched_switch")]
+    assert cli.report(profile.path, "dso", "--event", "off-cpu", cost="period") == {"app": 130}
     assert cli.report(data.write(tmp_path), "comm,dso", "--event", "off-cpu", *flags, cost="period") == {
         ("worker", "app"): 130}
 
