@@ -1,5 +1,7 @@
 #include "import/sift-perf-binaries.h"
 
+#include "util/sift-sort.h"
+
 /* What tells one binary from another. */
 typedef struct
 {
@@ -15,6 +17,7 @@ struct _SiftPerfBinaries
 {
   SiftIndex *index;
   SiftInterner *identities; /* numbered like the index's binaries */
+  GArray *last_mapped_ns;   /* likewise */
   gboolean has_high_addresses;
 };
 
@@ -25,6 +28,7 @@ sift_perf_binaries_new (SiftIndex *index)
 
   self->index = index;
   self->identities = sift_interner_new ();
+  self->last_mapped_ns = sift_array_new (guint64);
   sift_interner_add (self->identities, &(Identity){ .kind = SIFT_BINARY_UNKNOWN }, sizeof (Identity));
   return self;
 }
@@ -33,6 +37,7 @@ void
 sift_perf_binaries_free (SiftPerfBinaries *self)
 {
   sift_interner_free (self->identities);
+  g_array_unref (self->last_mapped_ns);
   g_free (self);
 }
 
@@ -129,6 +134,7 @@ SiftMap
 sift_perf_binaries_make_map (SiftPerfBinaries *self, const SiftPerfSideBand *record)
 {
   SiftMap map = { record->start, 0, record->file_offset, 0, (guint32) record->is_executable };
+  guint64 *last_mapped_ns;
   gsize length;
   const char *text = sift_cursor_peek_text (&record->name, &length);
   g_autofree char *name = g_strndup (text, length);
@@ -143,6 +149,10 @@ sift_perf_binaries_make_map (SiftPerfBinaries *self, const SiftPerfSideBand *rec
     describe_kernel_map (self, &map, name, record);
   else
     describe_user_map (self, &map, name, record);
+
+  g_array_set_size (self->last_mapped_ns, self->index->binaries->len);
+  last_mapped_ns = sift_array_at (self->last_mapped_ns, guint64, map.binary);
+  *last_mapped_ns = MAX (*last_mapped_ns, record->time_ns);
   return map;
 }
 
@@ -151,9 +161,12 @@ sift_perf_binaries_finish (SiftPerfBinaries *self)
 {
   g_autoptr (SiftInterner) places = sift_interner_new ();
   g_autoptr (GPtrArray) latest_of_place = g_ptr_array_new ();
+  g_autofree guint32 *order = sift_new_indices (self->last_mapped_ns->len);
 
-  for (guint32 id = self->index->binaries->len; id-- > 0;)
+  sift_sort_indices (order, self->last_mapped_ns->len, (const guint64 *) self->last_mapped_ns->data);
+  for (guint32 i = self->last_mapped_ns->len; i-- > 0;)
     {
+      guint32 id = order[i];
       const Identity *identity = sift_interner_get (self->identities, id, NULL);
       guint64 place[2] = { identity->device, identity->raw_path };
       const Identity *latest;

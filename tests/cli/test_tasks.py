@@ -76,6 +76,17 @@ def test_the_old_programs_maps_last_only_while_exec_runs(tmp_path):
         ["[kernel.kallsyms]", "/none/shell"], ["/none/tool", ""]]
 
 
+def test_time_and_not_the_files_order_tells_which_file_replaced_which(tmp_path):
+    data = Builder()
+    for pid, time, n_samples in ((8, 50, 1), (7, 10, 3)):
+        data.map(pid, 0x1000, 0x1000, "/none/app", time=time, inode=pid)
+        for _ in range(n_samples):
+            data.sample(pid, pid, time + 1)
+    notices = cli.ask("report", data.write(tmp_path))["diagnostics"]
+    assert [(notice["cause"], notice["samples"]) for notice in notices] == [("binary-changed", 3),
+                                                                            ("binary-not-found", 1)]
+
+
 def test_the_leaf_is_the_sampled_address_when_the_interrupt_came_later(tmp_path):
     data = Builder([Event(precise=2)])
     data.map(-1, KERNEL_TEXT, 0x1000, "[kernel.kallsyms]_text", mode=KERNEL)

@@ -110,8 +110,8 @@ class Builder:
     def exit(self, pid, tid, time):
         self.side_band(4, self.pack("iiiiQ", pid, 1, tid, 1, time), pid, tid, time)
 
-    def map(self, pid, start, size, path, time=0, offset=0, mode=USER, protection=5, build_id=b""):
-        identity = self.pack("B3x20s", len(build_id), build_id) if build_id else bytes(24)
+    def map(self, pid, start, size, path, time=0, offset=0, mode=USER, protection=5, build_id=b"", inode=0):
+        identity = self.pack("B3x20s", len(build_id), build_id) if build_id else self.pack("8xQ8x", inode)
         body = self.pack("iiQQQ", pid, pid, start, size, offset) + identity + self.pack("II", protection, 2)
         self.side_band(10, body + padded(path), pid, pid, time, misc=mode | bool(build_id) << 14)
 
