@@ -24,7 +24,9 @@ sift_facts_add_number (GVariantBuilder *facts, const char *key, guint64 number)
 static inline void
 sift_facts_add_number_or_null (GVariantBuilder *facts, const char *key, gboolean is_known, guint64 number)
 {
-  sift_facts_add (facts, key, g_variant_new ("mx", is_known, (gint64) number));
+  sift_facts_add (facts, key,
+                  is_known ? g_variant_new_int64 ((gint64) number)
+                           : g_variant_new_maybe (G_VARIANT_TYPE_INT64, NULL));
 }
 
 /* @text is valid UTF-8, or NULL for null. */

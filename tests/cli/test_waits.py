@@ -216,6 +216,16 @@ def test_a_wait_without_a_stack_is_never_charged_to_anothers(tmp_path):
     assert cli.report(data.write(tmp_path), "dso", "--event", "off-cpu", cost="period") == {None: 10, "app": 5}
 
 
+def test_the_text_listing_has_times_fields_wakers_and_stacks(tmp_path):
+    data = build()
+    leave(data, 7, 2_000_000_010, 0x1100)
+    wake(data, WAKING, 8, 7, 2_000_000_015, flags=8)
+    data.switch(7, 7, 2_000_000_020, False)
+    assert cli.run("samples", data.write(tmp_path), "--tid", 7).stdout.splitlines() == [
+        '2.000000009 7/7 app  sched:sched_switch 1  fields {"prev_state":1}', "    [unknown]",
+        '2.000000010 7/7 app  off-cpu:blocked 10  woken_by {"time_ns":2000000015,"interrupt":true}', "    [unknown]"]
+
+
 def test_a_lost_switch_in_makes_no_wait(tmp_path):
     data = build()
     leave(data, 7, 10, 0x1100)
