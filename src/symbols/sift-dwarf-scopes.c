@@ -212,7 +212,7 @@ make_targets (const SiftNames *names)
   return targets;
 }
 
-void
+gboolean
 sift_dwarf_find_places (Dwarf *dwarf, const SiftElf *binary, SiftNames *names)
 {
   g_autoptr (SiftDwarfText) text = sift_dwarf_text_new (names);
@@ -221,10 +221,18 @@ sift_dwarf_find_places (Dwarf *dwarf, const SiftElf *binary, SiftNames *names)
   g_autoptr (GArray) scopes = sift_array_new (Scope);
   Walk walk = { binary, names, text, targets, names->addresses->len, .claimed = claimed, .scopes = scopes };
   Dwarf_Die unit_die, split_die;
+  gboolean is_complete = TRUE;
   guint8 type;
 
   /* Asking each unit for its ranges is cheap, and works where .debug_aranges is missing, as with clang. */
   while (dwarf_get_units (dwarf, walk.unit, &walk.unit, NULL, &type, &unit_die, &split_die) == 0)
     if (type == DW_UT_compile || type == DW_UT_skeleton)
-      walk_unit (&walk, &unit_die, type == DW_UT_skeleton && split_die.addr != NULL ? &split_die : &unit_die);
+      {
+        gboolean is_split = type == DW_UT_skeleton && split_die.addr != NULL;
+
+        walk_unit (&walk, &unit_die, is_split ? &split_die : &unit_die);
+        if (type == DW_UT_skeleton && !is_split && claimed->len > 0)
+          is_complete = FALSE;
+      }
+  return is_complete;
 }
