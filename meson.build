@@ -24,6 +24,8 @@ engine_deps = [
   dependency('gio-unix-2.0', version: '>= 2.74'),
   dependency('json-glib-1.0', version: '>= 1.6'),
   dependency('libarchive', version: '>= 3.4'),
+  dependency('dl'),
+  dependency('libdebuginfod').partial_dependency(compile_args: true),
   dependency('libdw', version: '>= 0.188'),
   dependency('libelf'),
   dependency('libzstd', version: '>= 1.4'),

@@ -6,8 +6,20 @@
 
 #include "util/sift-text.h"
 
+/* What there is to say of a frame. */
 typedef struct
 {
+  const SiftDiagnostic *trouble;
+  const GPtrArray *doubts;
+  gboolean is_unmapped;
+} Verdict;
+
+typedef struct
+{
+  const Verdict *verdicts; /* for each frame */
+  const SiftDiagnostic *unmapped_leaf;
+  const SiftDiagnostic *unmapped_caller;
+
   GPtrArray *notices;
   SiftInterner *messages; /* numbers the notices */
   GArray *last_stack;     /* for each notice, so that a stack counts once */
@@ -30,21 +42,41 @@ count (Tally *tally, const SiftDiagnostic *trouble, guint32 stack, guint32 n_sam
     }
 }
 
-/* For each frame, why it has no name, or NULL. */
-static const SiftDiagnostic **
-find_frame_troubles (const SiftStackSet *stacks)
+static Verdict *
+judge_frames (const SiftStackSet *stacks)
 {
-  const SiftDiagnostic **troubles = g_new0 (const SiftDiagnostic *, (gsize) stacks->frames->len + 1);
+  Verdict *verdicts = g_new0 (Verdict, (gsize) stacks->frames->len + 1);
 
   for (guint32 i = 0; i < stacks->frames->len; i++)
     {
       const SiftFunction *function =
           sift_stack_set_get_real_function (stacks, sift_stack_set_get_frame (stacks, i)->site);
+      const SiftBinaryOutcome *outcome = sift_stack_set_get_outcome (stacks, function->binary);
 
-      if (function->name == 0)
-        troubles[i] = sift_stack_set_get_outcome (stacks, function->binary)->trouble;
+      verdicts[i] = (Verdict){ function->name == 0 ? outcome->trouble : NULL, outcome->doubts,
+                               function->name == 0 && function->binary == 0 };
     }
-  return troubles;
+  return verdicts;
+}
+
+static void
+count_frames (Tally *tally, SiftStack stack, guint32 id, guint32 n_samples)
+{
+  Verdict previous = { 0 };
+
+  for (guint32 i = 0; i < stack.depth; i++)
+    {
+      Verdict verdict = tally->verdicts[stack.frames[i]];
+
+      if (verdict.is_unmapped && !previous.is_unmapped)
+        count (tally, i == 0 ? tally->unmapped_leaf : tally->unmapped_caller, id, n_samples);
+      if (verdict.trouble != NULL && verdict.trouble != previous.trouble)
+        count (tally, verdict.trouble, id, n_samples);
+      for (guint j = 0;
+           verdict.doubts != NULL && verdict.doubts != previous.doubts && j < verdict.doubts->len; j++)
+        count (tally, verdict.doubts->pdata[j], id, n_samples);
+      previous = verdict;
+    }
 }
 
 static int
@@ -63,18 +95,26 @@ collect_from_stacks (const SiftSelection *selection, const SiftStackSet *stacks)
 {
   guint32 n_stacks = sift_interner_get_count (stacks->stacks);
   g_autofree guint32 *n_samples = g_new0 (guint32, (gsize) n_stacks + 1);
-  g_autofree const SiftDiagnostic **troubles = find_frame_troubles (stacks);
+  const char *name = sift_recording_get_name (selection->recording);
+  g_autofree Verdict *verdicts = judge_frames (stacks);
+  g_autoptr (SiftDiagnostic) unmapped_leaf =
+      sift_diagnostic_new (SIFT_CAUSE_ADDRESS_UNMAPPED, name,
+                           _ ("Sampled addresses lie in no recorded map, as in a guest or a hidden kernel; "
+                              "record as root, in the guest itself"));
+  g_autoptr (SiftDiagnostic) unmapped_caller =
+      sift_diagnostic_new (SIFT_CAUSE_ADDRESS_UNMAPPED, name,
+                           _ ("Callers lie in no recorded map, as when code lacks frame pointers; build with "
+                              "them, or record with --call-graph dwarf"));
   g_autoptr (SiftInterner) messages = sift_interner_new ();
   g_autoptr (GArray) last_stack = sift_array_new (guint32);
-  Tally tally = { sift_diagnostics_new (), messages, last_stack };
+  Tally tally = { verdicts, unmapped_leaf, unmapped_caller, sift_diagnostics_new (), messages, last_stack };
 
   for (guint32 i = 0; i < selection->n_rows; i++)
     n_samples[stacks->stack_of_row[selection->rows[i]]]++;
   /* A wait's stack is that of a sample. It counts here only if that is not among the rows. */
   for (guint i = 0; i < selection->waits->len; i++)
     {
-      guint32 row =
-          sift_index_get_wait (selection->index, sift_selection_get_piece (selection, i)->wait)->stack_row;
+      guint32 row = sift_selection_get_stack_row (selection, i);
 
       if (row != SIFT_NONE && !sift_selection_has_row (selection, row))
         n_samples[stacks->stack_of_row[row]]++;
@@ -82,7 +122,6 @@ collect_from_stacks (const SiftSelection *selection, const SiftStackSet *stacks)
 
   for (guint32 id = 0; id < n_stacks; id++)
     {
-      const SiftDiagnostic *previous = NULL;
       SiftStack stack;
 
       if (n_samples[id] == 0)
@@ -90,9 +129,7 @@ collect_from_stacks (const SiftSelection *selection, const SiftStackSet *stacks)
       stack = sift_stack_set_get_stack (stacks, id);
       if (stacks->end_troubles[stack.end] != NULL)
         count (&tally, stacks->end_troubles[stack.end], id, n_samples[id]);
-      for (guint32 i = 0; i < stack.depth; i++)
-        if (troubles[stack.frames[i]] != NULL && troubles[stack.frames[i]] != previous)
-          count (&tally, previous = troubles[stack.frames[i]], id, n_samples[id]);
+      count_frames (&tally, stack, id, n_samples[id]);
     }
   g_ptr_array_sort (tally.notices, compare_notices);
   return tally.notices;
@@ -128,9 +165,7 @@ add_waits_without_stacks (GPtrArray *notices, const SiftSelection *selection)
   guint64 n_waits = 0;
 
   for (guint i = 0; i < selection->waits->len; i++)
-    n_waits +=
-        sift_index_get_wait (selection->index, sift_selection_get_piece (selection, i)->wait)->stack_row ==
-        SIFT_NONE;
+    n_waits += sift_selection_get_stack_row (selection, i) == SIFT_NONE;
   if (n_waits == 0)
     return;
   count = sift_format_count (n_waits);

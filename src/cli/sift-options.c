@@ -6,6 +6,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "unwind/sift-arch.h"
+
 #define EXCLUDE_PREFIX "exclude-"
 #define MAX_JOBS 1024
 
@@ -63,21 +65,53 @@ parse_jobs (const char *option, const char *value, gpointer options, GError **er
   return TRUE;
 }
 
+static gboolean
+check_path (const char *path, GFileTest kind, GError **error)
+{
+  if (path == NULL || g_file_test (path, kind))
+    return TRUE;
+  g_set_error (
+      error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+      g_file_test (path, G_FILE_TEST_EXISTS) ? _ ("“%s” is not a folder") : _ ("“%s” does not exist"), path);
+  return FALSE;
+}
+
 /* A mistyped path would only show as missing names. */
 static gboolean
 check_paths (GOptionContext *context, GOptionGroup *group, gpointer options, GError **error)
 {
   const SiftSymbolPaths *paths = ((SiftOptions *) options)->paths;
-  const char *given[] = { paths->sysroot, paths->buildid_dir, paths->kallsyms };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (given); i++)
-    if (given[i] != NULL && !g_file_test (given[i], G_FILE_TEST_EXISTS))
-      {
-        g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, _ ("“%s” does not exist"), given[i]);
-        return FALSE;
-      }
+  return check_path (paths->sysroot, G_FILE_TEST_IS_DIR, error) &&
+         check_path (paths->buildid_dir, G_FILE_TEST_EXISTS, error) &&
+         check_path (paths->kallsyms, G_FILE_TEST_EXISTS, error) &&
+         check_path (paths->vmlinux, G_FILE_TEST_EXISTS, error);
+}
+
+/* These flags take folders separated by colons, and may be repeated. A folder that is not there is no
+ * mistake, since one list often serves several machines, but it is worth a word. */
+static gboolean
+parse_folders (const char *option, const char *value, gpointer options, GError **error)
+{
+  SiftSymbolPaths *paths = ((SiftOptions *) options)->paths;
+  GStrv *list = g_str_has_prefix (option, "--debug")    ? &paths->debug_paths
+                : g_str_has_prefix (option, "--source") ? &paths->source_paths
+                                                        : &paths->binary_paths;
+  g_auto (GStrv) folders = g_strsplit (value, ":", -1);
+
+  for (char **folder = folders; *folder != NULL; folder++)
+    if (g_file_test (*folder, G_FILE_TEST_EXISTS))
+      sift_symbol_paths_append (list, *folder);
+    else if (**folder != '\0')
+      sift_cli_complain (SIFT_EXIT_SUCCESS, _ ("%s: “%s” does not exist"), option, *folder);
   return TRUE;
 }
+
+#define FOLDERS_ENTRIES(name, other_name, help)                                                              \
+  { name, 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, parse_folders, help, N_ ("DIR:DIR") },           \
+  {                                                                                                          \
+    other_name, 0, G_OPTION_FLAG_FILENAME | G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_CALLBACK, parse_folders       \
+  }
 
 static void
 add_filter_entries (GOptionGroup *group, SiftSense sense)
@@ -115,13 +149,22 @@ sift_options_add_to_context (SiftOptions *self, GOptionContext *context)
     { "sysroot", 0, 0, G_OPTION_ARG_FILENAME, &paths->sysroot,
       N_ ("Look for the recorded binaries under this folder (also --symfs)"), N_ ("DIR") },
     { "symfs", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &paths->sysroot },
+    FOLDERS_ENTRIES ("appPath", "app-path",
+                     N_ ("Look for binaries by name in and below these folders (also --app-path)")),
+    FOLDERS_ENTRIES ("extraLibPaths", "extra-lib-paths",
+                     N_ ("The same, for libraries (also --extra-lib-paths)")),
+    FOLDERS_ENTRIES ("debugPaths", "debug-paths", N_ ("More folders of debug files (also --debug-paths)")),
+    FOLDERS_ENTRIES ("sourcePaths", "source-paths", N_ ("Where source files are now (also --source-paths)")),
     { "buildid-dir", 0, 0, G_OPTION_ARG_FILENAME, &paths->buildid_dir,
-      N_ ("perf’s build-id cache, in place of ~/.debug"), N_ ("DIR") },
-    { "debugPaths", 0, 0, G_OPTION_ARG_FILENAME, &paths->debug_paths,
-      N_ ("More folders of debug files (also --debug-paths)"), N_ ("DIR:DIR") },
-    { "debug-paths", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &paths->debug_paths },
+      N_ ("perf’s build-id cache in place of ~/.debug, or the output of “perf archive”"), N_ ("DIR") },
     { "kallsyms", 0, 0, G_OPTION_ARG_FILENAME, &paths->kallsyms, N_ ("The recorded kernel’s symbols"),
       N_ ("FILE") },
+    { "vmlinux", 0, 0, G_OPTION_ARG_FILENAME, &paths->vmlinux, N_ ("The recorded kernel’s ELF file"),
+      N_ ("FILE") },
+    { "arch", 0, 0, G_OPTION_ARG_STRING, &paths->arch,
+      N_ ("The recorded machine’s architecture, if the file does not tell it"), N_ ("NAME") },
+    { "no-debuginfod", 0, 0, G_OPTION_ARG_NONE, &paths->no_debuginfod,
+      N_ ("Download nothing, even if DEBUGINFOD_URLS is set") },
     { NULL },
   };
   const GOptionEntry run_entries[] = {

@@ -1,6 +1,7 @@
 engine_sources += files(
   'sift-frame-names.c',
   'sift-import.c',
+  'sift-kernel-names.c',
   'sift-objects.c',
   'sift-perf-binaries.c',
   'sift-perf-counters.c',
@@ -15,4 +16,5 @@ engine_sources += files(
   'sift-tasks.c',
   'sift-unwinder.c',
   'sift-waits.c',
+  'sift-wanted.c',
 )

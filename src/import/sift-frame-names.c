@@ -5,7 +5,6 @@
 #include <glib/gi18n-lib.h>
 #include <pthread.h>
 
-#include "import/sift-unwinder.h"
 #include "util/sift-parallel.h"
 #include "util/sift-sort.h"
 
@@ -64,25 +63,34 @@ add_site (SiftStackSet *stacks, guint32 binary, const SiftNames *names, const Si
 }
 
 static void
+note_outcome (SiftStackSet *stacks, guint32 binary, SiftFinding *finding)
+{
+  *sift_stack_set_edit_outcome (stacks, binary) = (SiftBinaryOutcome){
+    .found_file = sift_interner_add_text (stacks->strings, finding->code_file, -1),
+    .names_file = sift_interner_add_text (stacks->strings, finding->names_file, -1),
+    .trouble = g_steal_pointer (&finding->trouble),
+    .doubts = g_steal_pointer (&finding->doubts),
+  };
+}
+
+static void
 run_job (guint item, gpointer data)
 {
   Naming *naming = data;
   const Job *job = sift_array_at (naming->jobs, Job, item);
   const guint32 *frames = naming->order + job->first;
-  g_autofree guint64 *offsets = g_new (guint64, job->n_frames);
+  g_autofree SiftFrameKey *keys = g_new (SiftFrameKey, job->n_frames);
   g_autoptr (SiftNames) names = NULL;
-  g_autofree char *found_path = NULL;
-  SiftDiagnostic *trouble = NULL;
+  g_auto (SiftFinding) finding = { 0 };
 
   if (!sift_progress_advance (naming->progress, 0, NULL))
     return;
   for (guint32 i = 0; i < job->n_frames; i++)
-    offsets[i] = get_key (naming->keys, frames[i])->file_offset;
-  names = sift_objects_name (naming->objects, job->binary, offsets, job->n_frames, &found_path, &trouble);
+    keys[i] = *get_key (naming->keys, frames[i]);
+  names = sift_objects_name (naming->objects, job->binary, keys, job->n_frames, &finding);
 
   pthread_mutex_lock (&naming->lock);
-  *sift_stack_set_edit_outcome (naming->stacks, job->binary) =
-      (SiftBinaryOutcome){ sift_interner_add_text (naming->stacks->strings, found_path, -1), trouble };
+  note_outcome (naming->stacks, job->binary, &finding);
   for (guint32 i = 0; i < job->n_frames; i++)
     {
       const SiftNamedAddress *address = sift_array_at (names->addresses, SiftNamedAddress, i);
@@ -90,7 +98,7 @@ run_job (guint item, gpointer data)
       g_array_index (naming->stacks->frames, SiftFrame, frames[i]) = (SiftFrame){
         .elf_addr = address->elf_addr,
         .site = add_site (naming->stacks, job->binary, names, address),
-        .is_return_address = (gboolean) get_key (naming->keys, frames[i])->is_return_address,
+        .is_return_address = keys[i].role == SIFT_FRAME_CALL,
       };
     }
   pthread_mutex_unlock (&naming->lock);

@@ -5,79 +5,156 @@
 #include <glib/gi18n-lib.h>
 #include <pthread.h>
 
-#include "symbols/sift-kallsyms.h"
+#include "import/sift-kernel-names.h"
+#include "import/sift-wanted.h"
+#include "model/sift-stack-set.h"
+#include "source/sift-unpack.h"
+#include "symbols/sift-find-binary.h"
+#include "util/sift-facts.h"
 
 typedef struct
 {
   pthread_mutex_t lock;
   gboolean was_sought;
   SiftObject *object;
-  SiftDiagnostic *trouble;
+  SiftJit *jit;
+  SiftFinding finding;
 } Slot;
 
 struct _SiftObjects
 {
   const SiftIndex *index;
-  const SiftLocator *locator;
-  Slot *slots; /* one for each binary, and then the kernel's, which its modules share */
-  guint32 n_slots;
-  SiftKallsyms *kallsyms;
+  SiftProgress *progress;
+  GArray *survivors;
+  GHashTable *jitdumps;
+  const char *archive;
+  SiftUnpacked *unpacked;
+  SiftDiagnostic *_Atomic archive_trouble;
+  SiftLocator *locator;
+  SiftKernelNames *kernel;
+  Slot *slots; /* one for each binary */
 };
 
+static const char *
+unpack_cache (gpointer user_data)
+{
+  SiftObjects *self = user_data;
+  g_autoptr (GError) error = NULL;
+  const char *reason;
+
+  if (self->archive == NULL)
+    return NULL;
+  self->unpacked = sift_unpack_cache (self->archive, self->progress, &error);
+  if ((reason = error != NULL ? error->message : self->unpacked->damage) != NULL)
+    self->archive_trouble = sift_diagnostic_new (
+        SIFT_CAUSE_BINARY_NOT_FOUND, self->archive,
+        _ ("%s could not be unpacked whole (%s); run “perf archive” again"), self->archive, reason);
+  return self->unpacked != NULL ? self->unpacked->cache : NULL;
+}
+
 SiftObjects *
-sift_objects_new (const SiftIndex *index, const SiftLocator *locator)
+sift_objects_new (const SiftIndex *index,
+                  const SiftSource *source,
+                  const SiftSymbolPaths *paths,
+                  SiftProgress *progress)
 {
   SiftObjects *self = g_new0 (SiftObjects, 1);
+  SiftRecorded recorded = sift_wanted_describe_recording (index, source);
+  gboolean is_given_archive =
+      paths->buildid_dir != NULL && g_file_test (paths->buildid_dir, G_FILE_TEST_IS_REGULAR);
 
   self->index = index;
-  self->locator = locator;
-  self->n_slots = index->binaries->len + 1;
-  self->slots = g_new0 (Slot, self->n_slots);
-  for (guint32 i = 0; i < self->n_slots; i++)
+  self->progress = progress;
+  self->archive = is_given_archive ? paths->buildid_dir : sift_source_get_extras (source).archive;
+  self->jitdumps = sift_wanted_list_jitdumps (index);
+  recorded.survivors = self->survivors = sift_wanted_list_survivors (index);
+  recorded.unpack_cache = unpack_cache;
+  recorded.user_data = self;
+  self->locator = sift_locator_new (paths, &recorded, progress);
+  self->kernel = sift_kernel_names_new (index, self->locator);
+  self->slots = g_new0 (Slot, index->binaries->len);
+  for (guint32 i = 0; i < index->binaries->len; i++)
     pthread_mutex_init (&self->slots[i].lock, NULL);
   return self;
+}
+
+static void
+close_slot (Slot *slot)
+{
+  g_clear_pointer (&slot->object, sift_object_free);
+  g_clear_pointer (&slot->jit, sift_jit_free);
 }
 
 void
 sift_objects_free (SiftObjects *self)
 {
-  for (guint32 i = 0; i < self->n_slots; i++)
+  for (guint32 i = 0; i < self->index->binaries->len; i++)
     {
       pthread_mutex_destroy (&self->slots[i].lock);
-      g_clear_pointer (&self->slots[i].object, sift_object_free);
-      g_clear_pointer (&self->slots[i].trouble, sift_diagnostic_free);
+      close_slot (&self->slots[i]);
+      sift_finding_clear (&self->slots[i].finding);
     }
-  g_clear_pointer (&self->kallsyms, sift_kallsyms_free);
+  sift_kernel_names_free (self->kernel);
+  sift_locator_free (self->locator);
+  if (self->archive_trouble != NULL)
+    sift_diagnostic_free (self->archive_trouble);
+  g_clear_pointer (&self->unpacked, sift_unpacked_free);
+  g_hash_table_unref (self->jitdumps);
+  g_array_unref (self->survivors);
   g_free (self->slots);
   g_free (self);
 }
 
-static Slot *
-lock_object (SiftObjects *self, guint32 id)
+const char *
+sift_objects_get_arch (const SiftObjects *self)
 {
-  const SiftBinary *binary = sift_index_get_binary (self->index, id);
-  SiftWanted wanted = { sift_index_get_text (self->index, binary->raw_path), binary->build_id, binary->inode,
-                        binary->was_replaced };
-  Slot *slot = &self->slots[id];
+  const char *given = self->locator->paths->arch;
+
+  return given != NULL ? given : sift_facts_get_text (self->index->header, "arch");
+}
+
+static void
+seek (SiftObjects *self, const SiftBinary *binary, Slot *slot)
+{
+  SiftWanted wanted = sift_wanted_describe_binary (self->index, binary);
   SiftElf *elf = NULL;
 
-  pthread_mutex_lock (&slot->lock);
-  if (slot->was_sought)
-    return slot;
-  slot->was_sought = TRUE;
-
-  if (binary->kind == SIFT_BINARY_VDSO)
-    elf = sift_locator_find_vdso (self->locator, &wanted, &slot->trouble);
+  if (binary->kind == SIFT_BINARY_ANONYMOUS)
+    slot->jit = sift_jit_open (
+        self->locator, &(SiftWantedJit){ binary->pid, wanted.path,
+                                         g_hash_table_lookup (self->jitdumps, GINT_TO_POINTER (binary->pid)),
+                                         self->index->has_monotonic_times, wanted.outlived_perf });
+  else if (binary->kind == SIFT_BINARY_VDSO)
+    elf = sift_find_vdso (self->locator, &wanted, &slot->finding);
   else if (binary->kind == SIFT_BINARY_FILE && *wanted.path != '[')
-    elf = sift_locator_find_binary (self->locator, &wanted, &slot->trouble);
-  else if (binary->kind == SIFT_BINARY_ANONYMOUS)
-    slot->trouble = sift_diagnostic_new (
+    elf = sift_find_binary (self->locator, &wanted, &slot->finding);
+  else if (binary->kind == SIFT_BINARY_FILE)
+    slot->finding.trouble = sift_diagnostic_new (
         SIFT_CAUSE_NO_SYMBOLS, wanted.path,
-        _ ("Code that was generated at run time (%s) has no names; “perf inject --jit” can add them"),
-        wanted.path);
+        _ ("%s is code that the kernel lends to processes, and has no names"), wanted.path);
   if (elf != NULL)
-    slot->object = sift_object_new (elf, self->locator);
+    slot->object = sift_object_new (elf, self->locator, &slot->finding);
+}
+
+static Slot *
+lock_slot (SiftObjects *self, guint32 binary)
+{
+  Slot *slot = &self->slots[binary];
+
+  pthread_mutex_lock (&slot->lock);
+  if (!slot->was_sought)
+    seek (self, sift_index_get_binary (self->index, binary), slot);
+  slot->was_sought = TRUE;
   return slot;
+}
+
+const SiftJit *
+sift_objects_get_jit (SiftObjects *self, guint32 binary)
+{
+  Slot *slot = lock_slot (self, binary);
+
+  pthread_mutex_unlock (&slot->lock);
+  return slot->jit;
 }
 
 const SiftRule *
@@ -87,7 +164,7 @@ sift_objects_find_rule (SiftObjects *self,
                         guint32 binary,
                         guint64 file_offset)
 {
-  Slot *slot = lock_object (self, binary);
+  Slot *slot = lock_slot (self, binary);
   const SiftRule *rule = sift_rule_find (store, arch, slot->object, file_offset);
 
   pthread_mutex_unlock (&slot->lock);
@@ -95,98 +172,106 @@ sift_objects_find_rule (SiftObjects *self,
 }
 
 static void
-load_kallsyms (SiftObjects *self, Slot *slot)
+ask (SiftNames *names, const SiftElf *elf, const SiftFrameKey *keys, guint32 n_keys)
 {
-  SiftWantedKernel wanted = { .reference_name = "" };
-
-  for (guint32 i = 0; i < self->index->binaries->len; i++)
+  for (guint32 i = 0; i < n_keys; i++)
     {
-      const SiftBinary *binary = sift_index_get_binary (self->index, i);
+      guint64 elf_addr = keys[i].file_offset;
 
-      if (binary->kind == SIFT_BINARY_KERNEL)
-        wanted =
-            (SiftWantedKernel){ binary->build_id, sift_index_get_text (self->index, binary->reference_name),
-                                binary->reference_addr };
+      /* No function is at address 0, so what lies outside the file's segments gets no name. */
+      if (elf != NULL && !sift_elf_offset_to_addr (elf, keys[i].file_offset, &elf_addr))
+        elf_addr = 0;
+      sift_names_ask (names, elf_addr);
     }
-  self->kallsyms = sift_kallsyms_load (self->locator, &wanted, &slot->trouble);
-}
-
-static SiftDiagnostic *
-name_in_kernel (SiftObjects *self, const SiftBinary *binary, SiftNames *names)
-{
-  const char *path = sift_index_get_text (self->index, binary->path);
-  Slot *slot = &self->slots[self->n_slots - 1];
-
-  if (binary->kind == SIFT_BINARY_KSYMBOL)
-    {
-      sift_names_apply_symbols (names, NULL, 0);
-      for (guint i = 0; i < names->places->len; i++)
-        g_array_index (names->places, SiftPlace, i).function = path;
-      return NULL;
-    }
-
-  pthread_mutex_lock (&slot->lock);
-  if (!slot->was_sought)
-    load_kallsyms (self, slot);
-  slot->was_sought = TRUE;
-  pthread_mutex_unlock (&slot->lock);
-
-  if (self->kallsyms == NULL)
-    {
-      sift_names_apply_symbols (names, NULL, 0);
-      return sift_diagnostic_copy (slot->trouble);
-    }
-  if (sift_kallsyms_name (self->kallsyms, binary->kind == SIFT_BINARY_MODULE ? path : NULL, names))
-    return NULL;
-  return sift_diagnostic_new (
-      SIFT_CAUSE_NO_SYMBOLS, path,
-      _ ("The kernel module %s has no names; pass the /proc/kallsyms of that very boot as --kallsyms"), path);
 }
 
 static void
-ask (SiftNames *names, const SiftElf *elf, const guint64 *file_offsets, guint32 n_offsets)
+name_without_file (SiftNames *names, const SiftFrameKey *keys, guint32 n_keys)
 {
-  for (guint32 i = 0; i < n_offsets; i++)
-    {
-      guint64 elf_addr = file_offsets[i];
+  sift_names_apply_symbols (names, NULL, 0);
+  for (guint32 i = 0; i < n_keys; i++)
+    if (keys[i].role == SIFT_FRAME_TRUNCATED)
+      g_array_index (names->places, SiftPlace,
+                     g_array_index (names->addresses, SiftNamedAddress, i).first_place)
+          .function = SIFT_TRUNCATED;
+}
 
-      /* No function is at address 0, so what lies outside the file's segments gets no name. */
-      if (elf != NULL && !sift_elf_offset_to_addr (elf, file_offsets[i], &elf_addr))
-        elf_addr = 0;
-      sift_names_ask (names, elf_addr);
+static SiftDiagnostic *
+explain_unnamed (const SiftBinary *binary, const char *path, SiftObject *object)
+{
+  if (!sift_object_is_stripped (object))
+    return sift_diagnostic_new (
+        SIFT_CAUSE_NO_SYMBOLS, path,
+        _ ("%s has code that none of its symbols covers, such as the linker’s stubs or stripped parts"),
+        path);
+  return sift_diagnostic_new (
+      SIFT_CAUSE_NO_SYMBOLS, path,
+      binary->kind == SIFT_BINARY_VDSO
+          ? _ ("%s names only its entry points; install the kernel’s debug symbols")
+          : _ ("%s is stripped; install its debug symbols, or point --debugPaths at them"),
+      path);
+}
+
+static void
+move_source (const SiftSymbolPaths *paths, GHashTable *moved, SiftNames *names, const char **file)
+{
+  char *found;
+
+  if (*file == NULL)
+    return;
+  if (!g_hash_table_contains (moved, *file))
+    g_hash_table_insert (moved, (gpointer) *file,
+                         (gpointer) ((found = sift_symbol_paths_find_source (paths, *file)) != NULL
+                                         ? sift_names_keep (names, found)
+                                         : *file));
+  *file = g_hash_table_lookup (moved, *file);
+}
+
+static void
+move_sources (const SiftSymbolPaths *paths, SiftNames *names)
+{
+  g_autoptr (GHashTable) moved = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; paths->source_paths != NULL && i < names->places->len; i++)
+    {
+      move_source (paths, moved, names, &g_array_index (names->places, SiftPlace, i).file);
+      move_source (paths, moved, names, &g_array_index (names->places, SiftPlace, i).declared_in);
     }
 }
 
 SiftNames *
 sift_objects_name (SiftObjects *self,
                    guint32 binary,
-                   const guint64 *file_offsets,
-                   guint32 n_offsets,
-                   char **found_path,
-                   SiftDiagnostic **trouble)
+                   const SiftFrameKey *keys,
+                   guint32 n_keys,
+                   SiftFinding *finding)
 {
   const SiftBinary *info = sift_index_get_binary (self->index, binary);
-  const char *path = sift_index_get_text (self->index, info->path);
   SiftNames *names = sift_names_new ();
-  Slot *slot = lock_object (self, binary);
+  Slot *slot = lock_slot (self, binary);
 
-  *trouble = g_steal_pointer (&slot->trouble);
-  ask (names, slot->object != NULL ? sift_object_get_binary (slot->object) : NULL, file_offsets, n_offsets);
   if (sift_binary_is_in_kernel (info))
-    *trouble = name_in_kernel (self, info, names);
-  else if (slot->object == NULL)
-    sift_names_apply_symbols (names, NULL, 0);
+    sift_kernel_names_fill (self->kernel, info, keys, n_keys, names, &slot->finding);
   else
+    ask (names, slot->object != NULL ? sift_object_get_binary (slot->object) : NULL, keys, n_keys);
+
+  if (slot->jit != NULL)
+    sift_jit_name (slot->jit, names, &slot->finding);
+  else if (slot->object != NULL)
     {
       sift_object_name (slot->object, names);
-      *found_path = g_strdup (sift_object_get_binary (slot->object)->path);
-      /* A vdso is always stripped, and nobody can mend that. */
-      if (info->kind == SIFT_BINARY_FILE && sift_object_is_stripped (slot->object))
-        *trouble = sift_diagnostic_new (
-            SIFT_CAUSE_NO_SYMBOLS, path,
-            _ ("%s is stripped; install its debug symbols, or point --debugPaths at them"), path);
-      g_clear_pointer (&slot->object, sift_object_free);
+      slot->finding.trouble =
+          explain_unnamed (info, sift_index_get_text (self->index, info->path), slot->object);
     }
+  else if (!sift_binary_is_in_kernel (info))
+    name_without_file (names, keys, n_keys);
+  if (slot->finding.names_file == NULL && info->build_id.size > 0 && self->archive_trouble != NULL)
+    sift_finding_add_doubt (&slot->finding, sift_diagnostic_copy (self->archive_trouble));
+  move_sources (self->locator->paths, names);
+
+  close_slot (slot);
+  *finding = slot->finding;
+  slot->finding = (SiftFinding){ 0 };
   pthread_mutex_unlock (&slot->lock);
   return names;
 }

@@ -3,16 +3,25 @@
 
 #pragma once
 
+#include "import/sift-frame-key.h"
 #include "model/sift-index.h"
-#include "symbols/sift-locator.h"
-#include "symbols/sift-names.h"
+#include "source/sift-source.h"
+#include "symbols/sift-jit.h"
 #include "unwind/sift-rule.h"
 
 typedef struct _SiftObjects SiftObjects;
 
-SiftObjects *sift_objects_new (const SiftIndex *index, const SiftLocator *locator);
+/* The arguments must outlive it. @progress may be NULL. */
+SiftObjects *sift_objects_new (const SiftIndex *index,
+                               const SiftSource *source,
+                               const SiftSymbolPaths *paths,
+                               SiftProgress *progress);
 void sift_objects_free (SiftObjects *self);
 
+/* The user's word for the recorded machine, or else the recording's. Empty if neither has one. */
+const char *sift_objects_get_arch (const SiftObjects *self);
+/* The code of an anonymous @binary. It lives until the binary is named. */
+const SiftJit *sift_objects_get_jit (SiftObjects *self, guint32 binary);
 /* The rule lives in @store, until the binary is named. */
 const SiftRule *sift_objects_find_rule (SiftObjects *self,
                                         SiftInterner *store,
@@ -20,13 +29,11 @@ const SiftRule *sift_objects_find_rule (SiftObjects *self,
                                         guint32 binary,
                                         guint64 file_offset);
 
-/* Names @n_offsets places in @binary, and closes it. It gives the path that it was read from, if any,
- * and what to say of the places that stay unnamed, if anything. */
+/* Names @n_keys frames of @binary, fills @finding, and closes the binary. */
 SiftNames *sift_objects_name (SiftObjects *self,
                               guint32 binary,
-                              const guint64 *file_offsets,
-                              guint32 n_offsets,
-                              char **found_path,
-                              SiftDiagnostic **trouble);
+                              const SiftFrameKey *keys,
+                              guint32 n_keys,
+                              SiftFinding *finding);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftObjects, sift_objects_free)

@@ -8,6 +8,7 @@ typedef struct
   guint64 device;
   guint64 inode;
   guint64 generation; /* tells apart the files that had one inode; 0 if perf made the map up */
+  guint64 start;      /* of a module, which is another binary each time that it is loaded elsewhere */
   SiftBuildId build_id;
   guint32 raw_path;
   guint32 kind;
@@ -54,6 +55,7 @@ add_binary (SiftPerfBinaries *self, SiftBinaryKind kind, const char *path, const
       identity.device = record->device;
       identity.inode = record->inode;
       identity.generation = record->generation;
+      identity.start = kind == SIFT_BINARY_MODULE ? record->start : 0;
       identity.build_id = record->build_id;
     }
   binary = sift_interner_add (self->identities, &identity, sizeof identity);
@@ -66,6 +68,9 @@ add_binary (SiftPerfBinaries *self, SiftBinaryKind kind, const char *path, const
                         .raw_path = identity.raw_path,
                         .build_id = identity.build_id,
                         .inode = identity.inode,
+                        .generation = identity.generation,
+                        .first_mapped_ns = G_MAXUINT64,
+                        .last_mapper = SIFT_NONE,
                     });
   return binary;
 }
@@ -94,11 +99,14 @@ describe_kernel_map (SiftPerfBinaries *self, SiftMap *map, const char *name, con
 }
 
 static gboolean
-is_anonymous (const char *name)
+is_anonymous (const char *name, const SiftPerfSideBand *record)
 {
   static const char *const prefixes[] = { "//anon", "/dev/zero", "/anon_hugepage", "[heap]",
                                           "[stack", "[anon",     "/SYSV" };
 
+  /* Runtimes that never map code both writable and executable, such as .NET, keep it in a memfd. */
+  if (record->is_huge_page || (g_str_has_prefix (name, "/memfd:") && record->build_id.size == 0))
+    return TRUE;
   for (gsize i = 0; i < G_N_ELEMENTS (prefixes); i++)
     if (g_str_has_prefix (name, prefixes[i]))
       return TRUE;
@@ -108,7 +116,7 @@ is_anonymous (const char *name)
 static void
 describe_user_map (SiftPerfBinaries *self, SiftMap *map, const char *name, const SiftPerfSideBand *record)
 {
-  if (is_anonymous (name) || record->is_huge_page)
+  if (is_anonymous (name, record))
     {
       map->file_offset = map->start;
       if (map->is_executable)
@@ -116,6 +124,7 @@ describe_user_map (SiftPerfBinaries *self, SiftMap *map, const char *name, const
           g_autofree char *perf_map = g_strdup_printf ("/tmp/perf-%d.map", record->pid);
 
           map->binary = add_binary (self, SIFT_BINARY_ANONYMOUS, perf_map, NULL);
+          g_array_index (self->index->binaries, SiftBinary, map->binary).pid = record->pid;
         }
     }
   else if (g_str_has_prefix (name, "[vdso"))
@@ -135,6 +144,7 @@ sift_perf_binaries_make_map (SiftPerfBinaries *self, const SiftPerfSideBand *rec
 {
   SiftMap map = { record->start, 0, record->file_offset, 0, (guint32) record->is_executable };
   guint64 *last_mapped_ns;
+  SiftBinary *binary;
   gsize length;
   const char *text = sift_cursor_peek_text (&record->name, &length);
   g_autofree char *name = g_strndup (text, length);
@@ -149,6 +159,11 @@ sift_perf_binaries_make_map (SiftPerfBinaries *self, const SiftPerfSideBand *rec
     describe_kernel_map (self, &map, name, record);
   else
     describe_user_map (self, &map, name, record);
+
+  binary = sift_array_at (self->index->binaries, SiftBinary, map.binary);
+  binary->first_mapped_ns = MIN (binary->first_mapped_ns, record->time_ns);
+  if (map.is_executable && binary->code.end == 0)
+    binary->code = map;
 
   g_array_set_size (self->last_mapped_ns, self->index->binaries->len);
   last_mapped_ns = sift_array_at (self->last_mapped_ns, guint64, map.binary);

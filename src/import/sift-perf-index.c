@@ -297,6 +297,15 @@ is_all_timed (const SiftPerfFile *file)
   return sift_perf_attr_has_flag (attr, SIFT_ATTR_SAMPLE_ID_ALL) && attr->sample_type & PERF_SAMPLE_TIME;
 }
 
+static gboolean
+has_monotonic_times (const SiftPerfFile *file)
+{
+  const SiftPerfAttr *attr = &sift_perf_file_get_event (file, 0)->attr;
+
+  return sift_perf_attr_has_flag (attr, SIFT_ATTR_USE_CLOCKID) && attr->clockid == CLOCK_MONOTONIC &&
+         attr->sample_type & PERF_SAMPLE_TIME;
+}
+
 SiftIndex *
 sift_perf_index_read (SiftPerfFile *file, gboolean *is_compressed, SiftProgress *progress, GError **error)
 {
@@ -322,6 +331,7 @@ sift_perf_index_read (SiftPerfFile *file, gboolean *is_compressed, SiftProgress 
   sift_perf_file_finish (file);
   sift_index_set_header (index, sift_perf_features_describe (file));
   add_events (index, file);
+  index->has_monotonic_times = has_monotonic_times (file);
   sift_perf_notices_add (index, file, stream, &scan.oddities);
   sift_perf_binaries_finish (binaries);
   sift_perf_counters_settle (counters, &index->rows);

@@ -7,7 +7,6 @@
 #include "import/sift-frame-names.h"
 #include "import/sift-unwinder.h"
 #include "perfdata/sift-perf-fetch.h"
-#include "util/sift-facts.h"
 #include "util/sift-parallel.h"
 #include "util/sift-sort.h"
 
@@ -69,13 +68,8 @@ make_plan (const SiftSelection *selection)
   for (guint32 i = 0; i < selection->n_rows; i++)
     choose_row (rows, is_chosen, selection->rows[i]);
   for (guint i = 0; i < selection->waits->len; i++)
-    {
-      guint32 row =
-          sift_index_get_wait (selection->index, sift_selection_get_piece (selection, i)->wait)->stack_row;
-
-      if (row != SIFT_NONE)
-        choose_row (rows, is_chosen, row);
-    }
+    if (sift_selection_get_stack_row (selection, i) != SIFT_NONE)
+      choose_row (rows, is_chosen, sift_selection_get_stack_row (selection, i));
 
   for (guint32 row = 0; row < rows->count; row++)
     if (is_chosen[row])
@@ -200,10 +194,7 @@ sift_perf_stacks_build (const SiftPerfFile *file,
                         GError **error)
 {
   const SiftIndex *index = selection->index;
-  SiftExtras extras = sift_source_get_extras (file->source);
-  SiftLocator locator = { paths, sift_facts_get_text (index->header, "os_release"),
-                          sift_source_get_modified (file->source), extras.cache, extras.kallsyms };
-  g_autoptr (SiftObjects) objects = sift_objects_new (index, &locator);
+  g_autoptr (SiftObjects) objects = sift_objects_new (index, file->source, paths, progress);
   g_autoptr (GPtrArray) unwinders = g_ptr_array_new_with_free_func ((GDestroyNotify) sift_unwinder_free);
   g_autoptr (SiftStackSet) stacks = sift_stack_set_new ();
   Build build = { file, index, objects, progress, .unwinders = unwinders };

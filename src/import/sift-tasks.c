@@ -369,6 +369,7 @@ sift_tasks_map (SiftTasks *self, SiftTaskId id, const SiftMap *map)
   Process *live = PROCESS (process);
 
   sift_address_spaces_insert (self->index->spaces, &live->space, map);
+  g_array_index (self->index->binaries, SiftBinary, map->binary).last_mapper = process;
   if (live->is_in_exec && map->is_executable)
     sift_address_spaces_insert (self->index->spaces, &live->exec_space, map);
   if (live->awaits_program != SIFT_RENAME_PLAIN && map->is_executable &&

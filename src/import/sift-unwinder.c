@@ -1,11 +1,10 @@
 #include "import/sift-unwinder.h"
 
-#include "util/sift-facts.h"
-
 /* More than a record can hold or a stack dump can yield, unless unwind tables lead in a circle. */
 #define MAX_DEPTH 16384
 /* Frame-pointer chains are full of unmapped addresses. They all become this one frame. */
 #define UNKNOWN_FRAME 0
+#define TRUNCATED_FRAME 1
 
 struct _SiftUnwinder
 {
@@ -24,10 +23,12 @@ struct _SiftUnwinder
   guint32 kernel_space;
   const SiftMap *last_map;
   guint32 last_map_space;
+  const SiftJit *last_jit; /* if the last map is anonymous */
+  guint64 time_ns;
   SiftMode leaf_mode;
   gboolean awaits_leaf;
   guint32 depth;
-  guint32 words[1 + MAX_DEPTH]; /* its SiftStackEnd, and then its frames */
+  guint32 words[1 + MAX_DEPTH + 1]; /* its SiftStackEnd, its frames, and the mark of a cut */
 };
 
 SiftUnwinder *
@@ -36,7 +37,7 @@ sift_unwinder_new (const SiftIndex *index, const SiftPerfDeferred *deferred, Sif
   SiftUnwinder *self = g_new0 (SiftUnwinder, 1);
 
   self->index = index;
-  self->arch_name = sift_facts_get_text (index->header, "arch");
+  self->arch_name = sift_objects_get_arch (objects);
   self->deferred = deferred;
   self->objects = objects;
   self->frames = sift_interner_new ();
@@ -44,6 +45,7 @@ sift_unwinder_new (const SiftIndex *index, const SiftPerfDeferred *deferred, Sif
   self->rule_store = sift_interner_new ();
   self->rules = g_ptr_array_new ();
   sift_interner_add (self->frames, &(SiftFrameKey){ 0 }, sizeof (SiftFrameKey));
+  sift_interner_add (self->frames, &(SiftFrameKey){ .role = SIFT_FRAME_TRUNCATED }, sizeof (SiftFrameKey));
   return self;
 }
 
@@ -57,22 +59,34 @@ sift_unwinder_free (SiftUnwinder *self)
   g_free (self);
 }
 
+static void
+find_map (SiftUnwinder *self, guint32 space, guint64 addr)
+{
+  const SiftMap *map = sift_address_spaces_find (self->index->spaces, space, addr);
+
+  self->last_map = map;
+  self->last_map_space = space;
+  self->last_jit =
+      map != NULL && sift_index_get_binary (self->index, map->binary)->kind == SIFT_BINARY_ANONYMOUS
+          ? sift_objects_get_jit (self->objects, map->binary)
+          : NULL;
+}
+
 static inline guint32
-find_frame (SiftUnwinder *self, guint32 space, guint64 runtime_addr, gboolean is_return_address)
+find_frame (SiftUnwinder *self, guint32 space, guint64 runtime_addr, SiftFrameRole role)
 {
   /* A call can be the last instruction of its function or map, so a caller is where the call is. */
-  guint64 addr = runtime_addr - (is_return_address ? 1 : 0);
+  guint64 addr = runtime_addr - (role == SIFT_FRAME_CALL ? 1 : 0);
   const SiftMap *map = self->last_map;
   SiftFrameKey key;
 
   if (map == NULL || space != self->last_map_space || addr < map->start || addr >= map->end)
-    {
-      map = self->last_map = sift_address_spaces_find (self->index->spaces, space, addr);
-      self->last_map_space = space;
-    }
-  if (map == NULL || !map->is_executable || map->binary == 0)
+    find_map (self, space, addr);
+  if ((map = self->last_map) == NULL || !map->is_executable || map->binary == 0)
     return UNKNOWN_FRAME;
-  key = (SiftFrameKey){ addr - map->start + map->file_offset, map->binary, (guint32) is_return_address };
+  key = (SiftFrameKey){ addr - map->start + map->file_offset, map->binary, role };
+  if (G_UNLIKELY (self->last_jit != NULL))
+    key.file_offset = sift_jit_find_offset (self->last_jit, addr, self->time_ns);
   return sift_interner_add (self->frames, &key, sizeof key);
 }
 
@@ -130,10 +144,11 @@ add_callchain (SiftUnwinder *self, const SiftPerfSample *sample, guint n_user_fr
         }
       else if (mode != SIFT_MODE_USER || n_user_frames > 0)
         {
-          /* The kernel's part also holds the exact addresses that interrupts hit, and does not say which. */
-          push_after_leaf (
-              self, find_frame (self, get_space (self, mode), addr, mode == SIFT_MODE_USER && !is_first),
-              mode);
+          SiftFrameRole role = is_first                 ? SIFT_FRAME_EXACT
+                               : mode == SIFT_MODE_USER ? SIFT_FRAME_CALL
+                                                        : SIFT_FRAME_KERNEL_CALLER;
+
+          push_after_leaf (self, find_frame (self, get_space (self, mode), addr, role), mode);
           n_user_frames -= mode == SIFT_MODE_USER;
           is_first = FALSE;
         }
@@ -146,7 +161,7 @@ add_branch_callers (SiftUnwinder *self, SiftCursor branches)
 {
   while (sift_cursor_remaining (&branches) > 0)
     {
-      push (self, find_frame (self, self->user_space, sift_cursor_u64 (&branches), FALSE));
+      push (self, find_frame (self, self->user_space, sift_cursor_u64 (&branches), SIFT_FRAME_EXACT));
       sift_cursor_consume_array (&branches, 2, sizeof (guint64));
     }
 }
@@ -174,8 +189,8 @@ unwind (SiftUnwinder *self, SiftMachine *machine, gboolean dump_is_full)
 
   while (step != SIFT_STEP_ENDED && self->depth < MAX_DEPTH)
     {
-      guint32 frame =
-          find_frame (self, self->user_space, machine->registers[arch->pc], step != SIFT_STEP_INTERRUPTED);
+      guint32 frame = find_frame (self, self->user_space, machine->registers[arch->pc],
+                                  step == SIFT_STEP_INTERRUPTED ? SIFT_FRAME_EXACT : SIFT_FRAME_CALL);
 
       if (frame == UNKNOWN_FRAME && step == SIFT_STEP_GUESSED)
         break;
@@ -203,7 +218,7 @@ add_frames (SiftUnwinder *self, const SiftPerfSample *sample, SiftMode mode)
   self->leaf_mode = mode;
   self->awaits_leaf = (attr->sample_type & PERF_SAMPLE_IP) != 0;
   if (self->awaits_leaf)
-    push (self, find_frame (self, get_space (self, mode), sample->ip, FALSE));
+    push (self, find_frame (self, get_space (self, mode), sample->ip, SIFT_FRAME_EXACT));
   add_callchain (self, sample, can_unwind ? 0 : has_branch_callers ? 1 : MAX_DEPTH);
 
   if (can_unwind)
@@ -222,8 +237,9 @@ intern_stack (SiftUnwinder *self)
 static void
 enter_row (SiftUnwinder *self, guint32 row)
 {
+  self->time_ns = self->index->rows.time_ns[row];
   self->user_space = self->index->rows.space[row];
-  self->kernel_space = sift_index_get_kernel_space (self->index, self->index->rows.time_ns[row]);
+  self->kernel_space = sift_index_get_kernel_space (self->index, self->time_ns);
 }
 
 guint32
@@ -232,6 +248,8 @@ sift_unwinder_add_sample (SiftUnwinder *self, const SiftPerfSample *sample, guin
   enter_row (self, row);
   self->depth = 0;
   self->words[0] = add_frames (self, sample, self->index->rows.mode[row]);
+  if (self->words[0] != SIFT_STACK_END_NORMAL && self->words[0] != SIFT_STACK_END_UNKNOWN_ARCH)
+    self->words[++self->depth] = TRUNCATED_FRAME;
   return intern_stack (self);
 }
 
@@ -239,9 +257,10 @@ sift_unwinder_add_sample (SiftUnwinder *self, const SiftPerfSample *sample, guin
 static guint32
 find_branch_end (SiftUnwinder *self, guint64 addr)
 {
-  guint32 frame = addr != 0 ? find_frame (self, self->user_space, addr, FALSE) : UNKNOWN_FRAME;
+  guint32 frame = addr != 0 ? find_frame (self, self->user_space, addr, SIFT_FRAME_EXACT) : UNKNOWN_FRAME;
 
-  return frame != UNKNOWN_FRAME || addr == 0 ? frame : find_frame (self, self->kernel_space, addr, FALSE);
+  return frame != UNKNOWN_FRAME || addr == 0 ? frame
+                                             : find_frame (self, self->kernel_space, addr, SIFT_FRAME_EXACT);
 }
 
 void

@@ -9,14 +9,6 @@
 
 typedef struct _SiftUnwinder SiftUnwinder;
 
-/* A frame before it has a name. It holds no run-time address, so all processes share it. */
-typedef struct
-{
-  guint64 file_offset;
-  guint32 binary;
-  guint32 is_return_address;
-} SiftFrameKey;
-
 SiftUnwinder *sift_unwinder_new (const SiftIndex *index,
                                  const SiftPerfDeferred *deferred,
                                  SiftObjects *objects);

@@ -7,7 +7,6 @@
 #include "model/sift-pattern.h"
 
 #define LIST_FILE_PREFIX "file://"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 struct _SiftFilter
 {
@@ -190,8 +189,8 @@ add_lines_of_file (SiftFilter *self, SiftKey key, SiftSense sense, const char *p
     return sift_fail (error, SIFT_ERROR_BAD_FILTER, _ ("The list “%s” is not UTF-8 text; save it as UTF-8"),
                       path);
 
-  lines = g_strsplit_set (text + (g_str_has_prefix (text, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0),
-                          "\r\n", -1);
+  lines = g_strsplit_set (
+      text + (g_str_has_prefix (text, SIFT_BYTE_ORDER_MARK) ? strlen (SIFT_BYTE_ORDER_MARK) : 0), "\r\n", -1);
   for (char **line = lines; *line != NULL; line++)
     if (*g_strstrip (*line) != '\0' && !add_item (self, key, sense, *line, error))
       {

@@ -49,7 +49,10 @@ apply_build_ids (SiftIndex *self)
       binary->path = sift_interner_add_text (self->strings, sift_facts_get_text (entry, "path"), -1);
       if (binary->build_id.size == 0 && !binary->was_replaced &&
           !g_hash_table_contains (ambiguous, sift_index_get_text (self, binary->path)))
-        binary->build_id = sift_build_id_make (id->data, id->len);
+        {
+          binary->build_id = sift_build_id_make (id->data, id->len);
+          binary->id_is_by_path = TRUE;
+        }
     }
 }
 

@@ -96,8 +96,14 @@ typedef struct
   guint32 path;
   guint32 raw_path; /* its bytes as recorded, which need not be UTF-8: for opening it */
   SiftBuildId build_id;
-  guint64 inode;          /* 0 if unknown */
-  gboolean was_replaced;  /* by another file at its path, while perf recorded */
+  gboolean id_is_by_path; /* it is of the file that perf found at that path when it ended */
+  guint64 inode;          /* these two are 0 if unknown */
+  guint64 generation;
+  gboolean was_replaced; /* by another file at its path, while perf recorded */
+  SiftMap code;          /* its first executable map, as recorded; all zeros if it has none */
+  guint64 first_mapped_ns;
+  guint32 last_mapper;    /* a process, or SIFT_NONE */
+  gint32 pid;             /* of anonymous code: whose it is */
   guint32 reference_name; /* of the kernel: a symbol, and the address it had, which give its relocation */
   guint64 reference_addr;
 } SiftBinary;
@@ -180,7 +186,8 @@ typedef struct
   GArray *branches;    /* SiftBranch */
   GArray *branch_runs; /* SiftBranchRun, by position */
 
-  gboolean lacks_times; /* some samples were recorded without theirs */
+  gboolean lacks_times;         /* some samples were recorded without theirs */
+  gboolean has_monotonic_times; /* they are CLOCK_MONOTONIC's, as with `perf record -k mono` */
   guint64 first_sample_ns;
   guint64 last_sample_ns;
   guint64 start_ns; /* these two span records of every kind */

@@ -48,6 +48,13 @@ sift_selection_get_piece (const SiftSelection *self, guint i)
   return sift_array_at (self->waits, SiftWaitPiece, i);
 }
 
+/* The sample whose stack the piece number @i has, or SIFT_NONE. It need not be among the rows. */
+static inline guint32
+sift_selection_get_stack_row (const SiftSelection *self, guint i)
+{
+  return sift_index_get_wait (self->index, sift_selection_get_piece (self, i)->wait)->stack_row;
+}
+
 gboolean sift_selection_has_row (const SiftSelection *self, guint32 row);
 /* The event that ranks things: the file's first that has selected samples, or else its main one. */
 guint32 sift_selection_get_main_event (const SiftSelection *self);

@@ -4,6 +4,7 @@ static void
 clear_outcome (gpointer data)
 {
   g_clear_pointer (&((SiftBinaryOutcome *) data)->trouble, sift_diagnostic_free);
+  g_clear_pointer (&((SiftBinaryOutcome *) data)->doubts, g_ptr_array_unref);
 }
 
 SiftStackSet *

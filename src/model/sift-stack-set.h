@@ -40,6 +40,9 @@ typedef struct
   gboolean is_return_address;
 } SiftFrame;
 
+/* The function of the frame that stands in for the missing root of a stack. It is in no binary. */
+#define SIFT_TRUNCATED "[truncated]"
+
 /* Why a stack's last frame is its last. */
 typedef enum
 {
@@ -59,8 +62,10 @@ typedef struct
 /* What became of one binary of the index. */
 typedef struct
 {
-  guint32 found_file;      /* text: where it was read from */
+  guint32 found_file;      /* text: where its code was read from */
+  guint32 names_file;      /* text: the file that gave its names */
   SiftDiagnostic *trouble; /* why frames in it have no name, or NULL */
+  GPtrArray *doubts;       /* SiftDiagnostics that concern its named frames too, or NULL */
 } SiftBinaryOutcome;
 
 typedef struct

@@ -111,3 +111,12 @@ sift_folder_find_kallsyms (const char *path)
   return kallsyms != NULL && g_file_test (kallsyms, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer (&kallsyms)
                                                                             : NULL;
 }
+
+char *
+sift_folder_find_archive (const char *path)
+{
+  g_autofree char *folder = dup_folder (path);
+  g_autofree char *archive = g_strconcat (folder != NULL ? folder : path, ".tar.bz2", NULL);
+
+  return g_file_test (archive, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer (&archive) : NULL;
+}

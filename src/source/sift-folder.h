@@ -12,3 +12,5 @@ char *sift_folder_find_recording (const char *path, GError **error);
 /* These two give what lies beside the file at @path, if that is a folder's "data". The parts go by number. */
 GStrv sift_folder_list_parts (const char *path);
 char *sift_folder_find_kallsyms (const char *path);
+/* What `perf archive` wrote beside the recording at @path, or NULL. */
+char *sift_folder_find_archive (const char *path);

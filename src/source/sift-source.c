@@ -34,6 +34,8 @@ struct _SiftSource
   struct stat given; /* of the file before any unpacking */
   SiftUnpacked *unpacked;
   char *kallsyms;
+  char *archive;
+  gint64 created_ns;
 };
 
 #define PART(i) sift_array_at (self->parts, Part, i)
@@ -115,6 +117,7 @@ sift_source_open (const char *path, SiftProgress *progress, GError **error)
   g_autoptr (SiftSource) self = g_new0 (SiftSource, 1);
   g_autofree char *found =
       strcmp (path, "-") == 0 ? g_strdup (path) : sift_folder_find_recording (path, error);
+  struct statx birth;
 
   self->parts = sift_array_new (Part);
   g_array_set_clear_func (self->parts, close_part);
@@ -126,6 +129,9 @@ sift_source_open (const char *path, SiftProgress *progress, GError **error)
   if (!open_first_part (self, found, progress, error))
     return NULL;
   self->given = PART (0)->status;
+  if (statx (PART (0)->fd, "", AT_EMPTY_PATH, STATX_BTIME, &birth) == 0 && birth.stx_mask & STATX_BTIME)
+    self->created_ns = birth.stx_btime.tv_sec * (gint64) SIFT_NS_PER_SECOND + birth.stx_btime.tv_nsec;
+  self->archive = sift_folder_find_archive (found);
   if (self->format == SIFT_FORMAT_PACKED &&
       ((self->unpacked = sift_unpack (PART (0)->fd, self->name, progress, error)) == NULL ||
        !open_first_part (self, self->unpacked->recording, progress, error)))
@@ -141,6 +147,7 @@ sift_source_free (SiftSource *self)
   g_array_unref (self->parts);
   g_clear_pointer (&self->unpacked, sift_unpacked_free);
   g_free (self->kallsyms);
+  g_free (self->archive);
   g_free (self->name);
   g_free (self);
 }
@@ -203,8 +210,8 @@ SiftExtras
 sift_source_get_extras (const SiftSource *self)
 {
   if (self->unpacked == NULL)
-    return (SiftExtras){ .kallsyms = self->kallsyms };
-  return (SiftExtras){ self->unpacked->cache, self->kallsyms, self->unpacked->damage };
+    return (SiftExtras){ .kallsyms = self->kallsyms, .archive = self->archive };
+  return (SiftExtras){ self->unpacked->cache, self->kallsyms, self->unpacked->damage, self->archive };
 }
 
 struct timespec
@@ -214,6 +221,12 @@ sift_source_get_modified (const SiftSource *self)
   if (self->unpacked != NULL && self->unpacked->modified != 0)
     return (struct timespec){ self->unpacked->modified, SIFT_NS_PER_SECOND - 1 };
   return self->given.st_mtim;
+}
+
+gint64
+sift_source_get_created_ns (const SiftSource *self)
+{
+  return self->created_ns;
 }
 
 mode_t

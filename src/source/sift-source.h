@@ -26,6 +26,7 @@ typedef struct
   const char *cache;    /* the output of `perf archive`, as a build-id cache */
   const char *kallsyms; /* from `perf record --kcore` */
   const char *damage;   /* why it could not be unpacked whole */
+  const char *archive;  /* the output of `perf archive` beside it, still packed */
 } SiftExtras;
 
 /* "-" is standard input, and a folder is searched for perf.data. What cannot seek, or is packed, goes to
@@ -48,6 +49,8 @@ SiftExtras sift_source_get_extras (const SiftSource *self);
 /* When the recording was last written, and the permissions of the file that the user has. */
 struct timespec sift_source_get_modified (const SiftSource *self);
 mode_t sift_source_get_mode (const SiftSource *self);
+/* When that file came to be, since 1970, or 0 if its file system does not say. */
+gint64 sift_source_get_created_ns (const SiftSource *self);
 /* Whether @status is of a file that the source is read from. */
 gboolean sift_source_includes (const SiftSource *self, const struct stat *status);
 /* Call this after reading: it fails if what was read cannot be trusted. */

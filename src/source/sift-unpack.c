@@ -319,8 +319,8 @@ choose (const Unpacker *self, GError **error)
   return NULL;
 }
 
-SiftUnpacked *
-sift_unpack (int fd, const char *name, SiftProgress *progress, GError **error)
+static SiftUnpacked *
+unpack (int fd, const char *name, gboolean needs_recording, SiftProgress *progress, GError **error)
 {
   g_autoptr (SiftUnpacked) result = g_new0 (SiftUnpacked, 1);
   g_autofree guint8 *buffer = g_malloc (BUFFER_SIZE);
@@ -329,18 +329,46 @@ sift_unpack (int fd, const char *name, SiftProgress *progress, GError **error)
   g_autoptr (GHashTable) places = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   Unpacker self = { result, name, progress, buffer, folders, candidates, places };
   const Candidate *chosen = NULL;
+  gboolean is_fine;
 
   g_array_set_clear_func (candidates, clear_candidate);
-  sift_progress_begin (progress, _ ("Unpacking the recording"), 0);
   if ((result->folder = g_dir_make_tmp ("perfsift-XXXXXX", NULL)) == NULL || lseek (fd, 0, SEEK_SET) != 0)
-    fail_to_write (&self, error);
-  else if (unpack_archive (&self, fd, "/recording", 1, error))
-    chosen = choose (&self, error);
+    is_fine = fail_to_write (&self, error);
+  else
+    is_fine = unpack_archive (&self, fd, "/recording", 1, error) &&
+              (!needs_recording || (chosen = choose (&self, error)) != NULL);
   g_clear_error (&self.refusal);
-  if (chosen == NULL)
-    return NULL;
+  if (chosen != NULL)
+    {
+      result->recording = g_strdup (chosen->path);
+      result->modified = chosen->modified;
+    }
+  return is_fine ? g_steal_pointer (&result) : NULL;
+}
 
-  result->recording = g_strdup (chosen->path);
-  result->modified = chosen->modified;
-  return g_steal_pointer (&result);
+SiftUnpacked *
+sift_unpack (int fd, const char *name, SiftProgress *progress, GError **error)
+{
+  sift_progress_begin (progress, _ ("Unpacking the recording"), 0);
+  return unpack (fd, name, TRUE, progress, error);
+}
+
+SiftUnpacked *
+sift_unpack_cache (const char *path, SiftProgress *progress, GError **error)
+{
+  g_autofree char *name = sift_dup_printable (path);
+  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  SiftUnpacked *result;
+
+  if (fd < 0)
+    {
+      g_set_error (error, SIFT_ERROR, SIFT_ERROR_UNREADABLE, _ ("Cannot read “%s”: %s"), name,
+                   g_strerror (errno));
+      return NULL;
+    }
+  sift_progress_set_aside (progress, _ ("Unpacking the archive of binaries"), 0, 0);
+  result = unpack (fd, name, FALSE, progress, error);
+  sift_progress_set_aside (progress, NULL, 0, 0);
+  close (fd);
+  return result;
 }

@@ -17,6 +17,8 @@ typedef struct
 
 /* Fails unless it finds one recording. @name is for messages. */
 SiftUnpacked *sift_unpack (int fd, const char *name, SiftProgress *progress, GError **error);
+/* The same for the output of `perf archive`, which has no recording. */
+SiftUnpacked *sift_unpack_cache (const char *path, SiftProgress *progress, GError **error);
 /* Removes the folder. */
 void sift_unpacked_free (SiftUnpacked *self);
 

@@ -3,9 +3,14 @@
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
 #include <link.h>
+#include <linux/fs.h>
 #include <pthread.h>
 #include <sys/auxv.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <unistd.h>
+
+#include "symbols/sift-proc.h"
 
 static void
 start_libelf (void)
@@ -24,6 +29,21 @@ new_elf (void)
   return self;
 }
 
+/* Older versions of `perf inject --jit` write files with sections but no segments. */
+static void
+make_segment_of_text (SiftElf *self)
+{
+  GElf_Shdr text;
+
+  if (sift_elf_find_section (self, ".text", &text) != NULL)
+    sift_array_add (self->segments, &(GElf_Phdr){ .p_type = PT_LOAD,
+                                                  .p_flags = PF_X,
+                                                  .p_offset = text.sh_offset,
+                                                  .p_vaddr = text.sh_addr,
+                                                  .p_filesz = text.sh_size,
+                                                  .p_memsz = text.sh_size });
+}
+
 static gboolean
 read_headers (SiftElf *self)
 {
@@ -36,15 +56,28 @@ read_headers (SiftElf *self)
   for (int i = 0; gelf_getphdr (self->elf, i, &segment) != NULL; i++)
     if (segment.p_type == PT_LOAD)
       g_array_append_val (self->segments, segment);
+  if (self->segments->len == 0 && self->header.e_type == ET_DYN)
+    make_segment_of_text (self);
   if ((id_size = dwelf_elf_gnu_build_id (self->elf, &id)) > 0)
     self->build_id = sift_build_id_make (id, (gsize) id_size);
   return TRUE;
+}
+
+/* Takes @fd. */
+static gboolean
+read_file (SiftElf *self, int fd)
+{
+  if ((self->elf = dwelf_elf_begin (fd)) != NULL)
+    elf_cntl (self->elf, ELF_C_FDDONE);
+  close (fd);
+  return read_headers (self);
 }
 
 SiftElf *
 sift_elf_open (const char *path)
 {
   g_autoptr (SiftElf) self = new_elf ();
+  guint32 generation[2] = { 0 }; /* the request says long, and file systems write an int */
   int fd;
 
   /* A path from a recording may by now be a FIFO or a device, where even opening has effects. */
@@ -52,11 +85,26 @@ sift_elf_open (const char *path)
       (fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)) < 0)
     return NULL;
   self->path = g_strdup (path);
-  self->elf = elf_begin (fd, ELF_C_READ_MMAP_PRIVATE, NULL);
-  if (self->elf != NULL)
-    elf_cntl (self->elf, ELF_C_FDDONE);
+  if (ioctl (fd, FS_IOC_GETVERSION, generation) == 0)
+    self->generation = generation[0];
+  return read_file (self, fd) ? g_steal_pointer (&self) : NULL;
+}
+
+SiftElf *
+sift_elf_open_embedded (const SiftElf *self)
+{
+  SiftCursor packed = sift_elf_read_section (self, ".gnu_debugdata");
+  gsize size = sift_cursor_remaining (&packed);
+  g_autoptr (SiftElf) embedded = new_elf ();
+  int fd;
+
+  /* libdw only unpacks files. */
+  if (size == 0 || (fd = memfd_create ("debugdata", MFD_CLOEXEC)) < 0)
+    return NULL;
+  if (write (fd, packed.at, size) == (gssize) size)
+    return read_file (embedded, fd) ? g_steal_pointer (&embedded) : NULL;
   close (fd);
-  return read_headers (self) ? g_steal_pointer (&self) : NULL;
+  return NULL;
 }
 
 SiftElf *
@@ -81,6 +129,8 @@ sift_elf_free (SiftElf *self)
   g_array_unref (self->segments);
   g_free (self->image);
   g_free (self->path);
+  g_free (self->recorded_path);
+  g_free (self->root);
   g_free (self);
 }
 
@@ -130,9 +180,58 @@ sift_elf_find_section (const SiftElf *self, const char *name, GElf_Shdr *header)
   return NULL;
 }
 
+SiftCursor
+sift_elf_read_section (const SiftElf *self, const char *name)
+{
+  const Elf_Data *data = elf_rawdata (sift_elf_find_section (self, name, NULL), NULL);
+
+  return sift_cursor_make (data != NULL ? data->d_buf : NULL, data != NULL ? data->d_size : 0,
+                           (self->header.e_ident[EI_DATA] == ELFDATA2MSB) != (G_BYTE_ORDER == G_BIG_ENDIAN));
+}
+
 gboolean
 sift_elf_has_dwarf (const SiftElf *self)
 {
   return sift_elf_find_section (self, ".debug_info", NULL) != NULL ||
          sift_elf_find_section (self, ".zdebug_info", NULL) != NULL;
+}
+
+gboolean
+sift_elf_has_code (const SiftElf *self)
+{
+  GElf_Shdr header;
+
+  for (Elf_Scn *section = NULL; (section = elf_nextscn (self->elf, section)) != NULL;)
+    if (gelf_getshdr (section, &header) != NULL && header.sh_flags & SHF_EXECINSTR && header.sh_size > 0)
+      return header.sh_type != SHT_NOBITS;
+  return TRUE;
+}
+
+GElf_Phdr *
+sift_elf_find_mapped_segment (const SiftElf *self, guint64 size, guint64 *page_size)
+{
+  for (*page_size = 4096; *page_size <= 65536; *page_size *= 4)
+    for (guint i = 0; i < self->segments->len; i++)
+      {
+        GElf_Phdr *segment = sift_array_at (self->segments, GElf_Phdr, i);
+        guint64 extent = segment->p_vaddr % *page_size + segment->p_memsz;
+
+        if (segment->p_flags & PF_X && size % *page_size == 0 && extent <= size && size - extent < *page_size)
+          return segment;
+      }
+  return NULL;
+}
+
+gboolean
+sift_elf_has_inode (const SiftElf *self, guint64 inode)
+{
+  g_autoptr (GArray) maps = NULL;
+
+  if (self->status.st_ino == inode)
+    return TRUE;
+  maps = sift_proc_read_maps (getpid (), NULL);
+  for (guint i = 0; i < maps->len; i++)
+    if (g_array_index (maps, SiftProcMap, i).start == (guintptr) elf_rawfile (self->elf, NULL))
+      return g_array_index (maps, SiftProcMap, i).inode == inode;
+  return FALSE;
 }

@@ -114,8 +114,9 @@ is_running (const SiftLocator *locator, const SiftWantedKernel *wanted)
 SiftKallsyms *
 sift_kallsyms_load (const SiftLocator *locator, const SiftWantedKernel *wanted, SiftDiagnostic **trouble)
 {
-  g_autofree char *cached = sift_locator_dup_cache_path (locator, &wanted->build_id, "kallsyms");
-  const char *given = locator->paths->kallsyms != NULL ? locator->paths->kallsyms : locator->own_kallsyms;
+  g_autofree char *cached = sift_locator_dup_cache_path (locator, &wanted->build_id, "kallsyms", TRUE);
+  const char *given =
+      locator->paths->kallsyms != NULL ? locator->paths->kallsyms : locator->recorded.kallsyms;
   gboolean runs_here = given == NULL && is_running (locator, wanted);
   SiftKallsyms *self = read_list (runs_here ? "/proc/kallsyms" : given, wanted);
 

@@ -1,42 +1,48 @@
-#include "config.h"
-
 #include "symbols/sift-locator.h"
 
-#include <elfutils/libdwelf.h>
-#include <glib/gi18n-lib.h>
+#include <pthread.h>
 #include <sys/utsname.h>
 
-#define SYSTEM_DEBUG_FOLDER "/usr/lib/debug"
+#include "symbols/sift-folders.h"
 
-/* FOLDER/.build-id/ab/cdef…, and then @suffix. */
-static char *
-dup_path_by_id (const char *folder, const SiftBuildId *id, const char *suffix)
+struct _SiftLocatorLists
 {
-  g_autofree char *hex = sift_build_id_to_string (id);
+  SiftProgress *progress;
+  SiftDebuginfod *debuginfod;
 
-  return id->size > 1 ? g_strdup_printf ("%s/.build-id/%.2s/%s%s", folder, hex, hex + 2, suffix) : NULL;
+  pthread_mutex_t lock; /* for making the rest, which then never changes */
+  GHashTable *binaries;
+  GHashTable *debug_files;
+  GHashTable *live_maps; /* file name → GArray of SiftProcMap */
+  GStringChunk *live_paths;
+  gboolean has_unpacked;
+  const char *unpacked_cache;
+};
+
+SiftLocator *
+sift_locator_new (const SiftSymbolPaths *paths, const SiftRecorded *recorded, SiftProgress *progress)
+{
+  SiftLocator *self = g_new (SiftLocator, 1);
+
+  *self = (SiftLocator){ paths, *recorded, g_new0 (SiftLocatorLists, 1) };
+  self->lists->progress = progress;
+  self->lists->debuginfod = paths->no_debuginfod ? NULL : sift_debuginfod_new (progress);
+  self->lists->live_paths = g_string_chunk_new (4096);
+  pthread_mutex_init (&self->lists->lock, NULL);
+  return self;
 }
 
-static char *
-dup_path_in_cache (const char *cache, const SiftBuildId *id, const char *name)
+void
+sift_locator_free (SiftLocator *self)
 {
-  g_autofree char *entry = dup_path_by_id (cache, id, "");
-
-  /* In old caches the entry is the file itself. */
-  if (entry == NULL || g_file_test (entry, G_FILE_TEST_IS_REGULAR))
-    return g_steal_pointer (&entry);
-  return g_build_filename (entry, name, NULL);
-}
-
-char *
-sift_locator_dup_cache_path (const SiftLocator *self, const SiftBuildId *id, const char *name)
-{
-  g_autofree char *own = self->own_cache != NULL ? dup_path_in_cache (self->own_cache, id, name) : NULL;
-  g_autofree char *usual = g_build_filename (g_get_home_dir (), ".debug", NULL);
-
-  if (own != NULL && g_file_test (own, G_FILE_TEST_IS_REGULAR))
-    return g_steal_pointer (&own);
-  return dup_path_in_cache (self->paths->buildid_dir != NULL ? self->paths->buildid_dir : usual, id, name);
+  pthread_mutex_destroy (&self->lists->lock);
+  g_clear_pointer (&self->lists->debuginfod, sift_debuginfod_free);
+  g_clear_pointer (&self->lists->binaries, g_hash_table_unref);
+  g_clear_pointer (&self->lists->debug_files, g_hash_table_unref);
+  g_clear_pointer (&self->lists->live_maps, g_hash_table_unref);
+  g_string_chunk_free (self->lists->live_paths);
+  g_free (self->lists);
+  g_free (self);
 }
 
 gboolean
@@ -44,12 +50,167 @@ sift_locator_has_running_release (const SiftLocator *self)
 {
   struct utsname running;
 
-  return uname (&running) == 0 && strcmp (running.release, self->os_release) == 0;
+  return uname (&running) == 0 && strcmp (running.release, self->recorded.os_release) == 0;
 }
 
-/* Takes @path, which may be NULL. */
-static SiftElf *
-open_with_id (char *path, const SiftBuildId *id)
+gboolean
+sift_locator_is_recorded_host (const SiftLocator *self)
+{
+  return sift_locator_has_running_release (self) && strcmp (g_get_host_name (), self->recorded.hostname) == 0;
+}
+
+static char *
+dup_path_by_id (const char *folder, const SiftBuildId *id, const char *suffix)
+{
+  g_autofree char *hex = sift_build_id_to_string (id);
+
+  return g_strdup_printf ("%s/.build-id/%.2s/%s%s", folder, hex, hex + 2, suffix);
+}
+
+static char *
+dup_path_in_cache (const char *cache, const SiftBuildId *id, const char *name)
+{
+  g_autofree char *entry = cache != NULL ? dup_path_by_id (cache, id, "") : NULL;
+  g_autofree char *inside = entry != NULL ? g_build_filename (entry, name, NULL) : NULL;
+
+  if (entry == NULL)
+    return NULL;
+  /* In old caches the entry is the file itself. */
+  if (g_file_test (entry, G_FILE_TEST_IS_REGULAR))
+    return g_steal_pointer (&entry);
+  return g_file_test (inside, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer (&inside) : NULL;
+}
+
+char *
+sift_locator_dup_cache_path (const SiftLocator *self,
+                             const SiftBuildId *id,
+                             const char *name,
+                             gboolean may_unpack)
+{
+  g_autofree char *usual = g_build_filename (g_get_home_dir (), ".debug", NULL);
+  const char *given = self->paths->buildid_dir;
+  SiftLocatorLists *lists = self->lists;
+  char *path;
+
+  if (id->size < 2)
+    return NULL;
+  if ((path = dup_path_in_cache (self->recorded.cache, id, name)) != NULL ||
+      (path = dup_path_in_cache (given != NULL ? given : usual, id, name)) != NULL || !may_unpack)
+    return path;
+
+  pthread_mutex_lock (&lists->lock);
+  if (!lists->has_unpacked && self->recorded.unpack_cache != NULL)
+    lists->unpacked_cache = self->recorded.unpack_cache (self->recorded.user_data);
+  lists->has_unpacked = TRUE;
+  pthread_mutex_unlock (&lists->lock);
+  return dup_path_in_cache (lists->unpacked_cache, id, name);
+}
+
+GStrv
+sift_locator_dup_debug_folders (const SiftLocator *self, const char *root)
+{
+  const char *roots[] = { self->paths->sysroot, root, "/" };
+  g_autoptr (GStrvBuilder) folders = g_strv_builder_new ();
+
+  if (self->paths->debug_paths != NULL)
+    g_strv_builder_addv (folders, (const char **) self->paths->debug_paths);
+  for (gsize i = 0; i < G_N_ELEMENTS (roots); i++)
+    if (roots[i] != NULL)
+      {
+        g_autofree char *folder = g_build_filename (roots[i], SIFT_SYSTEM_DEBUG_FOLDER, NULL);
+
+        g_strv_builder_add (folders, folder);
+      }
+  return g_strv_builder_end (folders);
+}
+
+void
+sift_locator_add_paths_by_id (const SiftLocator *self,
+                              GPtrArray *paths,
+                              const char *root,
+                              const SiftBuildId *id,
+                              const char *suffix)
+{
+  g_auto (GStrv) folders = sift_locator_dup_debug_folders (self, root);
+
+  for (char **folder = folders; *folder != NULL && id->size >= 2; folder++)
+    g_ptr_array_add (paths, dup_path_by_id (*folder, id, suffix));
+}
+
+static void
+add_by_name (SiftLocatorLists *lists, GHashTable **files, GStrv folders, GPtrArray *paths, const char *name)
+{
+  GPtrArray *found;
+
+  if (folders == NULL)
+    return;
+  pthread_mutex_lock (&lists->lock);
+  if (*files == NULL)
+    *files = sift_folders_list (folders, sift_progress_get_cancellable (lists->progress));
+  pthread_mutex_unlock (&lists->lock);
+  found = g_hash_table_lookup (*files, name);
+  for (guint i = 0; found != NULL && i < found->len; i++)
+    g_ptr_array_add (paths, g_strdup (found->pdata[i]));
+}
+
+void
+sift_locator_add_binaries_by_name (const SiftLocator *self, GPtrArray *paths, const char *name)
+{
+  add_by_name (self->lists, &self->lists->binaries, self->paths->binary_paths, paths, name);
+}
+
+void
+sift_locator_add_debug_files_by_name (const SiftLocator *self, GPtrArray *paths, const char *name)
+{
+  add_by_name (self->lists, &self->lists->debug_files, self->paths->debug_paths, paths, name);
+}
+
+static void
+list_live_maps (SiftLocatorLists *lists, const GArray *pids)
+{
+  lists->live_maps = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_array_unref);
+  for (guint i = 0; pids != NULL && i < pids->len; i++)
+    {
+      g_autoptr (GArray) maps = sift_proc_read_maps (g_array_index (pids, gint32, i), lists->live_paths);
+
+      for (guint j = 0; j < maps->len; j++)
+        {
+          const SiftProcMap *map = sift_array_at (maps, SiftProcMap, j);
+          g_autofree char *name = sift_dup_undeleted (sift_path_get_name (map->path));
+          GArray *namesakes = g_hash_table_lookup (lists->live_maps, name);
+
+          if (!map->is_executable)
+            continue;
+          if (namesakes == NULL)
+            g_hash_table_insert (lists->live_maps, g_strdup (name), namesakes = sift_array_new (SiftProcMap));
+          sift_array_add (namesakes, map);
+        }
+    }
+}
+
+const GArray *
+sift_locator_find_live_maps (const SiftLocator *self, const char *name)
+{
+  pthread_mutex_lock (&self->lists->lock);
+  if (self->lists->live_maps == NULL)
+    list_live_maps (self->lists, self->recorded.survivors);
+  pthread_mutex_unlock (&self->lists->lock);
+  return g_hash_table_lookup (self->lists->live_maps, name);
+}
+
+SiftElf *
+sift_locator_download (const SiftLocator *self,
+                       SiftDownload kind,
+                       const SiftBuildId *id,
+                       SiftFinding *finding)
+{
+  if (self->lists->debuginfod == NULL || id->size == 0)
+    return NULL;
+  return sift_open_with_id (sift_debuginfod_fetch (self->lists->debuginfod, kind, id, finding), id);
+}
+
+SiftElf *
+sift_open_with_id (char *path, const SiftBuildId *id)
 {
   g_autofree char *owned = path;
   g_autoptr (SiftElf) elf = owned != NULL ? sift_elf_open (owned) : NULL;
@@ -57,130 +218,9 @@ open_with_id (char *path, const SiftBuildId *id)
   return elf != NULL && sift_build_id_equal (&elf->build_id, id) ? g_steal_pointer (&elf) : NULL;
 }
 
-/* Why @elf is not the file that was recorded, or NULL if it is as far as anything tells. */
-static const char *
-find_difference (const SiftLocator *self, const SiftWanted *wanted, const SiftElf *elf)
+char *
+sift_dup_undeleted (const char *path)
 {
-  const struct timespec *modified = &elf->status.st_mtim;
-
-  if (wanted->build_id.size > 0)
-    return sift_build_id_equal (&elf->build_id, &wanted->build_id) ? NULL : _ ("its build id differs");
-  /* Copies have new inodes and times, so only the user can vouch for them. */
-  if (self->paths->sysroot != NULL)
-    return NULL;
-  if (modified->tv_sec != self->finished.tv_sec ? modified->tv_sec > self->finished.tv_sec
-                                                : modified->tv_nsec > self->finished.tv_nsec)
-    return _ ("it is newer than the recording");
-  if (wanted->inode != 0)
-    return wanted->inode == elf->status.st_ino ? NULL : _ ("its inode differs");
-  return sift_locator_has_running_release (self) ? NULL : _ ("the recording is from another system");
-}
-
-SiftElf *
-sift_locator_find_binary (const SiftLocator *self, const SiftWanted *wanted, SiftDiagnostic **trouble)
-{
-  g_autofree char *path =
-      g_build_filename (self->paths->sysroot ? self->paths->sysroot : "", wanted->path, NULL);
-  g_autoptr (SiftElf) elf = sift_elf_open (path);
-  const char *difference = elf != NULL ? find_difference (self, wanted, elf) : NULL;
-  SiftElf *cached;
-
-  if (wanted->was_replaced && wanted->build_id.size == 0)
-    {
-      *trouble = sift_diagnostic_new (
-          SIFT_CAUSE_BINARY_CHANGED, wanted->path,
-          _ ("%s was replaced during the recording, so what ran before that has no names"), wanted->path);
-      return NULL;
-    }
-  if (elf != NULL && difference == NULL)
-    return g_steal_pointer (&elf);
-  if ((cached =
-           open_with_id (sift_locator_dup_cache_path (self, &wanted->build_id, "elf"), &wanted->build_id)))
-    return cached;
-
-  if (difference != NULL)
-    *trouble = sift_diagnostic_new (SIFT_CAUSE_BINARY_CHANGED, wanted->path,
-                                    _ ("%s is not the file that was recorded (%s), so it is not used; point "
-                                       "--sysroot at the recorded one"),
-                                    wanted->path, difference);
-  else
-    *trouble = sift_diagnostic_new (
-        SIFT_CAUSE_BINARY_NOT_FOUND, wanted->path,
-        _ ("%s was not found as a readable ELF file; point --sysroot or --buildid-dir at a copy"),
-        wanted->path);
-  return NULL;
-}
-
-SiftElf *
-sift_locator_find_vdso (const SiftLocator *self, const SiftWanted *wanted, SiftDiagnostic **trouble)
-{
-  SiftElf *cached =
-      open_with_id (sift_locator_dup_cache_path (self, &wanted->build_id, "vdso"), &wanted->build_id);
-  g_autoptr (SiftElf) own = NULL;
-
-  if (cached != NULL)
-    return cached;
-  own = sift_elf_open_own_vdso ();
-  if (own != NULL && (wanted->build_id.size > 0
-                          ? sift_build_id_equal (&own->build_id, &wanted->build_id)
-                          : sift_locator_has_running_release (self) && strcmp (wanted->path, "[vdso]") == 0))
-    return g_steal_pointer (&own);
-
-  *trouble = sift_diagnostic_new (
-      SIFT_CAUSE_BINARY_NOT_FOUND, wanted->path,
-      _ ("The recorded kernel’s %s was not found; point --buildid-dir at that machine’s ~/.debug"),
-      wanted->path);
-  return NULL;
-}
-
-static void
-add_debug_folder (GPtrArray *candidates, const char *folder, const SiftElf *binary, const char *link)
-{
-  g_ptr_array_add (candidates, dup_path_by_id (folder, &binary->build_id, ".debug"));
-  if (link != NULL)
-    {
-      g_autofree char *home = g_path_get_dirname (binary->path);
-
-      g_ptr_array_add (candidates, g_build_filename (folder, link, NULL));
-      g_ptr_array_add (candidates, g_build_filename (folder, home, link, NULL));
-    }
-}
-
-SiftElf *
-sift_locator_find_debug_file (const SiftLocator *self, const SiftElf *binary)
-{
-  g_autoptr (GPtrArray) candidates = g_ptr_array_new_with_free_func (g_free);
-  g_auto (GStrv) folders = g_strsplit (self->paths->debug_paths ? self->paths->debug_paths : "", ":", -1);
-  GElf_Word checksum;
-  const char *link = binary->path != NULL ? dwelf_elf_gnu_debuglink (binary->elf, &checksum) : NULL;
-
-  if (binary->build_id.size == 0)
-    return NULL;
-
-  for (char **folder = folders; *folder != NULL; folder++)
-    add_debug_folder (candidates, *folder, binary, link);
-  if (self->paths->sysroot != NULL)
-    {
-      g_autofree char *folder = g_build_filename (self->paths->sysroot, SYSTEM_DEBUG_FOLDER, NULL);
-
-      add_debug_folder (candidates, folder, binary, link);
-    }
-  add_debug_folder (candidates, SYSTEM_DEBUG_FOLDER, binary, link);
-  g_ptr_array_add (candidates, sift_locator_dup_cache_path (self, &binary->build_id, "debug"));
-  if (link != NULL)
-    {
-      g_autofree char *home = g_path_get_dirname (binary->path);
-
-      g_ptr_array_add (candidates, g_build_filename (home, link, NULL));
-      g_ptr_array_add (candidates, g_build_filename (home, ".debug", link, NULL));
-    }
-
-  for (guint i = 0; i < candidates->len; i++)
-    {
-      g_autoptr (SiftElf) elf = open_with_id (g_steal_pointer (&candidates->pdata[i]), &binary->build_id);
-
-      if (elf != NULL && (sift_elf_has_dwarf (elf) || sift_elf_find_section (elf, ".symtab", NULL) != NULL))
-        return g_steal_pointer (&elf);
-    }
-  return NULL;
+  return g_strndup (path,
+                    strlen (path) - (g_str_has_suffix (path, SIFT_DELETED) ? strlen (SIFT_DELETED) : 0));
 }

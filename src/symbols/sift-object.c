@@ -1,10 +1,17 @@
+#include "config.h"
+
 #include "symbols/sift-object.h"
 
+#include <fcntl.h>
+#include <glib/gi18n-lib.h>
+
 #include "symbols/sift-dwarf-scopes.h"
+#include "symbols/sift-find-debug.h"
 
 struct _SiftObject
 {
   const SiftLocator *locator;
+  SiftFinding *finding;
   SiftElf *binary;
   Dwarf_CFI *eh_frame;
 
@@ -12,16 +19,19 @@ struct _SiftObject
   SiftElf *debug_file;
   gboolean has_opened_dwarf;
   Dwarf *dwarf;
+  SiftElf *supplement;
+  Dwarf *supplement_dwarf;
 };
 
 SiftObject *
-sift_object_new (SiftElf *binary, const SiftLocator *locator)
+sift_object_new (SiftElf *binary, const SiftLocator *locator, SiftFinding *finding)
 {
   SiftObject *self = g_new0 (SiftObject, 1);
 
   self->locator = locator;
+  self->finding = finding;
   self->binary = binary;
-  self->eh_frame = dwarf_getcfi_elf (binary->elf);
+  self->eh_frame = sift_elf_has_code (binary) ? dwarf_getcfi_elf (binary->elf) : NULL;
   return self;
 }
 
@@ -30,6 +40,8 @@ sift_object_free (SiftObject *self)
 {
   g_clear_pointer (&self->eh_frame, dwarf_cfi_end);
   g_clear_pointer (&self->dwarf, dwarf_end);
+  g_clear_pointer (&self->supplement_dwarf, dwarf_end);
+  g_clear_pointer (&self->supplement, sift_elf_free);
   g_clear_pointer (&self->debug_file, sift_elf_free);
   sift_elf_free (self->binary);
   g_free (self);
@@ -46,9 +58,26 @@ static const SiftElf *
 get_debug_file (SiftObject *self)
 {
   if (!self->has_sought_debug_file && !sift_elf_has_dwarf (self->binary))
-    self->debug_file = sift_locator_find_debug_file (self->locator, self->binary);
+    self->debug_file = sift_find_debug_file (self->locator, self->binary, self->finding);
   self->has_sought_debug_file = TRUE;
   return self->debug_file != NULL ? self->debug_file : self->binary;
+}
+
+/* libdw looks for split units beside the file only if it has opened that itself. */
+static Dwarf *
+open_dwarf (const SiftElf *elf)
+{
+  gboolean may_be_split = elf->path != NULL && sift_elf_find_section (elf, ".debug_addr", NULL) != NULL;
+  int fd = may_be_split ? open (elf->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+  Dwarf *dwarf = NULL;
+  struct stat now;
+
+  if (fd >= 0 && fstat (fd, &now) == 0 && now.st_dev == elf->status.st_dev &&
+      now.st_ino == elf->status.st_ino && (dwarf = dwarf_begin (fd, DWARF_C_READ)) != NULL)
+    elf_cntl (dwarf_getelf (dwarf), ELF_C_FDDONE);
+  if (fd >= 0)
+    close (fd);
+  return dwarf != NULL ? dwarf : dwarf_begin_elf (elf->elf, DWARF_C_READ, NULL);
 }
 
 /* This inflates every compressed section, so it is put off as long as possible. */
@@ -56,7 +85,7 @@ static Dwarf *
 get_dwarf (SiftObject *self)
 {
   if (!self->has_opened_dwarf)
-    self->dwarf = dwarf_begin_elf (get_debug_file (self)->elf, DWARF_C_READ, NULL);
+    self->dwarf = open_dwarf (get_debug_file (self));
   self->has_opened_dwarf = TRUE;
   return self->dwarf;
 }
@@ -68,26 +97,87 @@ sift_object_dup_frame (SiftObject *self, guint64 elf_addr)
 
   if (dwarf_cfi_addrframe (self->eh_frame, elf_addr, &frame) == 0)
     return frame;
-  if (sift_elf_find_section (get_debug_file (self), ".debug_frame", NULL) != NULL &&
+  if ((sift_elf_find_section (get_debug_file (self), ".debug_frame", NULL) != NULL ||
+       sift_elf_find_section (get_debug_file (self), ".zdebug_frame", NULL) != NULL) &&
       dwarf_cfi_addrframe (dwarf_getcfi (get_dwarf (self)), elf_addr, &frame) == 0)
     return frame;
   return NULL;
+}
+
+static const char *
+get_subject (const SiftObject *self)
+{
+  const SiftElf *binary = self->binary;
+
+  return binary->recorded_path != NULL ? binary->recorded_path
+         : binary->path != NULL        ? binary->path
+                                       : "[vdso]";
+}
+
+/* Left to itself, libdw would take any file of that name. */
+static gboolean
+add_supplement (SiftObject *self)
+{
+  const SiftElf *elf = get_debug_file (self);
+  const char *name = sift_get_supplement_name (elf);
+
+  if (name == NULL)
+    return TRUE;
+  if ((self->supplement = sift_find_supplement (self->locator, self->binary, elf, self->finding)) != NULL &&
+      (self->supplement_dwarf = dwarf_begin_elf (self->supplement->elf, DWARF_C_READ, NULL)) != NULL)
+    {
+      dwarf_setalt (self->dwarf, self->supplement_dwarf);
+      return TRUE;
+    }
+  sift_finding_add_doubt (
+      self->finding,
+      sift_diagnostic_new (
+          SIFT_CAUSE_DEBUG_INFO_MISSING, get_subject (self),
+          _ ("%s has no lines or inlined functions without dwz’s shared file %s; point --debugPaths at that"),
+          get_subject (self), name));
+  return FALSE;
+}
+
+static void
+find_places (SiftObject *self, SiftNames *names)
+{
+  if (!sift_elf_has_dwarf (get_debug_file (self)))
+    return;
+  if (get_dwarf (self) == NULL)
+    sift_finding_add_doubt (
+        self->finding, sift_diagnostic_new (SIFT_CAUSE_DEBUG_INFO_MISSING, get_subject (self),
+                                            _ ("%s has no lines or inlined functions, since elfutils cannot "
+                                               "read its DWARF; try “objcopy --decompress-debug-sections”"),
+                                            get_subject (self)));
+  else if (add_supplement (self) && !sift_dwarf_find_places (self->dwarf, self->binary, names))
+    sift_finding_add_doubt (self->finding,
+                            sift_diagnostic_new (SIFT_CAUSE_DEBUG_INFO_MISSING, get_subject (self),
+                                                 _ ("%s lacks inlined functions without its .dwo files; put "
+                                                    "them where it was built, or beside it"),
+                                                 get_subject (self)));
 }
 
 void
 sift_object_name (SiftObject *self, SiftNames *names)
 {
   g_autoptr (SiftSymbolTable) symbols = sift_symbol_table_new ();
+  g_autoptr (SiftElf) embedded = NULL;
 
-  if (get_dwarf (self) != NULL)
-    sift_dwarf_find_places (self->dwarf, self->binary, names);
-
+  find_places (self, names);
   if (self->debug_file != NULL)
     sift_symbol_table_add_elf (symbols, self->debug_file);
+  else if ((embedded = sift_elf_open_embedded (self->binary)) != NULL)
+    sift_symbol_table_add_elf (symbols, embedded);
   sift_symbol_table_add_elf (symbols, self->binary);
   sift_symbol_table_add_plt (symbols, self->binary);
   sift_symbol_table_finish (symbols);
   sift_names_apply_symbols (names, symbols, 0);
+
+  g_free (self->finding->code_file);
+  g_free (self->finding->names_file);
+  self->finding->code_file = sift_elf_has_code (self->binary) ? g_strdup (self->binary->path) : NULL;
+  self->finding->names_file =
+      g_strdup (get_debug_file (self)->path != NULL ? get_debug_file (self)->path : "[vdso]");
 }
 
 gboolean

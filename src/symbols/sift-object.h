@@ -1,4 +1,4 @@
-/* A binary that was found, together with its debug file. libdw's handles are not thread-safe, so only one
+/* A binary that was found, together with its debug files. libdw's handles are not thread-safe, so only one
  * thread may use an object at a time. */
 
 #pragma once
@@ -10,8 +10,9 @@
 
 typedef struct _SiftObject SiftObject;
 
-/* Takes @binary. The debug file is only looked for when it is needed. @locator must outlive the object. */
-SiftObject *sift_object_new (SiftElf *binary, const SiftLocator *locator);
+/* Takes @binary. The debug file is only looked for when it is needed. @finding learns which files were used
+ * and what they lack; it and @locator must outlive the object. */
+SiftObject *sift_object_new (SiftElf *binary, const SiftLocator *locator, SiftFinding *finding);
 void sift_object_free (SiftObject *self);
 
 const SiftElf *sift_object_get_binary (const SiftObject *self);

@@ -10,6 +10,8 @@
 /* What perf calls the kernel as a binary. */
 #define SIFT_KERNEL_NAME "[kernel.kallsyms]"
 
+#define SIFT_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 #define SIFT_NS_PER_SECOND G_GUINT64_CONSTANT (1000000000)
 
 /* The message of every error is one translated sentence for the user, without a full stop. */

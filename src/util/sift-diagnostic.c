@@ -8,12 +8,21 @@ const char *
 sift_cause_get_name (SiftCause cause)
 {
   static const char *const names[] = {
-    [SIFT_CAUSE_FILE_DAMAGED] = "file-damaged",     [SIFT_CAUSE_EVENTS_LOST] = "events-lost",
-    [SIFT_CAUSE_NOT_DECODED] = "not-decoded",       [SIFT_CAUSE_BINARY_NOT_FOUND] = "binary-not-found",
-    [SIFT_CAUSE_BINARY_CHANGED] = "binary-changed", [SIFT_CAUSE_NO_SYMBOLS] = "no-symbols",
-    [SIFT_CAUSE_KERNEL_HIDDEN] = "kernel-hidden",   [SIFT_CAUSE_STACK_CUT] = "stack-cut",
-    [SIFT_CAUSE_THROTTLED] = "throttled",           [SIFT_CAUSE_WAIT_WITHOUT_STACK] = "wait-without-stack",
+    [SIFT_CAUSE_FILE_DAMAGED] = "file-damaged",
+    [SIFT_CAUSE_EVENTS_LOST] = "events-lost",
+    [SIFT_CAUSE_NOT_DECODED] = "not-decoded",
+    [SIFT_CAUSE_BINARY_NOT_FOUND] = "binary-not-found",
+    [SIFT_CAUSE_BINARY_CHANGED] = "binary-changed",
+    [SIFT_CAUSE_NO_SYMBOLS] = "no-symbols",
+    [SIFT_CAUSE_KERNEL_HIDDEN] = "kernel-hidden",
+    [SIFT_CAUSE_STACK_CUT] = "stack-cut",
+    [SIFT_CAUSE_THROTTLED] = "throttled",
+    [SIFT_CAUSE_WAIT_WITHOUT_STACK] = "wait-without-stack",
     [SIFT_CAUSE_CPUS_UNWATCHED] = "cpus-unwatched",
+    [SIFT_CAUSE_BINARY_UNVERIFIED] = "binary-unverified",
+    [SIFT_CAUSE_DEBUG_INFO_MISSING] = "debug-info-missing",
+    [SIFT_CAUSE_DOWNLOAD_FAILED] = "download-failed",
+    [SIFT_CAUSE_ADDRESS_UNMAPPED] = "address-unmapped",
   };
 
   return names[cause];

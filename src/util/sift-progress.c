@@ -2,12 +2,18 @@
 
 #include <stdatomic.h>
 
+typedef struct
+{
+  _Atomic (const char *) text;
+  _Atomic guint64 total;
+  _Atomic guint64 done;
+} Phase;
+
 struct _SiftProgress
 {
   GCancellable *cancellable;
-  _Atomic (const char *) phase;
-  _Atomic guint64 total;
-  _Atomic guint64 done;
+  Phase main;
+  Phase aside;
 };
 
 SiftProgress *
@@ -40,14 +46,17 @@ sift_progress_unref (SiftProgress *self)
 const char *
 sift_progress_get_phase (SiftProgress *self)
 {
-  return self->phase;
+  const char *aside = self->aside.text;
+
+  return aside != NULL ? aside : self->main.text;
 }
 
 double
 sift_progress_get_fraction (SiftProgress *self)
 {
-  guint64 total = self->total;
-  guint64 done = self->done;
+  Phase *shown = self->aside.text != NULL ? &self->aside : &self->main;
+  guint64 total = shown->total;
+  guint64 done = shown->done;
 
   return total > 0 ? (double) MIN (done, total) / (double) total : -1;
 }
@@ -57,9 +66,19 @@ sift_progress_begin (SiftProgress *self, const char *phase, guint64 total)
 {
   if (self == NULL)
     return;
-  self->done = 0;
-  self->total = total;
-  self->phase = phase;
+  self->main.done = 0;
+  self->main.total = total;
+  self->main.text = phase;
+}
+
+void
+sift_progress_set_aside (SiftProgress *self, const char *phase, guint64 done, guint64 total)
+{
+  if (self == NULL)
+    return;
+  self->aside.done = done;
+  self->aside.total = total;
+  self->aside.text = phase;
 }
 
 gboolean
@@ -67,7 +86,7 @@ sift_progress_advance (SiftProgress *self, guint64 amount, GError **error)
 {
   if (self == NULL)
     return TRUE;
-  self->done += amount;
+  self->main.done += amount;
   return !g_cancellable_set_error_if_cancelled (self->cancellable, error);
 }
 

@@ -19,6 +19,8 @@ double sift_progress_get_fraction (SiftProgress *self);
 
 /* Starts a phase of @total units, 0 if unknown. @phase must be a static string. */
 void sift_progress_begin (SiftProgress *self, const char *phase, guint64 total);
+/* Shows what the phase waits for, such as a download, in its place, until @phase is NULL again. */
+void sift_progress_set_aside (SiftProgress *self, const char *phase, guint64 done, guint64 total);
 /* Adds @amount units. Returns FALSE, with G_IO_ERROR_CANCELLED, once the job is cancelled. */
 gboolean sift_progress_advance (SiftProgress *self, guint64 amount, GError **error);
 GCancellable *sift_progress_get_cancellable (SiftProgress *self);
