@@ -3,6 +3,7 @@ engine_sources += files(
   'sift-header-text.c',
   'sift-activity.c',
   'sift-notices.c',
+  'sift-origins.c',
   'sift-report.c',
   'sift-task-costs.c',
   'sift-top-functions.c',

@@ -25,6 +25,7 @@ typedef struct
 void sift_cli_init (void);
 
 SiftOptions *sift_options_new (void);
+SiftOptions *sift_options_copy (const SiftOptions *self);
 void sift_options_free (SiftOptions *self);
 /* Adds the flags that fill @self, which must outlive @context: FILTER, PATHS, --jobs, --verbose and --strict.
  */

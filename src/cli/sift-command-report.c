@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/sift-origins.h"
 #include "analysis/sift-report.h"
 #include "cli/sift-table.h"
 #include "util/sift-facts.h"
@@ -50,6 +51,25 @@ describe_event (const SiftIndex *index, const SiftReportEvent *event, const GArr
 }
 
 static GVariant *
+describe_origins (const SiftJob *job)
+{
+  g_autoptr (GArray) origins = sift_origins_collect (job->selection, job->stacks);
+  GVariantBuilder list = SIFT_FACTS_LIST_INIT;
+
+  for (guint i = 0; i < origins->len; i++)
+    {
+      const SiftOrigin *origin = sift_array_at (origins, SiftOrigin, i);
+      GVariantBuilder facts = SIFT_FACTS_INIT;
+
+      sift_facts_add_text (&facts, "path", origin->path);
+      sift_facts_add_text (&facts, "code_file", origin->code_file);
+      sift_facts_add_text (&facts, "names_file", origin->names_file);
+      g_variant_builder_add_value (&list, g_variant_builder_end (&facts));
+    }
+  return g_variant_builder_end (&list);
+}
+
+static GVariant *
 describe (const SiftJob *job, const GArray *events, const GArray *keys)
 {
   GVariantBuilder facts = SIFT_FACTS_INIT;
@@ -60,6 +80,8 @@ describe (const SiftJob *job, const GArray *events, const GArray *keys)
         &list, describe_event (job->selection->index, sift_array_at (events, SiftReportEvent, i), keys));
   sift_facts_add (&facts, "events", g_variant_builder_end (&list));
   sift_facts_add (&facts, "diagnostics", sift_command_describe_notices (job->selection, job->stacks));
+  if (job->options->verbose && job->stacks != NULL)
+    sift_facts_add (&facts, "binaries", describe_origins (job));
   return g_variant_builder_end (&facts);
 }
 

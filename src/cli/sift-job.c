@@ -6,6 +6,7 @@
 #include <signal.h>
 
 #include "analysis/sift-notices.h"
+#include "analysis/sift-origins.h"
 #include "cli/sift-watcher.h"
 #include "util/sift-text.h"
 
@@ -73,6 +74,21 @@ print_notices (const SiftJob *self)
                        notices->len - n_shown);
 }
 
+static void
+print_origins (const SiftJob *self)
+{
+  g_autoptr (GArray) origins = sift_origins_collect (self->selection, self->stacks);
+
+  for (guint i = 0; i < origins->len; i++)
+    {
+      const SiftOrigin *origin = sift_array_at (origins, SiftOrigin, i);
+
+      if (origin->names_file != NULL)
+        sift_cli_complain (SIFT_EXIT_SUCCESS, _ ("Names in %s come from %s"), origin->path,
+                           origin->names_file);
+    }
+}
+
 SiftExit
 sift_job_finish (SiftJob *self)
 {
@@ -89,6 +105,8 @@ sift_job_finish (SiftJob *self)
     }
   if (self->error != NULL)
     return sift_cli_complain (SIFT_EXIT_FAILURE, "%s", self->error->message);
+  if (self->options->verbose && self->stacks != NULL)
+    print_origins (self);
   print_notices (self);
   return SIFT_EXIT_SUCCESS;
 }

@@ -21,6 +21,16 @@ sift_options_new (void)
   return self;
 }
 
+SiftOptions *
+sift_options_copy (const SiftOptions *self)
+{
+  SiftOptions *copy = g_memdup2 (self, sizeof *self);
+
+  copy->filter = sift_filter_copy (self->filter);
+  copy->paths = sift_symbol_paths_copy (self->paths);
+  return copy;
+}
+
 void
 sift_options_free (SiftOptions *self)
 {
@@ -170,7 +180,8 @@ sift_options_add_to_context (SiftOptions *self, GOptionContext *context)
   const GOptionEntry run_entries[] = {
     { "jobs", 'j', 0, G_OPTION_ARG_CALLBACK, parse_jobs,
       N_ ("The number of workers; it never changes the result"), "N" },
-    { "verbose", 'v', 0, G_OPTION_ARG_NONE, &self->verbose, N_ ("Print every notice") },
+    { "verbose", 'v', 0, G_OPTION_ARG_NONE, &self->verbose,
+      N_ ("Print every notice, and which file gave each binary’s names") },
     { "strict", 0, 0, G_OPTION_ARG_NONE, &self->strict, N_ ("Fail if the recording is damaged") },
     { NULL },
   };

@@ -67,6 +67,7 @@ add_binary (SiftPerfBinaries *self, SiftBinaryKind kind, const char *path, const
                         .path = sift_interner_add_text (self->index->strings, path, -1),
                         .raw_path = identity.raw_path,
                         .build_id = identity.build_id,
+                        .device = identity.device,
                         .inode = identity.inode,
                         .generation = identity.generation,
                         .first_mapped_ns = G_MAXUINT64,

@@ -45,6 +45,7 @@ sift_wanted_describe_binary (const SiftIndex *index, const SiftBinary *binary)
     .path = sift_index_get_text (index, binary->raw_path),
     .build_id = binary->build_id,
     .id_is_by_path = binary->id_is_by_path,
+    .device = binary->device,
     .inode = binary->inode,
     .generation = binary->generation,
     .was_replaced = binary->was_replaced,

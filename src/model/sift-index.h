@@ -97,7 +97,8 @@ typedef struct
   guint32 raw_path; /* its bytes as recorded, which need not be UTF-8: for opening it */
   SiftBuildId build_id;
   gboolean id_is_by_path; /* it is of the file that perf found at that path when it ended */
-  guint64 inode;          /* these two are 0 if unknown */
+  guint64 device;         /* major << 32 | minor. These three are 0 if unknown */
+  guint64 inode;
   guint64 generation;
   gboolean was_replaced; /* by another file at its path, while perf recorded */
   SiftMap code;          /* its first executable map, as recorded; all zeros if it has none */

@@ -19,4 +19,5 @@ engine_sources += files(
   'sift-proc.c',
   'sift-symbol-paths.c',
   'sift-symbol-table.c',
+  'sift-vdso.c',
 )

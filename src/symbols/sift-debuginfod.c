@@ -9,6 +9,7 @@
 #include <elfutils/debuginfod.h>
 #include <errno.h>
 #include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
 #include <pthread.h>
 
 #define DECLARE(name) __typeof__ (debuginfod_##name) *name
@@ -44,13 +45,20 @@ load_library (void)
                       LOAD (get_user_data);
 }
 
+gboolean
+sift_debuginfod_is_set_up (void)
+{
+  const char *urls = g_getenv (DEBUGINFOD_URLS_ENV_VAR);
+
+  return urls != NULL && urls[strspn (urls, " ")] != '\0';
+}
+
 SiftDebuginfod *
 sift_debuginfod_new (SiftProgress *progress)
 {
-  const char *urls = g_getenv (DEBUGINFOD_URLS_ENV_VAR);
   SiftDebuginfod *self;
 
-  if (urls == NULL || urls[strspn (urls, " ")] == '\0')
+  if (!sift_debuginfod_is_set_up ())
     return NULL;
   self = g_new0 (SiftDebuginfod, 1);
   self->progress = progress;
@@ -92,6 +100,26 @@ start_client (SiftDebuginfod *self)
   library.set_progressfn (self->client, on_progress);
 }
 
+/* libdebuginfod takes a cancelled download for a file that no server has, and notes that as an empty file,
+ * which would keep it from asking again for ten minutes. */
+static void
+forget_miss (SiftDownload kind, const SiftBuildId *id)
+{
+  g_autofree char *hex = sift_build_id_to_string (id);
+  g_autofree char *old_cache = g_build_filename (g_get_home_dir (), ".debuginfod_client_cache", NULL);
+  g_autofree char *new_cache = g_build_filename (g_get_user_cache_dir (), "debuginfod_client", NULL);
+  const char *given = g_getenv (DEBUGINFOD_CACHE_PATH_ENV_VAR);
+  g_autofree char *note =
+      g_build_filename (given != NULL                                 ? given
+                        : g_file_test (old_cache, G_FILE_TEST_EXISTS) ? old_cache
+                                                                      : new_cache,
+                        hex, kind == SIFT_DOWNLOAD_BINARY ? "executable" : "debuginfo", NULL);
+  struct stat status;
+
+  if (stat (note, &status) == 0 && status.st_size == 0)
+    g_unlink (note);
+}
+
 /* Returns why it failed, or NULL if it got an answer, even one without a @path. */
 static const char *
 download (SiftDebuginfod *self, SiftDownload kind, const SiftBuildId *id, char **path)
@@ -107,6 +135,8 @@ download (SiftDebuginfod *self, SiftDownload kind, const SiftBuildId *id, char *
       *path = g_strdup (found);
       free (found);
     }
+  else if (!sift_progress_advance (self->progress, 0, NULL))
+    forget_miss (kind, id);
   if (result >= 0 || result == -ENOENT)
     return NULL;
   /* Waiting for such a server once is enough. */

@@ -14,7 +14,9 @@ typedef enum
   SIFT_DOWNLOAD_DEBUG_FILE,
 } SiftDownload;
 
-/* NULL if no server is named. Downloads show in @progress, and stop when it is cancelled. */
+/* Whether DEBUGINFOD_URLS names a server. */
+gboolean sift_debuginfod_is_set_up (void);
+/* NULL if it names none. Downloads show in @progress, and stop when it is cancelled. */
 SiftDebuginfod *sift_debuginfod_new (SiftProgress *progress);
 void sift_debuginfod_free (SiftDebuginfod *self);
 

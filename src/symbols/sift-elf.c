@@ -117,6 +117,7 @@ sift_elf_open_own_vdso (void)
   if (header == NULL)
     return NULL;
   size = header->e_shoff + (gsize) header->e_shnum * header->e_shentsize;
+  self->is_vdso = TRUE;
   self->image = g_memdup2 (header, size);
   self->elf = elf_memory (self->image, size);
   return read_headers (self) ? g_steal_pointer (&self) : NULL;

@@ -14,6 +14,7 @@ typedef struct
   char *path;          /* NULL for the running kernel's vdso */
   char *recorded_path; /* of a binary that was found for a recording, or NULL */
   char *root;          /* of the live process that it was found through, or NULL */
+  gboolean is_vdso;
   struct stat status;
   guint32 generation; /* of its inode; 0 if the file system does not say */
   GElf_Ehdr header;

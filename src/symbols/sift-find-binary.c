@@ -127,23 +127,31 @@ try_live_file (Search *search, const SiftProcMap *map, char *path)
   return g_steal_pointer (&elf);
 }
 
+/* Upgrades may rename a file before they delete it, so its name only counts if its inode is unknown. */
+static gboolean
+could_be_live_map (const Search *search, const SiftProcMap *map)
+{
+  if (search->wanted.inode != 0)
+    return search->wanted.inode == map->inode && search->wanted.device == map->device;
+  return has_id (search) && g_str_has_prefix (sift_path_get_name (map->path), search->name);
+}
+
 /* A running process still has its files, even in a container and once they are deleted. Only root may open
  * its map_files. */
 static SiftElf *
 try_live_processes (Search *search)
 {
-  const GArray *maps = search->wanted.inode != 0 || has_id (search)
-                           ? sift_locator_find_live_maps (search->locator, search->name)
-                           : NULL;
+  const GArray *maps = sift_locator_get_live_maps (search->locator);
   SiftElf *elf = NULL;
 
-  for (guint i = 0; maps != NULL && i < maps->len && elf == NULL; i++)
+  for (guint i = 0; i < maps->len && elf == NULL; i++)
     {
       const SiftProcMap *map = sift_array_at (maps, SiftProcMap, i);
-      g_autofree char *root = sift_proc_dup_root (map->pid);
+      g_autofree char *root = NULL;
 
-      if (search->wanted.inode != 0 && search->wanted.inode != map->inode)
+      if (!could_be_live_map (search, map))
         continue;
+      root = sift_proc_dup_root (map->pid);
       if ((elf = try_live_file (search, map, sift_folders_resolve (root, search->path))) == NULL &&
           (elf = try_live_file (search, map, g_strdup_printf ("/proc/%d/exe", map->pid))) == NULL)
         elf = try_live_file (search, map,
@@ -338,7 +346,10 @@ sift_find_vdso (const SiftLocator *locator, const SiftWanted *wanted, SiftFindin
     return g_steal_pointer (&own);
   if ((elf = sift_open_with_id (sift_locator_dup_cache_path (locator, id, "vdso", TRUE), id)) != NULL ||
       (elf = sift_locator_download (locator, SIFT_DOWNLOAD_BINARY, id, finding)) != NULL)
-    return elf;
+    {
+      elf->is_vdso = TRUE;
+      return elf;
+    }
 
   finding->trouble = sift_diagnostic_new (
       SIFT_CAUSE_BINARY_NOT_FOUND, wanted->path,

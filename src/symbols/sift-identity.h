@@ -11,6 +11,7 @@ typedef struct
   const char *path;
   SiftBuildId build_id;
   gboolean id_is_by_path; /* it is of the file that perf found at that path when it ended */
+  guint64 device;         /* as in a SiftProcMap */
   guint64 inode;
   guint64 generation;
   gboolean was_replaced;       /* by another file at its path, while perf recorded */

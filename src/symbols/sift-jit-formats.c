@@ -7,6 +7,10 @@
 #define JITDUMP_MAGIC 0x4A695444
 #define JITDUMP_HAS_CPU_TIMES 1
 #define JITDUMP_ENTRY_HEADER_SIZE 16
+/* V8 fills the header's padding with this. Its lines are off by the size of an ELF header, on purpose: that
+ * is where `perf inject` once put the code. */
+#define V8_PADDING 0xdeadbeef
+#define V8_LINE_SHIFT 64
 
 enum
 {
@@ -68,7 +72,7 @@ read_name (SiftJitTable *self, SiftCursor *entry)
 
 /* Lines come just before the code that they are of. Returns a piece with nothing else yet. */
 static SiftJitCode
-read_lines (SiftJitTable *self, SiftCursor entry)
+read_lines (SiftJitTable *self, SiftCursor entry, guint64 shift)
 {
   SiftJitCode piece = { .start = sift_cursor_u64 (&entry), .first_line = self->lines->len };
   guint64 n_lines = sift_cursor_u64 (&entry);
@@ -76,18 +80,21 @@ read_lines (SiftJitTable *self, SiftCursor entry)
 
   for (; piece.n_lines < n_lines; piece.n_lines++)
     {
-      SiftJitLine line = { .offset = sift_cursor_u64 (&entry) - piece.start };
+      SiftJitLine line = { .offset = sift_cursor_u64 (&entry) - piece.start - shift };
 
       line.line = sift_cursor_u32 (&entry);
       sift_cursor_u32 (&entry);
       line.file = read_name (self, &entry);
-      if (entry.overrun)
-        break;
       if (strcmp (line.file, "\xff") == 0)
         line.file = previous_file;
+      if (entry.overrun || !g_utf8_validate (line.file, -1, NULL))
+        break;
       previous_file = line.file;
       sift_array_add (self->lines, &line);
     }
+  /* Some releases of node write freed memory as file names, which throws all that follows out of step. */
+  if (piece.n_lines < n_lines || sift_cursor_remaining (&entry) >= sizeof (guint64))
+    piece.n_lines = 0;
   return piece;
 }
 
@@ -130,11 +137,14 @@ sift_jit_table_read_jitdump (SiftJitTable *self, const char *bytes, gsize size)
   guint32 magic = sift_cursor_u32 (&header);
   SiftCursor entries = sift_cursor_make (bytes, size, magic != JITDUMP_MAGIC);
   SiftJitCode next = { 0 };
+  guint64 line_shift;
 
   header.swapped = entries.swapped;
   sift_cursor_u32 (&header);
   sift_cursor_consume (&entries, sift_cursor_u32 (&header));
-  sift_cursor_consume (&header, 3 * sizeof (guint32) + sizeof (guint64));
+  sift_cursor_u32 (&header);
+  line_shift = sift_cursor_u32 (&header) == V8_PADDING ? V8_LINE_SHIFT : 0;
+  sift_cursor_consume (&header, sizeof (guint32) + sizeof (guint64));
   if (sift_cursor_u64 (&header) & JITDUMP_HAS_CPU_TIMES)
     self->has_times = FALSE;
   if (header.overrun || (magic != JITDUMP_MAGIC && magic != GUINT32_SWAP_LE_BE (JITDUMP_MAGIC)))
@@ -148,7 +158,7 @@ sift_jit_table_read_jitdump (SiftJitTable *self, const char *bytes, gsize size)
       SiftCursor entry = sift_cursor_slice (&entries, entry_size - JITDUMP_ENTRY_HEADER_SIZE, 1);
 
       if (kind == JITDUMP_DEBUG_INFO)
-        next = read_lines (self, entry);
+        next = read_lines (self, entry, line_shift);
       else if (kind == JITDUMP_LOAD || kind == JITDUMP_MOVE)
         {
           next.time_ns = time_ns;

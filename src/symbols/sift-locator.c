@@ -13,7 +13,7 @@ struct _SiftLocatorLists
   pthread_mutex_t lock; /* for making the rest, which then never changes */
   GHashTable *binaries;
   GHashTable *debug_files;
-  GHashTable *live_maps; /* file name → GArray of SiftProcMap */
+  GArray *live_maps;
   GStringChunk *live_paths;
   gboolean has_unpacked;
   const char *unpacked_cache;
@@ -39,7 +39,7 @@ sift_locator_free (SiftLocator *self)
   g_clear_pointer (&self->lists->debuginfod, sift_debuginfod_free);
   g_clear_pointer (&self->lists->binaries, g_hash_table_unref);
   g_clear_pointer (&self->lists->debug_files, g_hash_table_unref);
-  g_clear_pointer (&self->lists->live_maps, g_hash_table_unref);
+  g_clear_pointer (&self->lists->live_maps, g_array_unref);
   g_string_chunk_free (self->lists->live_paths);
   g_free (self->lists);
   g_free (self);
@@ -168,34 +168,25 @@ sift_locator_add_debug_files_by_name (const SiftLocator *self, GPtrArray *paths,
 static void
 list_live_maps (SiftLocatorLists *lists, const GArray *pids)
 {
-  lists->live_maps = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_array_unref);
-  for (guint i = 0; pids != NULL && i < pids->len; i++)
+  lists->live_maps = sift_array_new (SiftProcMap);
+  for (guint i = 0; i < pids->len; i++)
     {
       g_autoptr (GArray) maps = sift_proc_read_maps (g_array_index (pids, gint32, i), lists->live_paths);
 
       for (guint j = 0; j < maps->len; j++)
-        {
-          const SiftProcMap *map = sift_array_at (maps, SiftProcMap, j);
-          g_autofree char *name = sift_dup_undeleted (sift_path_get_name (map->path));
-          GArray *namesakes = g_hash_table_lookup (lists->live_maps, name);
-
-          if (!map->is_executable)
-            continue;
-          if (namesakes == NULL)
-            g_hash_table_insert (lists->live_maps, g_strdup (name), namesakes = sift_array_new (SiftProcMap));
-          sift_array_add (namesakes, map);
-        }
+        if (g_array_index (maps, SiftProcMap, j).is_executable)
+          sift_array_add (lists->live_maps, sift_array_at (maps, SiftProcMap, j));
     }
 }
 
 const GArray *
-sift_locator_find_live_maps (const SiftLocator *self, const char *name)
+sift_locator_get_live_maps (const SiftLocator *self)
 {
   pthread_mutex_lock (&self->lists->lock);
   if (self->lists->live_maps == NULL)
     list_live_maps (self->lists, self->recorded.survivors);
   pthread_mutex_unlock (&self->lists->lock);
-  return g_hash_table_lookup (self->lists->live_maps, name);
+  return self->lists->live_maps;
 }
 
 SiftElf *

@@ -64,8 +64,8 @@ void sift_locator_add_paths_by_id (const SiftLocator *self,
 /* Add the paths of the files called @name below the user's folders of binaries, or of debug files. */
 void sift_locator_add_binaries_by_name (const SiftLocator *self, GPtrArray *paths, const char *name);
 void sift_locator_add_debug_files_by_name (const SiftLocator *self, GPtrArray *paths, const char *name);
-/* The SiftProcMaps of code from files called @name in the recorded processes that still run, or NULL. */
-const GArray *sift_locator_find_live_maps (const SiftLocator *self, const char *name);
+/* The SiftProcMaps of code in the recorded processes that still run. */
+const GArray *sift_locator_get_live_maps (const SiftLocator *self);
 /* From debuginfod, if it may be asked. */
 SiftElf *sift_locator_download (const SiftLocator *self,
                                 SiftDownload kind,

@@ -7,6 +7,7 @@
 
 #include "symbols/sift-dwarf-scopes.h"
 #include "symbols/sift-find-debug.h"
+#include "symbols/sift-vdso.h"
 
 struct _SiftObject
 {
@@ -170,6 +171,8 @@ sift_object_name (SiftObject *self, SiftNames *names)
     sift_symbol_table_add_elf (symbols, embedded);
   sift_symbol_table_add_elf (symbols, self->binary);
   sift_symbol_table_add_plt (symbols, self->binary);
+  if (self->binary->is_vdso && self->debug_file == NULL)
+    sift_symbol_table_add_vdso_bodies (symbols, self->binary);
   sift_symbol_table_finish (symbols);
   sift_names_apply_symbols (names, symbols, 0);
 

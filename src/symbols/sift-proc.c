@@ -22,12 +22,14 @@ sift_proc_read_maps (gint32 pid, GStringChunk *paths)
     {
       g_auto (GStrv) fields = g_strsplit (line, " ", 6);
       SiftProcMap map = { .pid = pid };
-      char *dash;
+      char *separator;
 
       if (g_strv_length (fields) < 6 || (map.inode = g_ascii_strtoull (fields[4], NULL, 10)) == 0)
         continue;
-      map.start = g_ascii_strtoull (fields[0], &dash, 16);
-      map.end = g_ascii_strtoull (dash + 1, NULL, 16);
+      map.start = g_ascii_strtoull (fields[0], &separator, 16);
+      map.end = g_ascii_strtoull (separator + 1, NULL, 16);
+      map.device = g_ascii_strtoull (fields[3], &separator, 16) << 32;
+      map.device |= g_ascii_strtoull (separator + 1, NULL, 16);
       map.is_executable = strchr (fields[1], 'x') != NULL;
       map.path = paths != NULL ? g_string_chunk_insert_const (paths, g_strchug (fields[5])) : NULL;
       sift_array_add (maps, &map);

@@ -11,6 +11,7 @@ typedef struct
 {
   guint64 start;
   guint64 end;
+  guint64 device; /* major << 32 | minor */
   guint64 inode;
   const char *path;
   gint32 pid;

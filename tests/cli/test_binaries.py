@@ -9,28 +9,15 @@ from pathlib import Path
 import pytest
 
 from support import cli, perf
+from support.recorded import Recorded
 
 TRICKY = Path(__file__).with_name("tricky.c")
 IN_OPEN = 0x20
 
 
-class Recorded:
-    """A program and a recording of it, with a build-id cache of their own."""
-
-    def __init__(self, program, folder, *flags):
-        self.program, self.folder, self.cache = program, folder, folder / ".debug"
-        self.environment = {**os.environ, "HOME": str(folder)}
-        self.recording = perf.record(folder / "perf.data", [*perf.DWARF, *flags], [program], env=self.environment)
-
-    def export(self, *flags):
-        return cli.export(self.recording, self.folder, *flags, env=self.environment)
-
-    def functions(self, profile):
-        return {f.function for s in profile.samples for f in s.frames if f.binary == str(self.program)}
-
-    def rebuild(self):
-        self.program.unlink()
-        subprocess.run(["gcc", "-O1", "-g", TRICKY, "-o", self.program], check=True)
+def rebuild(program):
+    program.unlink()
+    subprocess.run(["gcc", "-O1", "-g", TRICKY, "-o", program], check=True)
 
 
 @pytest.fixture(scope="module")
@@ -114,7 +101,7 @@ def test_a_missing_binary_is_named_once_with_its_samples(program, tmp_path):
 def test_a_rebuilt_binary_gives_way_to_the_cached_one(program, tmp_path):
     recorded = Recorded(program, tmp_path)
     before = recorded.export()
-    recorded.rebuild()
+    rebuild(program)
     assert recorded.export().samples == before.samples
 
 
@@ -123,7 +110,7 @@ def test_a_rebuilt_binary_gives_way_to_the_cached_one(program, tmp_path):
 def test_a_rebuilt_binary_is_not_used(flag, reason, program, tmp_path):
     recorded = Recorded(program, tmp_path, flag)
     assert "spin" in recorded.functions(recorded.export())
-    recorded.rebuild()
+    rebuild(program)
     profile = recorded.export()
     assert recorded.functions(profile) == {""}
     assert any(str(program) in line and reason in line for line in profile.notices.splitlines())

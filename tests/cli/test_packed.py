@@ -109,6 +109,9 @@ def test_the_output_of_perf_archive_brings_the_binaries(gallery, tmp_path, monke
         (tmp_path / name).unlink()
     monkeypatch.setenv("HOME", str(tmp_path / "another-machine"))
 
+    assert cli.report(recording, "dso,symbol") == expected
+    recording = recording.rename(tmp_path / "alone.data")
+    assert cli.report(recording, "dso,symbol", "--buildid-dir", tmp_path / "perf.data.tar.bz2") == expected
     assert ("gallery", "render_page()") in expected.keys() - cli.report(recording, "dso,symbol").keys()
     nested = save(tmp_path, zip_of({"perf.data": recording.read_bytes(), "perf.data.tar.bz2": binaries}))
     assert cli.report(nested, "dso,symbol") == expected

@@ -1,7 +1,8 @@
 import os
 import re
 
-from support import cli
+from support import cli, debuginfod, plain
+from support.recorded import sh
 
 from .desktop import wait_for, xdotool
 
@@ -68,6 +69,20 @@ def test_unwinding_can_be_stopped_and_resumed(launch, gates, dwarf_recording):
     gates.unwinding.unlink()
     app.press("Read Stacks")
     app.find(".*adler32.*", in_table=True)
+
+
+def test_a_download_can_be_cancelled_and_done_without(launch, tmp_path):
+    with debuginfod.Server(tmp_path / "downloads") as server:
+        recording = plain.record(plain.build(tmp_path / "plain"), tmp_path)
+        server.offer("debuginfo", tmp_path / "plain")
+        server.may_finish.clear()
+        sh("strip --strip-debug plain", tmp_path)
+        app = launch(recording, env=server.settings)
+        app.find("Downloading debug information")
+        app.press("Cancel")
+        app.press("Read Without Downloads")
+        app.find("work", in_table=True)
+        assert len(server.requests) == 1
 
 
 def test_closing_while_unwinding_is_clean(launch, gates, dwarf_recording):

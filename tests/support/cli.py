@@ -29,7 +29,8 @@ def ask(*arguments, **options):
 def export(recording, folder, *flags, **options):
     """Exports into `folder`, and gives the file as the independent reader sees it, with `path` and `notices`."""
     path = folder / f"export-{len(list(folder.glob('export-*')))}.perfparser"
-    notices = run("export", recording, "-o", path, "--verbose", *flags, **options).stderr
+    lines = run("export", recording, "-o", path, "--verbose", *flags, **options).stderr.splitlines(keepends=True)
+    notices = "".join(line for line in lines if not line.startswith("perfsift-cli: Names in "))
     profile = perfparser.read(path)
     profile.path, profile.notices = path, notices
     return profile
@@ -51,5 +52,5 @@ def report(recording, keys, *flags, cost="samples", **options):
     return {values(row): row[cost] for row in event["rows"]}
 
 
-def samples(recording, *flags):
-    return [json.loads(line) for line in run("samples", recording, "--json", *flags).stdout.splitlines()]
+def samples(recording, *flags, **options):
+    return [json.loads(line) for line in run("samples", recording, "--json", *flags, **options).stdout.splitlines()]

@@ -14,6 +14,7 @@ struct _SiftResults
   SiftProgressView *progress;
   AdwStatusPage *nothing_page;
   AdwStatusPage *trouble_page;
+  GtkWidget *offline_button;
   SiftFunctionTable *functions;
 };
 
@@ -34,6 +35,7 @@ choose_page (SiftResults *self)
   else if (trouble != NULL)
     {
       sift_status_page_set_text (self->trouble_page, trouble);
+      gtk_widget_set_visible (self->offline_button, sift_session_may_download (self->session));
       page = self->trouble_page;
     }
   else if (sift_session_get_stacks (self->session) != NULL)
@@ -53,6 +55,13 @@ static void
 on_resume (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   sift_session_resume_unwinding (SIFT_RESULTS (widget)->session);
+}
+
+static void
+on_resume_offline (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  sift_session_forbid_downloads (SIFT_RESULTS (widget)->session);
+  on_resume (widget, action, parameter);
 }
 
 static void
@@ -79,9 +88,11 @@ sift_results_class_init (SiftResultsClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SiftResults, progress);
   gtk_widget_class_bind_template_child (widget_class, SiftResults, nothing_page);
   gtk_widget_class_bind_template_child (widget_class, SiftResults, trouble_page);
+  gtk_widget_class_bind_template_child (widget_class, SiftResults, offline_button);
   gtk_widget_class_bind_template_child (widget_class, SiftResults, functions);
   gtk_widget_class_install_action (widget_class, "results.stop", NULL, on_stop);
   gtk_widget_class_install_action (widget_class, "results.resume", NULL, on_resume);
+  gtk_widget_class_install_action (widget_class, "results.resume-offline", NULL, on_resume_offline);
 }
 
 static void

@@ -6,12 +6,13 @@
 
 #include "app/session/sift-unwinding.h"
 #include "app/session/sift-work.h"
+#include "symbols/sift-debuginfod.h"
 
 struct _SiftSession
 {
   GObject parent_instance;
   SiftOverview *overview;
-  const SiftOptions *options;
+  SiftOptions *options;
 
   SiftFilter *filter;
   SiftTicks *ticks;
@@ -137,6 +138,7 @@ sift_session_finalize (GObject *object)
   g_clear_pointer (&self->ticks, sift_ticks_free);
   g_clear_object (&self->filter);
   g_clear_pointer (&self->overview, sift_overview_unref);
+  g_clear_pointer (&self->options, sift_options_free);
   G_OBJECT_CLASS (sift_session_parent_class)->finalize (object);
 }
 
@@ -168,7 +170,7 @@ sift_session_new (SiftOverview *overview, SiftFilter *filter, const SiftOptions 
   SiftSession *self = g_object_new (SIFT_TYPE_SESSION, NULL);
 
   self->overview = sift_overview_ref (overview);
-  self->options = options;
+  self->options = sift_options_copy (options);
   self->scope = sift_filter_copy_only_tasks (filter);
   sift_session_set_filter (self, filter);
   start_unwinding (self);
@@ -285,4 +287,16 @@ sift_session_resume_unwinding (SiftSession *self)
     return;
   start_unwinding (self);
   g_signal_emit (self, signals[STACKS_CHANGED], 0);
+}
+
+gboolean
+sift_session_may_download (SiftSession *self)
+{
+  return !self->options->paths->no_debuginfod && sift_debuginfod_is_set_up ();
+}
+
+void
+sift_session_forbid_downloads (SiftSession *self)
+{
+  self->options->paths->no_debuginfod = TRUE;
 }

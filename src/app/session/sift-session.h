@@ -44,3 +44,6 @@ SiftProgress *sift_session_get_unwinding_progress (SiftSession *self);
 const char *sift_session_get_unwinding_trouble (SiftSession *self);
 void sift_session_stop_unwinding (SiftSession *self);
 void sift_session_resume_unwinding (SiftSession *self);
+/* Whether unwinding asks debuginfod servers. Forbidding it holds for what starts from then on. */
+gboolean sift_session_may_download (SiftSession *self);
+void sift_session_forbid_downloads (SiftSession *self);
