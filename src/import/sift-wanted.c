@@ -41,13 +41,15 @@ has_survived (const SiftIndex *index, guint32 process)
 SiftWanted
 sift_wanted_describe_binary (const SiftIndex *index, const SiftBinary *binary)
 {
+  const char *path = sift_index_get_text (index, binary->raw_path);
+
   return (SiftWanted){
-    .path = sift_index_get_text (index, binary->raw_path),
+    .path = path,
     .build_id = binary->build_id,
     .id_is_by_path = binary->id_is_by_path,
     .device = binary->device,
     .inode = binary->inode,
-    .generation = binary->generation,
+    .generation = sift_path_is_injected (path) ? 0 : binary->generation,
     .was_replaced = binary->was_replaced,
     .outlived_perf = binary->last_mapper < index->processes->len && has_survived (index, binary->last_mapper),
     .mapped_before_end_ns = measure_until_end (index, binary->first_mapped_ns),

@@ -119,9 +119,8 @@ sift_find_debug_file (const SiftLocator *locator, const SiftElf *binary, SiftFin
   Clues clues = { binary->build_id, .found_path = binary->path, .recorded_path = binary->recorded_path,
                   .root = binary->root, .has_symbols = has_symbols (binary) };
 
-  /* `perf inject --jit` makes these by the thousand, and no server knows them. */
-  if (binary->recorded_path != NULL &&
-      g_str_has_prefix (sift_path_get_name (binary->recorded_path), "jitted-"))
+  /* These come by the thousand, and no server knows them. */
+  if (binary->recorded_path != NULL && sift_path_is_injected (binary->recorded_path))
     return NULL;
   clues.link = dwelf_elf_gnu_debuglink (binary->elf, &clues.checksum);
   return find (locator, &clues, finding);

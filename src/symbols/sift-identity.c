@@ -90,7 +90,8 @@ sift_identity_could_be_mapped (const SiftWanted *wanted, const SiftElf *elf)
   guint64 end = 0;
 
   /* Only the kernel's and the loader's own maps have an inode, and those follow the segments. */
-  if (wanted->code_size == 0 || wanted->inode == 0 || is_mapped_exactly (wanted, elf))
+  if (wanted->code_size == 0 || wanted->inode == 0 || sift_path_is_injected (wanted->path) ||
+      is_mapped_exactly (wanted, elf))
     return TRUE;
   for (guint i = 0; i < elf->segments->len; i++)
     {

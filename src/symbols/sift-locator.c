@@ -215,3 +215,9 @@ sift_dup_undeleted (const char *path)
   return g_strndup (path,
                     strlen (path) - (g_str_has_suffix (path, SIFT_DELETED) ? strlen (SIFT_DELETED) : 0));
 }
+
+gboolean
+sift_path_is_injected (const char *path)
+{
+  return g_str_has_prefix (sift_path_get_name (path), "jitted-") && g_str_has_suffix (path, ".so");
+}

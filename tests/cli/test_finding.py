@@ -202,7 +202,8 @@ def test_source_paths_say_where_the_sources_are_now(tmp_path):
     moved = put(plain.SOURCE, tmp_path / "src/cli/plain.c")
     assert {f.file for f in cli.export(recording, tmp_path).samples[0].frames} == {"/build/x/tests/cli/plain.c"}
     for flag in ("--sourcePaths", "--source-paths"):
-        assert {f.file for f in cli.export(recording, tmp_path, flag, tmp_path / "src").samples[0].frames} == {str(moved)}
+        (sample,) = cli.export(recording, tmp_path, flag, tmp_path / "src").samples
+        assert {f.file for f in sample.frames} == {str(moved)}
 
 
 def test_a_broken_archive_beside_the_recording_is_named(program, tmp_path):

@@ -52,7 +52,7 @@ def attach(pid, folder, *flags, during=("sleep", "0.1")):
 def hottest(recording, *flags):
     report = cli.ask("report", recording, "--sort", "dso,symbol", "--comms", "plain", *flags)
     row = next(row for row in report["events"][0]["rows"] if "plain" in (row["dso"] or ""))
-    return row["symbol"], [notice["cause"] for notice in report["diagnostics"] if "plain" in Path(notice["subject"]).name]
+    return row["symbol"], [it["cause"] for it in report["diagnostics"] if "plain" in Path(it["subject"]).name]
 
 
 @pytest.mark.parametrize("flags", [["--no-buildid"], ["--no-buildid-cache"], ["--buildid-mmap"]], ids=" ".join)
