@@ -22,3 +22,7 @@ test_packages=(
 shared_test_packages=('?hotspot' '?imagemagick')
 
 ci_packages=(git clang-format clang-tidy shellcheck flake8 mypy)
+
+# The other compilers, linkers and tools whose output the tests name.
+toolchain_packages=(clang lld llvm dwz '?binutils-gold' '?gdc')
+command -v rustc >/dev/null || toolchain_packages+=(rustc)

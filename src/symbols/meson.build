@@ -1,8 +1,12 @@
 engine_sources += files(
   'sift-debuginfod.c',
   'sift-demangle.c',
+  'sift-dwarf-lines.c',
   'sift-dwarf-scopes.c',
+  'sift-dwarf-spelling.c',
   'sift-dwarf-text.c',
+  'sift-dwarf-tree.c',
+  'sift-eh-index.c',
   'sift-elf.c',
   'sift-find-binary.c',
   'sift-find-debug.c',

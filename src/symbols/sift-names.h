@@ -12,6 +12,10 @@ typedef struct
   guint declared_at;
   const char *file;
   guint line;
+
+  /* Where DWARF has no mangled name for an inlined function, the symbol of a copy that is not inlined may. */
+  guint64 copy_addr;
+  const char *stem; /* what that symbol's name must contain */
 } SiftPlace;
 
 typedef struct

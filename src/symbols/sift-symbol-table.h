@@ -20,9 +20,14 @@ typedef struct
   guint64 size;
   const char *name; /* as stored: mangled */
   SiftBinding binding;
-  gboolean
-      is_open_ended; /* it has no size of its own: `size` is a limit, and the next symbol ends it sooner */
+  /* It has no size of its own: `size` is a limit, and the next symbol ends it sooner. */
+  gboolean is_open_ended;
+  /* Its version is kept only for programs that were linked long ago, like that of cfree(). */
+  gboolean is_obsolete;
 } SiftSymbol;
+
+/* Of two names for one address, positive if people know @a better, and 0 if there is no telling. */
+int sift_symbol_compare_rank (const SiftSymbol *a, const SiftSymbol *b);
 
 SiftSymbolTable *sift_symbol_table_new (void);
 void sift_symbol_table_free (SiftSymbolTable *self);
@@ -38,7 +43,9 @@ void sift_symbol_table_add_plt (SiftSymbolTable *self, const SiftElf *elf);
 /* Call once, between adding and finding. */
 void sift_symbol_table_finish (SiftSymbolTable *self);
 
-/* NULL if no symbol holds @addr. */
+/* The innermost symbol that holds @addr, under its best name, or NULL. */
 const SiftSymbol *sift_symbol_table_find (const SiftSymbolTable *self, guint64 addr);
+/* Steps from a symbol that was found through the others at its address, and then gives NULL. */
+const SiftSymbol *sift_symbol_table_get_alias (const SiftSymbolTable *self, const SiftSymbol *symbol);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftSymbolTable, sift_symbol_table_free)

@@ -1,0 +1,173 @@
+"""Programs get the same names, inlined functions and lines however they were built."""
+
+import itertools
+import os
+import platform
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support import addresses, cli, perf
+
+pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="the programs are for x86-64")
+
+SOURCES = Path(__file__).with_name("toolchains")
+RUSTUP_HOME = os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup"))  # before HOME is made private
+BRIEFLY = ["-N", "-e", "cpu-clock:u", "-F", "5000", "--call-graph", "dwarf,2048", "--no-bpf-event"]
+CHAIN = [("mix", "leaf.c", "sink = sink * 31 + value;"), ("leaf", "leaf.c", "mix (i);"),
+         ("inner", "chain.c", "leaf (n_rounds);"), ("middle", "chain.c", "inner (n_rounds + 1);"),
+         ("outer", "chain.c", "middle (n_rounds * 2);"),
+         ("main", "chain.c", "outer (2000000UL * (unsigned long) argc);")]
+
+
+def run(folder, tool, *arguments):
+    for needed in [tool, *(f"ld.{name}" for name in re.findall(r"-fuse-ld=(\w+)", str(arguments)))]:
+        if not shutil.which(needed):
+            pytest.skip(f"{needed} is not installed")
+    subprocess.run([tool, *arguments], cwd=folder, check=True, env={**os.environ, "RUSTUP_HOME": RUSTUP_HOME})
+
+
+def build(folder, command, *sources, name="program"):
+    compiler, *flags = command.split()
+    optimize = "-O" if compiler == "rustc" else "-O2"
+    run(folder, compiler, optimize, "-g", *flags, *(SOURCES / source for source in sources), "-o", name)
+    return folder / name
+
+
+def record(program, *arguments):
+    recording = perf.record(program.parent / "perf.data", BRIEFLY, [program, *arguments])
+    return cli.export(recording, program.parent).samples
+
+
+def check_chain(program, folder=SOURCES):
+    stacks = {tuple(sample.frames) for sample in record(program) if sample.frames[0].function == "mix"}
+    assert stacks
+    for frames in stacks:
+        assert frames[-1].function == "_start"
+        assert [(frame.function, Path(frame.file)) for frame in frames[:6]] == [
+            (function, folder / file) for function, file, _ in CHAIN]
+        assert [(SOURCES / Path(frame.file).name).read_text().splitlines()[frame.line - 1].strip()
+                for frame in frames[:6]] == [text for _, _, text in CHAIN]
+
+
+@pytest.mark.parametrize("command", [
+    "gcc -fuse-ld=bfd -static-pie", "gcc -fuse-ld=gold -no-pie", "gcc -fuse-ld=gold -pie", "gcc -fuse-ld=lld -static",
+    "clang -fuse-ld=bfd -static", "clang -fuse-ld=gold -pie", "clang -fuse-ld=lld -pie", "clang -fuse-ld=lld -no-pie",
+    "gcc -gdwarf-5 -gz=zlib", "gcc -gdwarf-4 -gz=zlib-gnu", "clang -gdwarf-4 -gz=zlib",
+    "gcc -gdwarf-4 -gsplit-dwarf", "gcc -gdwarf-5 -gsplit-dwarf", "gcc -flto", "clang -flto=thin -fuse-ld=lld",
+    "gcc -g0 -g1", "clang -gline-tables-only"])
+def test_c_has_its_inlined_functions_and_lines(command, tmp_path):
+    check_chain(build(tmp_path, command, "leaf.c", "chain.c"))
+
+
+@pytest.mark.parametrize("flags", ["-fuse-ld=bfd", "-fuse-ld=gold", "-fuse-ld=lld", "-gdwarf-4 -gz"])
+def test_code_that_the_linker_dropped_lends_no_lines(flags, tmp_path):
+    def name_leaf(program):
+        start, size = addresses.symbols(program)["leaf"]
+        return list(addresses.ours(program, range(start, start + size), tmp_path).values())
+
+    command = f"gcc -ffunction-sections {flags}"
+    whole = name_leaf(build(tmp_path, command, "leaf.c", "chain.c", name="whole"))
+    assert name_leaf(build(tmp_path, f"{command} -Wl,--gc-sections", "leaf.c", "chain.c")) == whole
+    assert any(chain[0].function == "mix" and chain[0].line for chain in whole)
+
+
+@pytest.mark.parametrize("version", [4, 5])
+def test_clangs_split_dwarf(version, tmp_path):
+    for unit in "leaf", "chain":
+        build(tmp_path, f"clang -gdwarf-{version} -gsplit-dwarf -c", f"{unit}.c", name=f"{unit}.o")
+    run(tmp_path, "clang", "leaf.o", "chain.o", "-o", "program")
+    assert (tmp_path / "leaf.dwo").exists()
+    check_chain(tmp_path / "program")
+
+
+def test_a_relative_build_folder_is_part_of_every_path(tmp_path):
+    shutil.copytree(SOURCES, tmp_path / "src")
+    run(tmp_path, "gcc", "-O2", "-g", f"-ffile-prefix-map={tmp_path}=./top", "src/leaf.c", "src/chain.c", "-oprogram")
+    check_chain(tmp_path / "program", Path("top/src"))
+
+
+def check_cxx_names(program, respell=lambda name: name):
+    """Checks the inlined names against the comments of names.cpp, and tells if all are also seen not inlined."""
+    source = SOURCES / "names.cpp"
+    expected = {number: respell(line.partition("; // ")[2])
+                for number, line in enumerate(source.read_text().splitlines(), 1) if "; // " in line}
+    chains = addresses.ours(program, addresses.in_functions(program), program.parent).values()
+    inlined = {place.function for chain in chains for place in chain[:-1] if "keep<" not in place.function}
+    assert {re.sub(r" at line \d+", " at line N", name) for name in inlined} == set(expected.values())
+    return {chain[-1].function for chain in chains} >= set(expected.values())
+
+
+@pytest.mark.parametrize("flags", ["", "-flto", "-g0 -g1", "-gsplit-dwarf", "-gdwarf-4 -fdebug-types-section"])
+def test_a_cxx_function_has_one_name_whether_inlined_or_not(flags, tmp_path):
+    assert check_cxx_names(build(tmp_path, f"g++ {flags}", "names.cpp"))
+
+
+def name_without_symbol(name):
+    return re.sub(r"#\d", " at line N", name).removeprefix("void ")
+
+
+@pytest.mark.parametrize("flags", ["", "-flto", "-fdebug-types-section"])
+def test_a_cxx_function_without_any_mangled_name_has_its_scopes_and_parameters(flags, tmp_path):
+    assert not check_cxx_names(build(tmp_path, f"g++ -DONLY_INLINED {flags}", "names.cpp"), name_without_symbol)
+
+
+@pytest.mark.parametrize("flags", [[], ["-m", "common.debug", "twin"]], ids=["alone", "with a common file"])
+def test_names_survive_dwz(flags, tmp_path):
+    program = build(tmp_path, "g++ -DONLY_INLINED", "names.cpp")
+    shutil.copy(program, tmp_path / "twin")
+    run(tmp_path, "dwz", *flags, program)
+    check_cxx_names(program, name_without_symbol)
+
+
+@pytest.mark.parametrize("command", ["g++", "clang++", "clang++ -gdwarf-4 -fuse-ld=lld"])
+def test_every_address_has_llvms_chain_of_lines(command, tmp_path):
+    run(tmp_path, "llvm-symbolizer", "--version")
+    program = build(tmp_path, command, "names.cpp")
+    asked = addresses.in_functions(program)
+    ours, llvms = ({address: [(Path(place.file).name, place.line) for place in chain if place.line]
+                    for address, chain in answer.items()}
+                   for answer in (addresses.ours(program, asked, tmp_path), addresses.llvms(program, asked)))
+    assert ours == llvms and any(len(chain) > 1 for chain in ours.values())
+
+
+@pytest.mark.parametrize("command, source, expected", [
+    ("rustc", "names.rs", r"names::run;names::run::\{+closure(#0)?\}+;<names::farm::Mill<\w+> as names::farm::Work>"
+                          r"::work;<?names::farm::Mill<\w+>>?::turn;names::farm::grind;names::farm::step"),
+    ("rustc -Csymbol-mangling-version=v0", "names.rs",
+     r"names::run;names::run::\{closure#0\};<names::farm::Mill<u32> as names::farm::Work>::work;"
+     r"<names::farm::Mill<u32>>::turn;names::farm::grind;names::farm::step"),
+    ("gdc", "names.d", re.escape("farm.mill.run(ulong);farm.mill.Mill.turn();farm.mill.grind(ulong);"
+                                 "farm.mill.step(ulong)"))], ids=["rustc", "rustc v0", "gdc"])
+def test_rust_and_d_have_their_full_names(command, source, expected, tmp_path):
+    stacks = {";".join(sample.functions) for sample in record(build(tmp_path, command, source))
+              if "step" in sample.functions[-1]}
+    assert stacks and all(re.fullmatch(f"_start;.*;{expected}", stack) for stack in stacks), stacks
+
+
+def test_libraries_that_take_turns_at_one_address_keep_their_names(tmp_path):
+    one, two = (build(tmp_path, f"gcc -shared -fPIC -Dbusy={name}", "plugin.c", name=f"{name}.so")
+                for name in ("one", "two"))
+    samples = record(build(tmp_path, "gcc", "loader.c"), one, two, one)
+    busy = [(s.frames[0].binary, *s.functions[-3:]) for s in samples if s.functions[-2:-1] == ["run"]]
+    assert [turn for turn, _ in itertools.groupby(busy)] == [
+        (str(library), "main", "run", library.stem) for library in (one, two, one)]
+
+
+def test_a_stripped_function_does_not_take_the_name_of_the_export_before_it(tmp_path):
+    library = build(tmp_path, "gcc -shared -fPIC -fno-toplevel-reorder", "plugin.c")
+    starts = {name: symbol.start for name, symbol in addresses.symbols(library).items()}
+    assert starts["sizeless"] < starts["busy"] < starts["run"]
+    run(tmp_path, "strip", library)
+    names = addresses.ours(library, [starts["sizeless"] + 1, starts["busy"], starts["run"]], tmp_path)
+    assert [chain[0].function for chain in names.values()] == ["sizeless", "", "run"]
+
+
+def test_stacks_of_a_real_program_agree_with_perfs():
+    perf.require()
+    if not shutil.which("perl"):
+        pytest.skip("perl is not installed")
+    subprocess.run([cli.ROOT / "tests/benchmark/agreement", "--cli", cli.PROGRAM, "--program", "perl"], check=True)
