@@ -21,6 +21,12 @@ test_packages=(
 # For the further tests that run when the reference material is beside the checkout, in ../shared.
 shared_test_packages=('?hotspot' '?imagemagick')
 
+# For the tests that unwind other architectures' programs, and other linkers'.
+cross_packages=(
+  '?gcc-aarch64-linux-gnu' '?gcc-arm-linux-gnueabihf' '?gcc-i686-linux-gnu' qemu-user lld clang
+  libc6-dev-arm64-cross libc6-dev-armhf-cross libc6-dev-i386-cross
+)
+
 ci_packages=(git clang-format clang-tidy shellcheck flake8 mypy)
 
 # The other compilers, linkers and tools whose output the tests name.

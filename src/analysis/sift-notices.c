@@ -79,6 +79,27 @@ count_frames (Tally *tally, SiftStack stack, guint32 id, guint32 n_samples)
     }
 }
 
+/* The frame before the mark of the cut is where unwinding stopped. */
+static SiftDiagnostic *
+explain_missing_tables (const SiftIndex *index, const SiftStackSet *stacks, SiftStack stack)
+{
+  guint32 site = sift_stack_set_get_frame (stacks, stack.frames[stack.depth - 2])->site;
+  const SiftBinary *binary =
+      sift_index_get_binary (index, sift_stack_set_get_real_function (stacks, site)->binary);
+  const char *path = sift_index_get_text (index, binary->path);
+
+  if (binary->kind == SIFT_BINARY_ANONYMOUS)
+    return sift_diagnostic_new (
+        SIFT_CAUSE_STACK_CUT, path,
+        _ ("Stacks stop in code that was generated at run time (%s); have its runtime keep frame pointers"),
+        path);
+  return sift_diagnostic_new (
+      SIFT_CAUSE_STACK_CUT, path,
+      _ ("Stacks stop where %s has no usable unwind tables; install its debug symbols, or "
+         "build it with -fasynchronous-unwind-tables"),
+      path);
+}
+
 static int
 compare_notices (gconstpointer pointer_a, gconstpointer pointer_b)
 {
@@ -129,6 +150,12 @@ collect_from_stacks (const SiftSelection *selection, const SiftStackSet *stacks)
       stack = sift_stack_set_get_stack (stacks, id);
       if (stacks->end_troubles[stack.end] != NULL)
         count (&tally, stacks->end_troubles[stack.end], id, n_samples[id]);
+      if (stack.end == SIFT_STACK_END_NO_TABLES && stack.depth >= 2)
+        {
+          g_autoptr (SiftDiagnostic) trouble = explain_missing_tables (selection->index, stacks, stack);
+
+          count (&tally, trouble, id, n_samples[id]);
+        }
       count_frames (&tally, stack, id, n_samples[id]);
     }
   g_ptr_array_sort (tally.notices, compare_notices);

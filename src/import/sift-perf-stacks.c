@@ -179,9 +179,19 @@ explain_stack_ends (SiftStackSet *stacks, const SiftPerfFile *file)
     stacks->end_troubles[SIFT_STACK_END_OF_DUMP] = sift_diagnostic_new (
         SIFT_CAUSE_STACK_CUT, name,
         _ ("Stacks are deeper than perf can dump; build with frame pointers and record with -g"));
-  stacks->end_troubles[SIFT_STACK_END_UNKNOWN_ARCH] = sift_diagnostic_new (
-      SIFT_CAUSE_NOT_DECODED, name,
-      _ ("Stack dumps are only unwound for x86-64, so user callers are missing; record with -g"));
+  stacks->end_troubles[SIFT_STACK_END_NOT_COPIED] =
+      sift_diagnostic_new (SIFT_CAUSE_STACK_CUT, name,
+                           _ ("The kernel could not copy some stacks, as while one grows or a process starts "
+                              "or ends; -g does not need a copy"));
+  stacks->end_troubles[SIFT_STACK_END_OF_CHAIN] =
+      sift_diagnostic_new (SIFT_CAUSE_STACK_CUT, name,
+                           _ ("Stacks are cut short by the kernel's limit on their depth; raise the sysctl "
+                              "kernel.perf_event_max_stack, and any max-stack given to perf"));
+  stacks->end_troubles[SIFT_STACK_END_UNKNOWN_ARCH] =
+      sift_diagnostic_new (SIFT_CAUSE_NOT_DECODED, name,
+                           _ ("Stack dumps are only unwound for %s, so user callers are missing; name one "
+                              "with --arch, or record with -g"),
+                           sift_arch_list_names ());
 }
 
 SiftStackSet *

@@ -1,10 +1,14 @@
 #include "import/sift-unwinder.h"
 
+#include "unwind/sift-signal-frame.h"
+
 /* More than a record can hold or a stack dump can yield, unless unwind tables lead in a circle. */
 #define MAX_DEPTH 16384
 /* Frame-pointer chains are full of unmapped addresses. They all become this one frame. */
 #define UNKNOWN_FRAME 0
 #define TRUNCATED_FRAME 1
+/* Of kernel.perf_event_max_stack, which a recording does not hold. */
+#define DEFAULT_CHAIN_LIMIT 127
 
 struct _SiftUnwinder
 {
@@ -16,7 +20,13 @@ struct _SiftUnwinder
   SiftInterner *frames;
   SiftInterner *stacks;
   SiftInterner *rule_store;
-  GPtrArray *rules; /* by frame; NULL until it is needed */
+  GPtrArray *rules[SIFT_N_ARCHES]; /* by frame; NULL until it is needed */
+  gboolean may_sign_addresses;
+
+  /* What the last sample's registers were looked up by, and the result. */
+  guint64 regs_abi;
+  guint64 regs_mask;
+  const SiftArch *arch;
 
   /* The sample at hand. */
   guint32 user_space;
@@ -35,6 +45,7 @@ SiftUnwinder *
 sift_unwinder_new (const SiftIndex *index, const SiftPerfDeferred *deferred, SiftObjects *objects)
 {
   SiftUnwinder *self = g_new0 (SiftUnwinder, 1);
+  const SiftArch *native = sift_arch_find (sift_objects_get_arch (objects), PERF_SAMPLE_REGS_ABI_64, 0);
 
   self->index = index;
   self->arch_name = sift_objects_get_arch (objects);
@@ -43,7 +54,9 @@ sift_unwinder_new (const SiftIndex *index, const SiftPerfDeferred *deferred, Sif
   self->frames = sift_interner_new ();
   self->stacks = sift_interner_new ();
   self->rule_store = sift_interner_new ();
-  self->rules = g_ptr_array_new ();
+  for (guint i = 0; i < SIFT_N_ARCHES; i++)
+    self->rules[i] = g_ptr_array_new ();
+  self->may_sign_addresses = native != NULL && native->id == SIFT_ARCH_AARCH64;
   sift_interner_add (self->frames, &(SiftFrameKey){ 0 }, sizeof (SiftFrameKey));
   sift_interner_add (self->frames, &(SiftFrameKey){ .role = SIFT_FRAME_TRUNCATED }, sizeof (SiftFrameKey));
   return self;
@@ -55,7 +68,8 @@ sift_unwinder_free (SiftUnwinder *self)
   sift_interner_free (self->frames);
   g_clear_pointer (&self->stacks, sift_interner_free);
   sift_interner_free (self->rule_store);
-  g_ptr_array_unref (self->rules);
+  for (guint i = 0; i < SIFT_N_ARCHES; i++)
+    g_ptr_array_unref (self->rules[i]);
   g_free (self);
 }
 
@@ -90,6 +104,55 @@ find_frame (SiftUnwinder *self, guint32 space, guint64 runtime_addr, SiftFrameRo
   return sift_interner_add (self->frames, &key, sizeof key);
 }
 
+/* AArch64 keeps a return address's signature above the bits of an address. How many those are is not
+ * recorded, but with too many, the address lies in no map. */
+static guint32
+find_signed_caller (SiftUnwinder *self, guint64 *addr)
+{
+  static const guint8 widths[] = { 52, 48, 47, 42, 39, 36 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (widths) && !(*addr >> 55 & 1); i++)
+    {
+      guint64 plain = *addr & (((guint64) 1 << widths[i]) - 1);
+      guint32 frame = find_frame (self, self->user_space, plain, SIFT_FRAME_CALL);
+
+      if (self->last_map != NULL)
+        {
+          *addr = plain;
+          return frame;
+        }
+    }
+  return UNKNOWN_FRAME;
+}
+
+/* The frame of a return address in user space. Takes the signature off @addr. */
+static inline guint32
+find_caller (SiftUnwinder *self, guint64 *addr)
+{
+  guint32 frame = find_frame (self, self->user_space, *addr, SIFT_FRAME_CALL);
+
+  return G_UNLIKELY (self->last_map == NULL) && self->may_sign_addresses ? find_signed_caller (self, addr)
+                                                                         : frame;
+}
+
+static inline const SiftRule *
+get_rule (SiftUnwinder *self, const SiftArch *arch, guint32 frame)
+{
+  GPtrArray *rules = self->rules[arch->id];
+
+  if (G_UNLIKELY (frame >= rules->len))
+    g_ptr_array_set_size (rules, (int) frame + 1024);
+  if (G_UNLIKELY (rules->pdata[frame] == NULL))
+    {
+      const SiftFrameKey *key = sift_interner_get (self->frames, frame, NULL);
+
+      rules->pdata[frame] = (gpointer) sift_objects_find_rule (
+          self->objects, self->rule_store, arch, key->binary,
+          key->file_offset | (key->role == SIFT_FRAME_CALL ? SIFT_OFFSET_IS_OF_CALLER : 0));
+    }
+  return rules->pdata[frame];
+}
+
 static inline void
 push (SiftUnwinder *self, guint32 frame)
 {
@@ -117,13 +180,35 @@ push_after_leaf (SiftUnwinder *self, guint32 frame, SiftMode mode)
   self->awaits_leaf = FALSE;
 }
 
-/* Adds the chain that the kernel recorded, with at most @n_user_frames of its user part. */
+/* A chain of frame pointers skips the caller of a function that has no frame record at the moment. On AArch64
+ * perf samples the link register to make up for that. @rest is the chain after @leaf. */
 static void
+add_caller_from_lr (SiftUnwinder *self, const SiftPerfSample *sample, guint32 leaf, SiftCursor rest)
+{
+  guint64 next = sift_cursor_u64 (&rest);
+  SiftMachine machine;
+  guint32 caller;
+  guint64 lr;
+
+  sift_machine_init (&machine, self->arch, self->regs_mask, sample->regs, sift_cursor_make (NULL, 0, FALSE));
+  if (!sift_machine_get_register (&machine, self->arch->lr, &lr) ||
+      !get_rule (self, self->arch, leaf)->has_caller_in_lr)
+    return;
+  caller = find_caller (self, &lr);
+  /* Android's tools add it themselves. */
+  if (caller != UNKNOWN_FRAME && caller != find_caller (self, &next))
+    push (self, caller);
+}
+
+/* Adds the chain that the kernel recorded, with at most @n_user_frames of its user part. Returns whether it
+ * is as long as the kernel allows. */
+static gboolean
 add_callchain (SiftUnwinder *self, const SiftPerfSample *sample, guint n_user_frames)
 {
   SiftCursor chain = sample->callchain;
   SiftMode mode = self->leaf_mode;
   gboolean is_first = TRUE;
+  guint64 length = 0;
 
   while (sift_cursor_remaining (&chain) > 0)
     {
@@ -133,6 +218,7 @@ add_callchain (SiftUnwinder *self, const SiftPerfSample *sample, guint n_user_fr
         {
           chain = sift_perf_deferred_find (self->deferred, sample->tid, sift_cursor_u64 (&chain));
           mode = SIFT_MODE_USER;
+          length = 0;
           is_first = TRUE;
         }
       else if (addr >= PERF_CONTEXT_MAX)
@@ -144,15 +230,22 @@ add_callchain (SiftUnwinder *self, const SiftPerfSample *sample, guint n_user_fr
         }
       else if (mode != SIFT_MODE_USER || n_user_frames > 0)
         {
-          SiftFrameRole role = is_first                 ? SIFT_FRAME_EXACT
-                               : mode == SIFT_MODE_USER ? SIFT_FRAME_CALL
-                                                        : SIFT_FRAME_KERNEL_CALLER;
+          guint32 frame = mode == SIFT_MODE_USER && !is_first
+                              ? find_caller (self, &addr)
+                              : find_frame (self, get_space (self, mode), addr,
+                                            is_first ? SIFT_FRAME_EXACT : SIFT_FRAME_KERNEL_CALLER);
 
-          push_after_leaf (self, find_frame (self, get_space (self, mode), addr, role), mode);
+          push_after_leaf (self, frame, mode);
           n_user_frames -= mode == SIFT_MODE_USER;
+          if (is_first && mode == SIFT_MODE_USER && n_user_frames > 0 && self->arch != NULL &&
+              self->arch->id == SIFT_ARCH_AARCH64)
+            add_caller_from_lr (self, sample, frame, chain);
           is_first = FALSE;
+          length++;
         }
     }
+  return length ==
+         (sample->attr->sample_max_stack != 0 ? sample->attr->sample_max_stack : DEFAULT_CHAIN_LIMIT);
 }
 
 /* With --call-graph lbr, each branch is a call that has not returned. */
@@ -166,19 +259,118 @@ add_branch_callers (SiftUnwinder *self, SiftCursor branches)
     }
 }
 
-static inline const SiftRule *
-get_rule (SiftUnwinder *self, const SiftArch *arch, guint32 frame)
+/* The frame that @machine is in after @step. */
+static inline guint32
+find_next (SiftUnwinder *self, SiftMachine *machine, SiftStep step)
 {
-  if (G_UNLIKELY (frame >= self->rules->len))
-    g_ptr_array_set_size (self->rules, (int) frame + 1024);
-  if (G_UNLIKELY (self->rules->pdata[frame] == NULL))
-    {
-      const SiftFrameKey *key = sift_interner_get (self->frames, frame, NULL);
+  guint64 *pc = &machine->registers[machine->arch->pc];
 
-      self->rules->pdata[frame] = (gpointer) sift_objects_find_rule (self->objects, self->rule_store, arch,
-                                                                     key->binary, key->file_offset);
+  *pc &= machine->arch->pc_mask;
+  return step == SIFT_STEP_RETURNED ? find_caller (self, pc)
+                                    : find_frame (self, self->user_space, *pc, SIFT_FRAME_EXACT);
+}
+
+static gboolean
+is_return_address (SiftUnwinder *self, const SiftArch *arch, guint64 addr)
+{
+  guint64 plain = addr & arch->pc_mask;
+  guint32 frame = find_caller (self, &plain);
+
+  return frame != UNKNOWN_FRAME && get_rule (self, arch, frame)->can_be_returned_to;
+}
+
+/* Fails a step that has led where no function returns to. */
+static SiftStep
+check (SiftUnwinder *self, const SiftMachine *machine, SiftStep step)
+{
+  SiftMachine trial;
+
+  if (step != SIFT_STEP_RETURNED ||
+      is_return_address (self, machine->arch, machine->registers[machine->arch->pc]))
+    return step;
+  trial = *machine;
+  return sift_signal_frame_leave (&trial) ? step : SIFT_STEP_FAILED;
+}
+
+/* If a function keeps no frame pointer, the register is an outer function's, and following it would skip
+ * callers. Their return addresses then lie below it. */
+static gboolean
+seems_to_keep_frame_pointer (SiftUnwinder *self, SiftMachine *machine)
+{
+  const SiftArch *arch = machine->arch;
+  guint64 fp, word;
+
+  if (arch->id == SIFT_ARCH_ARM || sift_machine_get_register (machine, arch->lr, &word) ||
+      !sift_machine_get_register (machine, arch->fp, &fp))
+    return FALSE;
+  for (guint64 addr = machine->registers[arch->sp]; addr < fp; addr += arch->word_size)
+    if (!sift_machine_read_word (machine, addr, &word) || is_return_address (self, arch, word))
+      return FALSE;
+  return TRUE;
+}
+
+static SiftBinaryKind
+get_binary_kind (const SiftUnwinder *self, guint32 frame)
+{
+  const SiftFrameKey *key = sift_interner_get (self->frames, frame, NULL);
+
+  return sift_index_get_binary (self->index, key->binary)->kind;
+}
+
+/* The kernel's own trampolines are in the vdso or, on ARM, in a page that no file holds. */
+static gboolean
+may_be_trampoline (const SiftUnwinder *self, guint32 frame)
+{
+  const SiftFrameKey *key = sift_interner_get (self->frames, frame, NULL);
+  const SiftBinary *binary = sift_index_get_binary (self->index, key->binary);
+
+  return binary->kind != SIFT_BINARY_ANONYMOUS &&
+         (binary->kind != SIFT_BINARY_FILE || *sift_index_get_text (self->index, binary->path) == '[');
+}
+
+/* Leaves a frame that no table describes. */
+static SiftStep
+guess (SiftUnwinder *self, SiftMachine *machine, guint32 frame, const SiftRule *rule)
+{
+  SiftMachine before = *machine;
+  SiftStep step;
+
+  if (rule->kind == SIFT_RULE_INFERRED)
+    {
+      step = check (self, machine, sift_rule_apply (rule, machine));
+      /* A zero that was only inferred to be a return address is no sign of a root. */
+      if (step == SIFT_STEP_RETURNED || (step == SIFT_STEP_FAILED && machine->ran_past_stack))
+        return step;
+      *machine = before;
     }
-  return self->rules->pdata[frame];
+  else if (rule->kind == SIFT_RULE_NO_CODE && may_be_trampoline (self, frame) &&
+           sift_signal_frame_leave (machine))
+    return SIFT_STEP_INTERRUPTED;
+
+  if (rule->kind == SIFT_RULE_NO_CODE || rule->may_be_interpreter ||
+      seems_to_keep_frame_pointer (self, machine))
+    return check (self, machine, sift_rule_follow_frame_pointer (machine));
+  machine->ran_past_stack = FALSE;
+  return SIFT_STEP_FAILED;
+}
+
+static SiftStackEnd
+explain_failure (const SiftUnwinder *self,
+                 const SiftMachine *machine,
+                 guint32 frame,
+                 const SiftRule *rule,
+                 gboolean dump_is_full)
+{
+  /* A missing binary has a notice of its own, and its frame pointer may be anything. */
+  if (rule->is_at_start ||
+      (rule->kind == SIFT_RULE_NO_CODE && get_binary_kind (self, frame) != SIFT_BINARY_ANONYMOUS))
+    return SIFT_STACK_END_NORMAL;
+  if (machine->ran_past_stack && dump_is_full)
+    return SIFT_STACK_END_OF_DUMP;
+  if (sift_cursor_remaining (&machine->stack) == 0 ||
+      (machine->ran_past_stack && rule->kind == SIFT_RULE_EXACT))
+    return SIFT_STACK_END_NOT_COPIED;
+  return SIFT_STACK_END_NO_TABLES;
 }
 
 static SiftStackEnd
@@ -186,18 +378,48 @@ unwind (SiftUnwinder *self, SiftMachine *machine, gboolean dump_is_full)
 {
   const SiftArch *arch = machine->arch;
   SiftStep step = SIFT_STEP_INTERRUPTED;
+  gboolean was_guessed = FALSE;
 
-  while (step != SIFT_STEP_ENDED && self->depth < MAX_DEPTH)
+  while (self->depth < MAX_DEPTH)
     {
-      guint32 frame = find_frame (self, self->user_space, machine->registers[arch->pc],
-                                  step == SIFT_STEP_INTERRUPTED ? SIFT_FRAME_EXACT : SIFT_FRAME_CALL);
+      guint32 frame = find_next (self, machine, step);
+      const SiftRule *rule = get_rule (self, arch, frame);
 
-      if (frame == UNKNOWN_FRAME && step == SIFT_STEP_GUESSED)
-        break;
       push_after_leaf (self, frame, SIFT_MODE_USER);
-      step = sift_rule_apply (get_rule (self, arch, frame), machine);
+      if (G_LIKELY (rule->kind < SIFT_RULE_INFERRED))
+        {
+          step = sift_rule_apply (rule, machine);
+          /* A guess can give the right caller but the wrong stack pointer. */
+          if (G_UNLIKELY (was_guessed))
+            step = check (self, machine, step);
+          was_guessed = FALSE;
+        }
+      else
+        {
+          step = guess (self, machine, frame, rule);
+          was_guessed = TRUE;
+        }
+
+      if (step == SIFT_STEP_ENDED)
+        return SIFT_STACK_END_NORMAL;
+      if (step == SIFT_STEP_FAILED)
+        return explain_failure (self, machine, frame, rule, dump_is_full);
     }
-  return machine->ran_past_stack && dump_is_full ? SIFT_STACK_END_OF_DUMP : SIFT_STACK_END_NORMAL;
+  return SIFT_STACK_END_NO_TABLES;
+}
+
+/* NULL if the sample has no registers, or those of an unknown architecture. */
+static const SiftArch *
+find_arch (SiftUnwinder *self, const SiftPerfSample *sample)
+{
+  if (sample->regs_abi != self->regs_abi || sample->attr->sample_regs_user != self->regs_mask)
+    {
+      self->regs_abi = sample->regs_abi;
+      self->regs_mask = sample->attr->sample_regs_user;
+      self->arch = sift_arch_find (self->arch_name, self->regs_abi, self->regs_mask);
+      self->may_sign_addresses |= self->arch != NULL && self->arch->id == SIFT_ARCH_AARCH64;
+    }
+  return self->arch;
 }
 
 static SiftStackEnd
@@ -205,26 +427,29 @@ add_frames (SiftUnwinder *self, const SiftPerfSample *sample, SiftMode mode)
 {
   const SiftPerfAttr *attr = sample->attr;
   gboolean has_dump = sample->regs_abi != 0 && attr->sample_type & PERF_SAMPLE_STACK_USER;
-  const SiftArch *arch =
-      has_dump ? sift_arch_find (self->arch_name, sample->regs_abi, attr->sample_regs_user) : NULL;
+  const SiftArch *arch = find_arch (self, sample);
   gboolean has_branch_callers = (attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK) &&
                                 sift_cursor_remaining (&sample->branches) > 0;
   gboolean dump_is_full = FALSE;
+  gboolean chain_is_full;
   SiftMachine machine;
-  gboolean can_unwind =
-      arch != NULL && sift_machine_init (&machine, arch, attr->sample_regs_user, sample->regs,
-                                         sift_perf_sample_get_stack (sample, &dump_is_full));
+  gboolean can_unwind = has_dump && arch != NULL &&
+                        sift_machine_init (&machine, arch, attr->sample_regs_user, sample->regs,
+                                           sift_perf_sample_get_stack (sample, &dump_is_full));
 
   self->leaf_mode = mode;
   self->awaits_leaf = (attr->sample_type & PERF_SAMPLE_IP) != 0;
   if (self->awaits_leaf)
     push (self, find_frame (self, get_space (self, mode), sample->ip, SIFT_FRAME_EXACT));
-  add_callchain (self, sample, can_unwind ? 0 : has_branch_callers ? 1 : MAX_DEPTH);
+  chain_is_full = add_callchain (self, sample, can_unwind ? 0 : has_branch_callers ? 1 : MAX_DEPTH);
 
   if (can_unwind)
     return unwind (self, &machine, dump_is_full);
   if (has_branch_callers)
     add_branch_callers (self, sample->branches);
+  /* A chain that has strayed from the frame pointers can run on for ever. */
+  else if (chain_is_full && self->words[self->depth] != UNKNOWN_FRAME)
+    return SIFT_STACK_END_OF_CHAIN;
   return has_dump ? SIFT_STACK_END_UNKNOWN_ARCH : SIFT_STACK_END_NORMAL;
 }
 

@@ -42,7 +42,7 @@ push_register (Stack *stack, const SiftMachine *machine, guint64 number, guint64
   guint64 value = 0;
 
   stack->failed |= !sift_machine_get_register (machine, number, &value);
-  push (stack, value + offset);
+  push (stack, (value + offset) & machine->arch->word_mask);
 }
 
 static void
@@ -136,6 +136,6 @@ sift_expression_evaluate (const Dwarf_Op *ops,
 
   for (gsize i = 0; i < n_ops && !stack.failed; i++)
     apply (&stack, &ops[i], machine, cfa);
-  *result = pop (&stack);
+  *result = pop (&stack) & machine->arch->word_mask;
   return !stack.failed;
 }

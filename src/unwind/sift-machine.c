@@ -11,6 +11,7 @@ sift_machine_init (SiftMachine *self,
 
   self->arch = arch;
   self->known = 0;
+  self->sp_is_too_low = FALSE;
   self->stack = stack;
   self->ran_past_stack = FALSE;
   for (; regs_mask != 0; regs_mask &= regs_mask - 1)
@@ -20,8 +21,8 @@ sift_machine_init (SiftMachine *self,
 
       if (number_plus_one != 0)
         {
-          self->registers[number_plus_one - 1] = value;
-          self->known |= 1U << (number_plus_one - 1);
+          self->registers[number_plus_one - 1] = value & arch->word_mask;
+          self->known |= (guint64) 1 << (number_plus_one - 1);
         }
     }
   return sift_machine_get_register (self, arch->pc, &pc) &&

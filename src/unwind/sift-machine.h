@@ -9,7 +9,8 @@ typedef struct
 {
   const SiftArch *arch;
   guint64 registers[SIFT_MAX_REGISTERS];
-  guint32 known; /* a bit for each register */
+  guint64 known;          /* a bit for each register */
+  gboolean sp_is_too_low; /* a frame record was followed, which need not be at the top of its frame */
 
   guint64 stack_addr; /* of the first byte */
   SiftCursor stack;
@@ -38,6 +39,7 @@ sift_machine_read_word (SiftMachine *self, guint64 addr, guint64 *value)
 {
   SiftCursor at = self->stack;
 
+  addr &= self->arch->word_mask;
   sift_cursor_consume (&at, addr - self->stack_addr);
   *value = self->arch->word_size == sizeof (guint64) ? sift_cursor_u64 (&at) : sift_cursor_u32 (&at);
   if (at.overrun && addr >= self->stack_addr)

@@ -1,148 +1,149 @@
 #include "unwind/sift-rule.h"
 
-#include <dwarf.h>
-
+#include "unwind/sift-cfi.h"
+#include "unwind/sift-exidx.h"
 #include "unwind/sift-expression.h"
+#include "unwind/sift-scan.h"
+#include "unwind/sift-signal-frame.h"
 
-typedef enum
-{
-  FROM_CFA,        /* cfa + offset */
-  FROM_REGISTER,   /* base + offset */
-  FROM_EXPRESSION, /* ops */
-} Origin;
+/* A frame pointer that is further than this from the stack pointer is something else. */
+#define MAX_FRAME_SIZE ((guint64) 1 << 20)
 
-/* How to work out one value. */
+/* Where a rule is wanted. */
 typedef struct
 {
-  gint64 offset;
-  const Dwarf_Op *ops;
-  guint32 n_ops;
-  guint8 origin;
-  guint8 base;
-  guint8 is_address; /* the value is the word stored there */
-  guint8 target;
-} Recipe;
+  SiftObject *object;
+  SiftCode code;
+  gboolean is_caller;
+  guint64 elf_addr; /* inside the instruction that is under way */
+  guint64 next;     /* the instruction that runs next; odd if it is Thumb code */
+} Place;
 
-/* Only the first n_recipes are stored. Registers without one keep their value. */
-struct _SiftRule
+static gboolean
+scan (SiftRule *rule, const Place *place, SiftScanStart start)
 {
-  SiftStep outcome;
-  guint16 return_register;
-  guint16 n_recipes;
-  Recipe cfa;
-  Recipe recipes[SIFT_MAX_REGISTERS];
-};
+  SiftScan result = sift_scan_to_return (&place->code, place->next, start, &rule->recipes);
 
-/* libdw gives plain rules as short expressions too, in memory that does not last. */
-static Recipe
-make_recipe (const Dwarf_Op *ops, gsize n_ops, guint target)
+  rule->may_be_interpreter = (guint8) result.has_dispatched;
+  rule->has_caller_in_lr = (guint32) result.links_frame_later;
+  return result.has_returned;
+}
+
+static const SiftRecipe *
+find_recipe (const SiftRecipes *recipes, guint target)
 {
-  Recipe recipe = { .target = (guint8) target, .is_address = ops[n_ops - 1].atom != DW_OP_stack_value };
-  gsize n_steps = n_ops - !recipe.is_address;
+  for (guint i = 0; i < recipes->count; i++)
+    if (recipes->items[i].target == target)
+      return &recipes->items[i];
+  return NULL;
+}
 
-  if (n_ops == 1 && (ops[0].atom == DW_OP_regx || ops[0].atom == DW_OP_bregx))
-    {
-      recipe.origin = FROM_REGISTER;
-      recipe.base = (guint8) MIN (ops[0].number, SIFT_MAX_REGISTERS);
-      recipe.offset = ops[0].atom == DW_OP_bregx ? (gint64) ops[0].number2 : 0;
-      recipe.is_address = FALSE;
-    }
-  else if (ops[0].atom == DW_OP_call_frame_cfa &&
-           (n_steps == 1 || (n_steps == 2 && ops[1].atom == DW_OP_plus_uconst)))
-    {
-      recipe.origin = FROM_CFA;
-      recipe.offset = n_steps == 2 ? (gint64) ops[1].number : 0;
-    }
-  else
-    {
-      recipe.origin = FROM_EXPRESSION;
-      recipe.ops = ops;
-      recipe.n_ops = (guint32) n_ops;
-    }
-  return recipe;
+/* Replaces the recipes of the tables where those are known to go wrong, and the code tells better. */
+static gboolean
+correct_tables (SiftRule *rule, const Place *place)
+{
+  const SiftArch *arch = place->code.arch;
+  const SiftRecipe *saved_lr;
+
+  if (arch->id == SIFT_ARCH_X86_64)
+    return FALSE;
+  /* glibc's string functions push and pop without saying so. */
+  if (arch->id == SIFT_ARCH_I386)
+    return !place->is_caller && scan (rule, place, SIFT_SCAN_TO_EXIT);
+  /* Its lazy binder on AArch64 leaves out what the PLT pushed, so the link register lies above the frame. */
+  saved_lr = find_recipe (&rule->recipes, arch->lr);
+  if (saved_lr != NULL && saved_lr->origin == SIFT_FROM_CFA && saved_lr->offset >= 0)
+    return scan (rule, place, place->is_caller ? SIFT_SCAN_FROM_CALL : SIFT_SCAN_FROM_ANYWHERE);
+  /* clang's may hold only from the end of the prologue to the start of the epilogue. */
+  return !place->is_caller && scan (rule, place, SIFT_SCAN_FROM_EDGE);
+}
+
+static SiftRuleKind
+choose (SiftRule *rule, const Place *place)
+{
+  const SiftArch *arch = place->code.arch;
+  SiftCfi cfi = sift_cfi_read (place->object, arch, place->elf_addr, &rule->recipes);
+  gboolean has_lr = arch->lr != SIFT_NO_REGISTER;
+
+  /* On both ARMs, a trampoline's tables leave out registers, or are those of the function before it. */
+  if ((cfi == SIFT_CFI_NONE || has_lr) &&
+      sift_signal_frame_is_trampoline (&place->code, place->next & arch->pc_mask))
+    return SIFT_RULE_TRAMPOLINE;
+  if (cfi == SIFT_CFI_ROOT || cfi == SIFT_CFI_SIGNAL_FRAME)
+    return cfi == SIFT_CFI_ROOT ? SIFT_RULE_ROOT : SIFT_RULE_SIGNAL_TABLE;
+  if (cfi == SIFT_CFI_CALLED)
+    return correct_tables (rule, place) ? SIFT_RULE_INFERRED : SIFT_RULE_EXACT;
+
+  if (place->is_caller && sift_exidx_read (&place->code, place->elf_addr, &rule->recipes))
+    return SIFT_RULE_EXACT;
+  if (rule->is_at_start)
+    return SIFT_RULE_ROOT;
+  if (scan (rule, place, place->is_caller ? SIFT_SCAN_FROM_CALL : SIFT_SCAN_FROM_ANYWHERE) ||
+      sift_exidx_read (&place->code, place->elf_addr, &rule->recipes))
+    return SIFT_RULE_INFERRED;
+  return SIFT_RULE_NONE;
 }
 
 static gboolean
-read_frame (SiftRule *rule, const SiftArch *arch, Dwarf_Frame *frame)
+returns_through_lr (const SiftRecipes *recipes, const SiftArch *arch)
 {
-  bool is_signal_frame;
-  int return_register = dwarf_frame_info (frame, NULL, NULL, &is_signal_frame);
-  Dwarf_Op plain_ops[3];
-  Dwarf_Op *ops;
-  size_t n_ops;
+  const SiftRecipe *recipe = find_recipe (recipes, recipes->return_register);
 
-  if (return_register < 0 || (guint) return_register >= arch->n_registers ||
-      dwarf_frame_cfa (frame, &ops, &n_ops) != 0 || n_ops == 0)
-    return FALSE;
-  rule->outcome = is_signal_frame ? SIFT_STEP_INTERRUPTED : SIFT_STEP_RETURNED;
-  rule->return_register = (guint16) return_register;
-  rule->cfa = make_recipe (ops, n_ops, arch->sp);
-  rule->cfa.is_address = FALSE;
-
-  for (guint number = 0; number < arch->n_registers; number++)
-    {
-      if (dwarf_frame_register (frame, (int) number, plain_ops, &ops, &n_ops) != 0)
-        return FALSE;
-      /* Other "undefined" registers are kept: libdw says that of rbx wherever a function leaves it alone. */
-      if (n_ops == 0 && number == rule->return_register && (ops != NULL || number == arch->pc))
-        rule->outcome = SIFT_STEP_ENDED;
-      if (n_ops > 0)
-        {
-          Recipe recipe = make_recipe (ops, n_ops, number);
-
-          if (number != arch->sp || recipe.origin != FROM_CFA || recipe.offset != 0 || recipe.is_address)
-            rule->recipes[rule->n_recipes++] = recipe;
-        }
-    }
-  return TRUE;
+  if (recipe == NULL)
+    return recipes->return_register == arch->lr;
+  return recipe->origin == SIFT_FROM_REGISTER && recipe->base == arch->lr && !recipe->is_address;
 }
 
 static void
-follow_frame_pointer (SiftRule *rule, const SiftArch *arch)
+make_rule (SiftRule *rule, Place *place, SiftInterner *store)
 {
-  gint64 word = arch->word_size;
+  const SiftArch *arch = place->code.arch;
 
-  rule->outcome = SIFT_STEP_GUESSED;
-  rule->return_register = (guint16) arch->pc;
-  rule->cfa = (Recipe){ .origin = FROM_REGISTER, .base = (guint8) arch->fp, .offset = 2 * word };
-  rule->recipes[0] =
-      (Recipe){ .target = (guint8) arch->fp, .origin = FROM_CFA, .offset = -2 * word, .is_address = TRUE };
-  rule->recipes[1] =
-      (Recipe){ .target = (guint8) arch->pc, .origin = FROM_CFA, .offset = -word, .is_address = TRUE };
-  rule->n_recipes = 2;
+  place->next = place->elf_addr + (place->is_caller ? 1 : 0);
+  if (arch->id == SIFT_ARCH_ARM)
+    place->next |=
+        place->next & 2 || sift_code_is_thumb (&place->code, store, place->next - (place->is_caller ? 4 : 0));
+
+  rule->is_at_start = (guint8) sift_scan_is_at_start (&place->code, place->next);
+  rule->kind = (guint8) choose (rule, place);
+  if (rule->kind == SIFT_RULE_EXACT || rule->kind == SIFT_RULE_INFERRED)
+    rule->has_caller_in_lr |= (guint32) returns_through_lr (&rule->recipes, arch);
+  else if (rule->kind != SIFT_RULE_SIGNAL_TABLE)
+    memset (&rule->recipes, 0, offsetof (SiftRecipes, items));
+
+  /* No call leads to a trampoline. */
+  if (place->is_caller && rule->kind != SIFT_RULE_SIGNAL_TABLE && rule->kind != SIFT_RULE_TRAMPOLINE)
+    rule->can_be_returned_to = (guint8) sift_scan_follows_call (&place->code, place->next);
 }
 
 const SiftRule *
 sift_rule_find (SiftInterner *store, const SiftArch *arch, SiftObject *object, guint64 file_offset)
 {
   const SiftElf *binary = object != NULL ? sift_object_get_binary (object) : NULL;
-  Dwarf_Frame *frame = NULL;
-  SiftRule rule = { 0 };
-  guint64 elf_addr;
+  Place place = { object, { arch, binary }, (file_offset & SIFT_OFFSET_IS_OF_CALLER) != 0 };
+  SiftRule rule = { .kind = SIFT_RULE_NO_CODE, .can_be_returned_to = TRUE };
 
   if (binary != NULL && binary->header.e_machine == arch->elf_machine &&
-      sift_elf_offset_to_addr (binary, file_offset, &elf_addr))
-    frame = sift_object_dup_frame (object, elf_addr);
-  if (frame == NULL || !read_frame (&rule, arch, frame))
-    follow_frame_pointer (&rule, arch);
-  free (frame);
+      sift_elf_offset_to_addr (binary, file_offset & ~SIFT_OFFSET_IS_OF_CALLER, &place.elf_addr))
+    make_rule (&rule, &place, store);
 
   return sift_interner_get (
       store,
-      sift_interner_add (store, &rule, offsetof (SiftRule, recipes) + rule.n_recipes * sizeof (Recipe)),
+      sift_interner_add (store, &rule,
+                         offsetof (SiftRule, recipes.items) + rule.recipes.count * sizeof (SiftRecipe)),
       NULL);
 }
 
 static inline gboolean
-follow (const Recipe *recipe, SiftMachine *machine, guint64 cfa, guint64 *value)
+follow (const SiftRecipe *recipe, SiftMachine *machine, guint64 cfa, guint64 *value)
 {
-  if (recipe->origin == FROM_CFA)
+  if (recipe->origin == SIFT_FROM_CFA)
     *value = cfa;
-  else if (recipe->origin == FROM_REGISTER
+  else if (recipe->origin == SIFT_FROM_REGISTER
                ? !sift_machine_get_register (machine, recipe->base, value)
                : !sift_expression_evaluate (recipe->ops, recipe->n_ops, machine, cfa, value))
     return FALSE;
-  *value += (guint64) recipe->offset;
+  *value = (*value + (guint64) recipe->offset) & machine->arch->word_mask;
   if (!recipe->is_address)
     return TRUE;
 
@@ -153,44 +154,94 @@ follow (const Recipe *recipe, SiftMachine *machine, guint64 cfa, guint64 *value)
   return sift_machine_read_word (machine, *value, value);
 }
 
-SiftStep
-sift_rule_apply (const SiftRule *self, SiftMachine *machine)
+/* The frame pointer points at where its old value is saved, and the recipes say how far up that is. */
+static gboolean
+recover_sp (const SiftRecipes *recipes, SiftMachine *machine)
+{
+  const SiftArch *arch = machine->arch;
+  const SiftRecipe *saved = find_recipe (recipes, arch->fp);
+  guint64 fp;
+
+  machine->sp_is_too_low = FALSE;
+  if (recipes->cfa.base != arch->sp)
+    return TRUE;
+  if (saved == NULL || !saved->is_address || !sift_machine_get_register (machine, arch->fp, &fp))
+    return FALSE;
+  fp -= (guint64) (saved->offset + (saved->origin == SIFT_FROM_CFA ? recipes->cfa.offset : 0));
+  if (fp < machine->registers[arch->sp])
+    return FALSE;
+  machine->registers[arch->sp] = fp;
+  return TRUE;
+}
+
+static inline SiftStep
+apply_recipes (const SiftRecipes *recipes, SiftMachine *machine, gboolean is_signal_frame)
 {
   const SiftArch *arch = machine->arch;
   guint64 old_sp = machine->registers[arch->sp];
   guint64 old_pc = machine->registers[arch->pc];
   guint64 values[SIFT_MAX_REGISTERS];
-  guint32 known = machine->known;
+  guint64 known = machine->known;
   guint64 cfa, sp, pc;
 
-  machine->ran_past_stack = FALSE;
-  if (self->outcome == SIFT_STEP_ENDED || !follow (&self->cfa, machine, 0, &cfa))
-    return SIFT_STEP_ENDED;
+  if ((G_UNLIKELY (machine->sp_is_too_low) && !recover_sp (recipes, machine)) ||
+      !follow (&recipes->cfa, machine, 0, &cfa))
+    return SIFT_STEP_FAILED;
 
   /* Every recipe reads this frame's registers, so none is written before all are known. */
-  for (guint i = 0; i < self->n_recipes; i++)
-    if (follow (&self->recipes[i], machine, cfa, &values[i]))
-      known |= 1U << self->recipes[i].target;
+  for (guint i = 0; i < recipes->count; i++)
+    if (follow (&recipes->items[i], machine, cfa, &values[i]))
+      known |= (guint64) 1 << recipes->items[i].target;
     else
       {
-        known &= ~(1U << self->recipes[i].target);
+        known &= ~((guint64) 1 << recipes->items[i].target);
         values[i] = 0;
       }
   machine->registers[arch->sp] = cfa;
-  for (guint i = 0; i < self->n_recipes; i++)
-    machine->registers[self->recipes[i].target] = values[i];
+  for (guint i = 0; i < recipes->count; i++)
+    machine->registers[recipes->items[i].target] = values[i];
   machine->known = known;
 
-  /* What a frame pointer that was only guessed at points to says nothing about the size of the dump. */
-  if (self->outcome == SIFT_STEP_GUESSED)
-    machine->ran_past_stack = FALSE;
-  if (!sift_machine_get_register (machine, self->return_register, &pc) ||
+  if (!sift_machine_get_register (machine, recipes->return_register, &pc) ||
       !sift_machine_get_register (machine, arch->sp, &sp))
+    return SIFT_STEP_FAILED;
+  machine->registers[arch->pc] = pc;
+  if (is_signal_frame)
+    return SIFT_STEP_INTERRUPTED;
+
+  /* The call overwrote the caller's own link register. */
+  machine->known &= ~((guint64) 1 << arch->lr);
+  if (pc == 0)
     return SIFT_STEP_ENDED;
+  return sp < old_sp || (sp == old_sp && pc == old_pc) ? SIFT_STEP_FAILED : SIFT_STEP_RETURNED;
+}
+
+SiftStep
+sift_rule_apply (const SiftRule *self, SiftMachine *machine)
+{
+  machine->ran_past_stack = FALSE;
+  if (G_LIKELY (self->kind <= SIFT_RULE_SIGNAL_TABLE) || self->kind == SIFT_RULE_INFERRED)
+    return apply_recipes (&self->recipes, machine, self->kind == SIFT_RULE_SIGNAL_TABLE);
+  if (self->kind == SIFT_RULE_TRAMPOLINE && sift_signal_frame_leave (machine))
+    return SIFT_STEP_INTERRUPTED;
+  return self->kind == SIFT_RULE_ROOT ? SIFT_STEP_ENDED : SIFT_STEP_FAILED;
+}
+
+SiftStep
+sift_rule_follow_frame_pointer (SiftMachine *machine)
+{
+  const SiftArch *arch = machine->arch;
+  guint64 *registers = machine->registers;
+  guint64 fp;
 
   machine->ran_past_stack = FALSE;
-  machine->registers[arch->pc] = pc;
-  if (pc == 0 || (self->outcome != SIFT_STEP_INTERRUPTED && (sp < old_sp || (sp == old_sp && pc == old_pc))))
-    return SIFT_STEP_ENDED;
-  return self->outcome;
+  if (!sift_machine_get_register (machine, arch->fp, &fp) || fp - registers[arch->sp] > MAX_FRAME_SIZE ||
+      fp % arch->word_size != 0 || !sift_machine_read_word (machine, fp, &registers[arch->fp]) ||
+      !sift_machine_read_word (machine, fp + arch->word_size, &registers[arch->pc]))
+    return SIFT_STEP_FAILED;
+
+  registers[arch->sp] = fp + 2 * (guint64) arch->word_size;
+  machine->known &= ~((guint64) 1 << arch->lr);
+  machine->sp_is_too_low = arch->id == SIFT_ARCH_AARCH64;
+  return registers[arch->pc] != 0 ? SIFT_STEP_RETURNED : SIFT_STEP_ENDED;
 }

@@ -30,17 +30,40 @@ test_follows_frame_pointers_without_tables (void)
 {
   g_autoptr (SiftInterner) store = sift_interner_new ();
   SiftMachine machine = make_machine (STACK_ADDR + 8, 0x1000);
-  const SiftRule *rule = sift_rule_find (store, machine.arch, NULL, 0);
 
-  g_assert_cmpint (sift_rule_apply (rule, &machine), ==, SIFT_STEP_GUESSED);
+  g_assert_cmpint (sift_rule_find (store, machine.arch, NULL, 0)->kind, ==, SIFT_RULE_NO_CODE);
+  g_assert_cmpint (sift_rule_follow_frame_pointer (&machine), ==, SIFT_STEP_RETURNED);
   g_assert_cmphex (machine.registers[machine.arch->pc], ==, 0x1111);
-  g_assert_cmpint (sift_rule_apply (rule, &machine), ==, SIFT_STEP_GUESSED);
+  g_assert_cmpint (sift_rule_follow_frame_pointer (&machine), ==, SIFT_STEP_RETURNED);
   g_assert_cmphex (machine.registers[machine.arch->pc], ==, 0x2222);
-  g_assert_cmpint (sift_rule_apply (rule, &machine), ==, SIFT_STEP_ENDED);
+  g_assert_cmpint (sift_rule_follow_frame_pointer (&machine), ==, SIFT_STEP_FAILED);
   g_assert_false (machine.ran_past_stack);
 
   machine = make_machine (STACK_ADDR - 64, 0x1000);
-  g_assert_cmpint (sift_rule_apply (rule, &machine), ==, SIFT_STEP_ENDED);
+  g_assert_cmpint (sift_rule_follow_frame_pointer (&machine), ==, SIFT_STEP_FAILED);
+  g_assert_false (machine.ran_past_stack);
+
+  machine = make_machine (STACK_ADDR + sizeof stack, 0x1000);
+  g_assert_cmpint (sift_rule_follow_frame_pointer (&machine), ==, SIFT_STEP_FAILED);
+  g_assert_true (machine.ran_past_stack);
+}
+
+static void
+test_knows_every_name_of_a_machine (void)
+{
+  static const char *const x86[] = { "x86_64", "amd64", "i386", "i686" };
+  static const char *const arm[] = { "aarch64", "arm64", "armv7l", "armv8l" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (x86); i++)
+    {
+      g_assert_cmpint (sift_arch_find (x86[i], PERF_SAMPLE_REGS_ABI_64, 0)->id, ==, SIFT_ARCH_X86_64);
+      g_assert_cmpint (sift_arch_find (x86[i], PERF_SAMPLE_REGS_ABI_32, 0)->id, ==, SIFT_ARCH_I386);
+      g_assert_cmpint (sift_arch_find (arm[i], PERF_SAMPLE_REGS_ABI_64, 0)->id, ==, SIFT_ARCH_AARCH64);
+      g_assert_cmpint (sift_arch_find (arm[i], PERF_SAMPLE_REGS_ABI_32, 0)->id, ==, SIFT_ARCH_ARM);
+    }
+  g_assert_false (sift_arch_is_known ("armv7b"));
+  g_assert_false (sift_arch_is_known ("riscv64"));
+  g_assert_null (sift_arch_find ("", PERF_SAMPLE_REGS_ABI_32, 0xffff));
 }
 
 /* What linkers write for a PLT: from byte 11 of a stub on, it has pushed one more word. */
@@ -89,5 +112,6 @@ main (int argc, char **argv)
                    test_follows_frame_pointers_without_tables);
   g_test_add_func ("/unwind/evaluates-the-rule-of-a-plt", test_evaluates_the_rule_of_a_plt);
   g_test_add_func ("/unwind/refuses-what-it-cannot-know", test_refuses_what_it_cannot_know);
+  g_test_add_func ("/unwind/knows-every-name-of-a-machine", test_knows_every_name_of_a_machine);
   return g_test_run ();
 }

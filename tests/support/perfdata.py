@@ -11,7 +11,7 @@ import subprocess
 from dataclasses import dataclass
 
 IP, TID, TIME, ADDR, READ, CALLCHAIN, ID, CPU, PERIOD, STREAM_ID, RAW, BRANCH_STACK = (1 << n for n in range(12))
-IDENTIFIER = 1 << 16
+REGS_USER, STACK_USER, IDENTIFIER = 1 << 12, 1 << 13, 1 << 16
 USUAL_FIELDS = IP | TID | TIME | CALLCHAIN | CPU | PERIOD | IDENTIFIER
 FORMAT_ID, FORMAT_GROUP = 4, 8
 INHERIT, SAMPLE_ID_ALL, COMM_EXEC, CONTEXT_SWITCH = 1, 18, 24, 26
@@ -30,6 +30,9 @@ class Event:
     branch_type: int = 0
     flags: tuple = (SAMPLE_ID_ALL, COMM_EXEC)
     precise: int = 0
+    regs_mask: int = 0
+    dump_size: int = 0
+    max_stack: int = 0
 
 
 def padded(text, unit=8):
@@ -61,6 +64,7 @@ class Builder:
             flags = sum(1 << 63 - bit for bit in event.flags) | event.precise << 47
         data = self.pack("IIQQQQQ24xQ", event.type, self.attr_size, event.config, event.period, event.fields,
                          event.read_format, flags, event.branch_type)
+        data += self.pack("QI16xH", event.regs_mask, event.dump_size, event.max_stack)
         return data.ljust(144, b"\0").ljust(self.attr_size, b"\xee")[:self.attr_size]
 
     def _descriptions(self):
@@ -85,9 +89,10 @@ class Builder:
         self.add(kind, body, misc)
 
     def sample(self, pid, tid, time, ip=0x1000, chain=(), cpu=0, period=1, event=0, mode=USER, totals=(), raw=b"",
-               branches=()):
+               branches=(), abi=2, regs=(), stack=b""):
         """`totals` are the running values of events 0, 1 and so on, and `branches` are (from, to)."""
         number = self.pack("Q", 100 + event)
+        size = self.events[event].dump_size
         raw += bytes(-(4 + len(raw)) % 8)
         self.add(9, misc=mode, body=self._pick(
             event, (IDENTIFIER, number), (IP, self.pack("Q", ip)), (TID, self.pack("ii", pid, tid)),
@@ -98,7 +103,9 @@ class Builder:
             (CALLCHAIN, self.pack(f"{1 + len(chain)}Q", len(chain), *chain)),
             (RAW, self.pack("I", len(raw)) + raw),
             (BRANCH_STACK, self.pack("Q", len(branches))
-             + b"".join(self.pack("QQQ", *branch, 0) for branch in branches))))
+             + b"".join(self.pack("QQQ", *branch, 0) for branch in branches)),
+            (REGS_USER, self.pack(f"{1 + len(regs)}Q", abi, *regs)),
+            (STACK_USER, self.pack(f"Q{size}sQ", size, stack, min(size, len(stack))))))
 
     def comm(self, pid, tid, name, time=0, is_exec=False):
         self.side_band(3, self.pack("ii", pid, tid) + padded(name), pid, tid, time, misc=is_exec << 13)

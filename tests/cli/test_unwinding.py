@@ -1,0 +1,213 @@
+"""Unwinding on every architecture, judged by the calls that guest.c is written with."""
+
+import os
+import shutil
+import struct
+import subprocess
+from collections import namedtuple
+from pathlib import Path
+
+import pytest
+
+from support import cli, perf, perfdata
+
+GUEST = Path(__file__).with_name("guest.c")
+TRUNCATED = "[truncated]"
+
+# `slots` gives perf's number of a register its place in mcontext_t.
+Machine = namedtuple("Machine", "triple word slots sp pc")
+MACHINES = {
+    "x86_64": Machine("x86_64-linux-gnu", "Q", {
+        **dict(enumerate([13, 11, 14, 12, 9, 8, 10, 15, 16])), **{16 + n: n for n in range(8)}}, 7, 8),
+    "i386": Machine("i686-linux-gnu", "I", dict(enumerate([11, 8, 10, 9, 5, 4, 6, 7, 14])), 7, 8),
+    "aarch64": Machine("aarch64-linux-gnu", "Q", {n: 1 + n for n in range(33)}, 31, 32),
+    "arm": Machine("arm-linux-gnueabihf", "I", {n: 3 + n for n in range(16)}, 13, 15),
+}
+CHAINS = ["run outer middle leaf", "run outer in_stubs", "run outer sized leaf", "run sort compare",
+          "run signalled on_signal middle leaf"]
+OWN = {"main", *" ".join(CHAINS).split()}
+STACKS = {("main", *chain.split()[:n]) for chain in CHAINS for n in range(6)}
+NO_TABLES = "-fno-asynchronous-unwind-tables -fno-unwind-tables"
+
+
+def build(arch, flags, source, folder):
+    triple, flags, program = MACHINES[arch].triple, flags.split(), folder / "guest"
+    compiler = [flags.pop(0), f"--target={triple}"] if flags[:1] == ["clang"] else [f"{triple}-gcc"]
+    linkers = {"-fuse-ld=lld": "ld.lld", "-fuse-ld=gold": f"{triple}-ld.gold"}
+    for tool in (compiler[0], f"{triple}-gcc", *(linkers[flag] for flag in flags if flag in linkers)):
+        if not shutil.which(tool):
+            pytest.skip(f"{tool} is not installed")
+    if "-fuse-ld=lld" in flags:
+        (folder / "ld.lld").symlink_to(shutil.which("ld.lld"))
+    subprocess.run([*compiler, f"-B{folder}", "-O2", "-fno-builtin", "-fno-optimize-sibling-calls", *flags, source,
+                    "-o", program], check=True)
+    return program
+
+
+class Guest:
+    """A run of guest.c: its maps, and its samples as ({perf's number: value}, stack bytes)."""
+
+    def __init__(self, arch, flags, folder):
+        if not shutil.which(f"qemu-{arch}"):
+            pytest.skip(f"qemu-{arch} is not installed")
+        self.arch, self.machine, self.folder = arch, MACHINES[arch], folder
+        self.program = build(arch, flags, GUEST, folder)
+        root = Path("/usr", self.machine.triple)
+        # Otherwise signals arrive only between basic blocks. The variable has had two names.
+        settings = {"QEMU_SINGLESTEP": "1", "QEMU_ONE_INSN_PER_TB": "1", "QEMU_LD_PREFIX": str(root),
+                    "QEMU_SET_ENV": f"LD_LIBRARY_PATH={root}/lib"}
+        # Debian's start-up code has no landing pads, so a program that is forced to BTI needs a CPU without it.
+        cpu = ["-cpu", "cortex-a72" if "bti" in flags else "max,pauth-impdef=on"] if arch == "aarch64" else []
+        with open(folder / "samples", "wb") as output:
+            listing = subprocess.run([f"qemu-{arch}", *cpu, self.program], env={**os.environ, **settings}, text=True,
+                                     stdout=output, stderr=subprocess.PIPE, check=True, timeout=60).stderr
+        self.maps, self.samples = [], []
+        for line in listing.splitlines():
+            start, size, offset, name = line.split(" ", 3)
+            path = self.program if not name else root / name[1:] if (root / name[1:]).exists() else name
+            self.maps.append((int(start), int(size), int(offset), str(path) if "/" in str(path) else "[vdso]"))
+        with open(folder / "samples", "rb") as file:
+            while context := file.read(512):
+                words = memoryview(context).cast(self.machine.word)
+                stack = file.read(*struct.unpack("I", file.read(4)))
+                self.samples.append(({number: words[slot] for number, slot in self.machine.slots.items()}, stack))
+
+    def start(self, name, **event):
+        data = perfdata.Builder([perfdata.Event(**event)])
+        data.features[6] = data.string(name)
+        data.comm(7, 7, "guest")
+        for start, size, offset, path in self.maps:
+            data.map(7, start, size, path, offset=offset)
+        return data
+
+    def record(self, name=None, dump_size=16384, renumber=lambda regs: regs):
+        mask = sum(1 << number for number in renumber(self.samples[0][0]))
+        data = self.start(self.arch if name is None else name, regs_mask=mask, dump_size=dump_size,
+                          fields=perfdata.USUAL_FIELDS | perfdata.REGS_USER | perfdata.STACK_USER)
+        for time, (regs, stack) in enumerate(self.samples, 1):
+            data.sample(7, 7, time, ip=regs[self.machine.pc], abi=2 if self.machine.word == "Q" else 1,
+                        regs=[value for _, value in sorted(renumber(regs).items())], stack=stack)
+        return data
+
+    def read(self, data, *flags):
+        return cli.export(data.write(self.folder), self.folder, "--sysroot", "/", *flags)
+
+
+def functions(sample):
+    return [frame.function for frame in reversed(sample.frames)]
+
+
+def own(sample):
+    return tuple(name for name in functions(sample) if name in OWN)
+
+
+def is_right(sample):
+    """Whole, with the program's calls in their order, and strlen under its only caller."""
+    names = functions(sample)
+    return (names[0] == "_start" and own(sample) in STACKS
+            and (not names[-1].startswith("strlen") or own(sample)[-1] == "in_stubs"
+                 or "/ld-" in sample.frames[0].binary))
+
+
+@pytest.mark.parametrize("arch, flags", [
+    ("x86_64", "-fuse-ld=lld"), ("x86_64", "-static"), ("x86_64", "-fuse-ld=gold"), ("x86_64", NO_TABLES),
+    ("x86_64", "-fcf-protection -Wl,-z,ibtplt"), ("x86_64", "-fno-plt"),
+    ("i386", ""), ("i386", "-fuse-ld=lld"), ("i386", "-static"), ("i386", "-fuse-ld=gold -no-pie -fno-pie"),
+    ("aarch64", "-mbranch-protection=pac-ret+leaf+b-key"), ("aarch64", "-static"),
+    ("aarch64", f"-fuse-ld=gold {NO_TABLES}"), ("aarch64", f"-g -mbranch-protection=standard {NO_TABLES}"),
+    ("aarch64", "clang -fuse-ld=lld -mbranch-protection=standard -Wl,-z,force-bti,-z,pac-plt"),
+    ("arm", "-mthumb"), ("arm", "-marm -fuse-ld=gold"), ("arm", "-mthumb -funwind-tables -static"),
+    ("arm", "-marm -funwind-tables -fuse-ld=lld"), ("arm", "-mthumb -g"), ("arm", "clang -mthumb -g"),
+])
+def test_every_sample_has_the_stack_that_the_program_is_written_with(arch, flags, tmp_path):
+    guest = Guest(arch, flags, tmp_path)
+    profile = guest.read(guest.record())
+    assert [(hex(regs[guest.machine.pc]), functions(sample))
+            for sample, (regs, _) in zip(profile.samples, guest.samples, strict=True) if not is_right(sample)] == []
+    assert {"leaf", "sized", "sort", "on_signal"} <= {name for sample in profile.samples for name in own(sample)}
+    assert any(sample.frames[0].function == "strlen@plt" for sample in profile.samples) or flags in (
+        "-fno-plt", "-mthumb -funwind-tables -static")
+    assert "Stacks" not in profile.notices
+
+
+@pytest.fixture(scope="module")
+def arm(tmp_path_factory):
+    return Guest("arm", "-funwind-tables", tmp_path_factory.mktemp("arm"))
+
+
+def test_an_arm_task_under_a_64_bit_kernel(arm):
+    def widen(regs):
+        return {**dict.fromkeys(range(30), 0), **regs, 15: 0, 30: regs[14], 31: regs[13], 32: regs[15]}
+
+    assert all(map(is_right, arm.read(arm.record("aarch64", renumber=widen)).samples))
+
+
+def test_a_machine_without_a_name_needs_the_flag(arm):
+    profile = arm.read(arm.record(""))
+    assert "--arch" in profile.notices and all(len(sample.frames) == 1 for sample in profile.samples)
+    assert all(map(is_right, arm.read(arm.record(""), "--arch", "armv7l").samples))
+
+
+def test_a_small_dump_gives_the_start_of_each_stack_and_a_mark(arm):
+    whole, cut = arm.read(arm.record()), arm.read(arm.record(dump_size=512))
+    n_cut = 0
+    for full, short in zip(map(functions, whole.samples), map(functions, cut.samples), strict=True):
+        n_cut += short != full
+        assert short == full or short == [TRUNCATED, *full[1 - len(short):]]
+    assert 0 < n_cut < len(cut.samples) and "dwarf,2048" in cut.notices
+
+
+def test_a_stack_that_was_not_copied_is_marked(arm, monkeypatch):
+    monkeypatch.setattr(arm, "samples", [(regs, b"") for regs, _ in arm.samples])
+    profile = arm.read(arm.record())
+    assert all(functions(sample)[0] == TRUNCATED for sample in profile.samples if sample.frames[0].function in OWN)
+    assert "could not copy" in profile.notices and "dwarf," not in profile.notices
+
+
+def test_the_link_register_gives_the_caller_that_frame_pointers_skip(tmp_path):
+    guest = Guest("aarch64", "-mbranch-protection=pac-ret", tmp_path)
+    data = guest.start("aarch64", regs_mask=1 << 30, fields=perfdata.USUAL_FIELDS | perfdata.REGS_USER)
+    for time, (regs, stack) in enumerate(guest.samples, 1):
+        chain, fp = [perfdata.IN_USER, regs[32]], regs[29]
+        while 0 <= fp - regs[31] <= len(stack) - 16:
+            fp, caller = struct.unpack_from("QQ", stack, fp - regs[31])
+            chain.append(caller)
+        data.sample(7, 7, time, ip=regs[32], chain=chain, regs=[regs[30]])
+    plain = [sample for sample in guest.read(data).samples if "on_signal" not in own(sample)]
+    assert any(own(sample)[-1] == "leaf" for sample in plain)
+    assert [functions(sample) for sample in plain if not is_right(sample)] == []
+
+
+@pytest.mark.parametrize("limit, depth, is_cut", [(0, 127, True), (0, 126, False), (0, 200, False), (8, 8, True)])
+def test_a_chain_at_the_kernels_limit_is_marked(limit, depth, is_cut, tmp_path):
+    data = perfdata.Builder([perfdata.Event(max_stack=limit)])
+    data.map(7, 0x1000, 0x1000, "/nowhere/app")
+    data.sample(7, 7, 1, ip=0x1100, chain=[perfdata.IN_USER, *[0x1100] * depth])
+    profile = cli.export(data.write(tmp_path), tmp_path)
+    assert (functions(profile.samples[0])[0] == TRUNCATED) == ("perf_event_max_stack" in profile.notices) == is_cut
+
+
+def test_code_that_tells_nothing_ends_its_stacks_and_invents_no_caller(tmp_path):
+    source = tmp_path / "endless.c"
+    source.write_text("#include <unistd.h>\n"
+                      "__attribute__((noipa)) void spin (void) { for (volatile int i = 0;; i++); }\n"
+                      "__attribute__((noipa)) void skipped (void) { spin (); }\n"
+                      "int main (int n) { *(volatile char *) __builtin_alloca (n) = 0; ualarm (100000, 0);"
+                      " skipped (); }")
+    program = build("x86_64", NO_TABLES, source, tmp_path)
+    profile = cli.export(perf.record(tmp_path / "perf.data", perf.DWARF, ["sh", "-c", f"{program}; true"]), tmp_path)
+    assert {tuple(functions(s)) for s in profile.samples if s.frames[0].function == "spin"} == {(TRUNCATED, "spin")}
+    assert f"{program} has no usable unwind tables" in profile.notices
+
+
+def test_perf_records_an_i386_program_under_this_kernel(tmp_path):
+    try:
+        subprocess.run([build("i386", "-static", GUEST, tmp_path)], capture_output=True)
+    except OSError:
+        pytest.skip("this kernel does not run i386 programs")
+    program = build("i386", "-static", GUEST.with_name("tricky.c"), tmp_path)
+    profile = cli.export(perf.record(tmp_path / "perf.data", perf.DWARF, [program]), tmp_path)
+    known = {"_start", "main", "realigned", "interrupted", "on_alarm", "spin"}
+    inside = [functions(sample) for sample in profile.samples if "spin" in sample.functions]
+    assert {tuple(name for name in names if name in known) for names in inside} == {
+        ("_start", "main", "realigned", "spin"), ("_start", "main", "interrupted", "on_alarm", "spin")}
