@@ -369,7 +369,7 @@ explain_failure (const SiftUnwinder *self,
     return SIFT_STACK_END_OF_DUMP;
   if (sift_cursor_remaining (&machine->stack) == 0 ||
       (machine->ran_past_stack && rule->kind == SIFT_RULE_EXACT))
-    return SIFT_STACK_END_NOT_COPIED;
+    return rule->is_in_exec ? SIFT_STACK_END_IN_EXEC : SIFT_STACK_END_NOT_COPIED;
   return SIFT_STACK_END_NO_TABLES;
 }
 

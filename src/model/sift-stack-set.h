@@ -50,6 +50,7 @@ typedef enum
   SIFT_STACK_END_OF_DUMP,      /* the recorded stack bytes ended before the root */
   SIFT_STACK_END_UNKNOWN_ARCH, /* they were not unwound */
   SIFT_STACK_END_NOT_COPIED,   /* the kernel could not read them */
+  SIFT_STACK_END_IN_EXEC,      /* an exec had done away with them, which nobody can mend */
   SIFT_STACK_END_OF_CHAIN,     /* the kernel's chain is as long as it may be */
   SIFT_STACK_END_NO_TABLES,    /* nothing in the last frame's binary tells its caller */
   SIFT_N_STACK_ENDS

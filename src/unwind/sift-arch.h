@@ -20,9 +20,9 @@ typedef struct
 {
   SiftArchId id;
   guint elf_machine;
-  guint word_size;
   guint64 word_mask;
   guint64 pc_mask; /* leaves out the Thumb bit */
+  guint word_size;
   guint n_registers;
   guint pc;
   guint sp;

@@ -110,8 +110,8 @@ get_stretches (const SiftElf *elf, SiftInterner *store, gsize *n_stretches)
   return stretches;
 }
 
-/* Most ARM instructions begin with the condition "always", and few words of Thumb code do. Floating-point
- * instructions do in both, so they have no say. */
+/* Most ARM instructions begin with the condition "always", and few words of Thumb code do. Floating-point and
+ * vector instructions look alike in both, so they have no say. */
 static gboolean
 looks_like_thumb (const SiftCode *self, guint64 elf_addr)
 {
@@ -123,8 +123,8 @@ looks_like_thumb (const SiftCode *self, guint64 elf_addr)
       guint32 top = sift_cursor_u32 (&code) >> 24;
       int weight = N_NEIGHBOURS + 1 - ABS (i - N_NEIGHBOURS);
 
-      if (top != 0 && (top < 0xec || top > 0xef))
-        votes += top >> 4 == 0xe ? -3 * weight : 2 * weight;
+      if (top != 0 && (top < 0xec || top > 0xef) && (top < 0xf2 || top > 0xf4))
+        votes += top >> 4 == 0xe ? (top < 0xe8 ? -3 : -1) * weight : weight;
     }
   return votes > 0;
 }

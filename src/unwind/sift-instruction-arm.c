@@ -103,6 +103,9 @@ decode_arm_arithmetic (SiftInstruction *self, guint32 word)
   /* Comparisons, and the odd instructions that share their codes; then multiplications and short loads. */
   if (operation >> 2 == 2 || (word & 0x02000090) == 0x90)
     return;
+  /* "add pc, pc, rN" jumps into the code that follows, which is as good from its start. */
+  if (reg == PC && operation == 4 && sift_bits (word, 19, 16) == PC)
+    return;
   if (reg == PC)
     jump_through (self, is_move ? word & 15 : PC);
   else if (is_move)

@@ -25,7 +25,7 @@ scan (SiftRule *rule, const Place *place, SiftScanStart start)
   SiftScan result = sift_scan_to_return (&place->code, place->next, start, &rule->recipes);
 
   rule->may_be_interpreter = (guint8) result.has_dispatched;
-  rule->has_caller_in_lr = (guint32) result.links_frame_later;
+  rule->has_caller_in_lr = (guint16) result.links_frame_later;
   return result.has_returned;
 }
 
@@ -54,8 +54,10 @@ correct_tables (SiftRule *rule, const Place *place)
   saved_lr = find_recipe (&rule->recipes, arch->lr);
   if (saved_lr != NULL && saved_lr->origin == SIFT_FROM_CFA && saved_lr->offset >= 0)
     return scan (rule, place, place->is_caller ? SIFT_SCAN_FROM_CALL : SIFT_SCAN_FROM_ANYWHERE);
-  /* clang's may hold only from the end of the prologue to the start of the epilogue. */
-  return !place->is_caller && scan (rule, place, SIFT_SCAN_FROM_EDGE);
+  /* clang's may hold only from the end of the prologue to the start of the epilogue. All through
+   * the prologue they tell of no frame. */
+  return !place->is_caller &&
+         scan (rule, place, saved_lr == NULL ? SIFT_SCAN_FROM_ANYWHERE : SIFT_SCAN_FROM_EDGE);
 }
 
 static SiftRuleKind
@@ -105,9 +107,10 @@ make_rule (SiftRule *rule, Place *place, SiftInterner *store)
         place->next & 2 || sift_code_is_thumb (&place->code, store, place->next - (place->is_caller ? 4 : 0));
 
   rule->is_at_start = (guint8) sift_scan_is_at_start (&place->code, place->next);
+  rule->is_in_exec = !place->is_caller && sift_scan_follows_exec (&place->code, place->next);
   rule->kind = (guint8) choose (rule, place);
   if (rule->kind == SIFT_RULE_EXACT || rule->kind == SIFT_RULE_INFERRED)
-    rule->has_caller_in_lr |= (guint32) returns_through_lr (&rule->recipes, arch);
+    rule->has_caller_in_lr |= (guint16) returns_through_lr (&rule->recipes, arch);
   else if (rule->kind != SIFT_RULE_SIGNAL_TABLE)
     memset (&rule->recipes, 0, offsetof (SiftRecipes, items));
 

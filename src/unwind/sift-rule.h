@@ -29,7 +29,8 @@ typedef struct
   guint8 can_be_returned_to; /* FALSE only if the code shows that it cannot */
   guint8 is_at_start;        /* of a process or thread, so having no caller is no failure */
   guint8 may_be_interpreter; /* it leaves by computed jumps, and may run in another function's frame */
-  guint32 has_caller_in_lr;  /* and not yet, or no longer, in the chain of frame pointers */
+  guint16 is_in_exec;        /* it follows the system call execve */
+  guint16 has_caller_in_lr;  /* and not yet, or no longer, in the chain of frame pointers */
   SiftRecipes recipes;       /* only its first `count` items are stored */
 } SiftRule;
 

@@ -292,3 +292,12 @@ sift_scan_is_at_start (const SiftCode *code, guint64 elf_addr)
          (elf_addr & 1 ? sift_code_matches (code, elf_addr - 1, "\x4f\xf0\x01\x07\x00\xdf", 6)
                        : sift_code_matches (code, elf_addr, "\x01\x70\xa0\xe3\x00\x00\x00\xef", 8));
 }
+
+gboolean
+sift_scan_follows_exec (const SiftCode *code, guint64 elf_addr)
+{
+  if (code->arch->id == SIFT_ARCH_X86_64)
+    return sift_code_matches (code, elf_addr - 7, "\xb8\x3b\x00\x00\x00\x0f\x05", 7);
+  return code->arch->id == SIFT_ARCH_AARCH64 &&
+         sift_code_matches (code, elf_addr - 8, "\xa8\x1b\x80\xd2\x01\x00\x00\xd4", 8);
+}

@@ -7,7 +7,9 @@
  *   main > run > sort > qsort > compare
  *   main > run > signalled > kill > (signal frame) > on_signal > middle > leaf */
 
+#ifndef _GNU_SOURCE
 #define _GNU_SOURCE
+#endif
 #include <alloca.h>
 #include <link.h>
 #include <signal.h>
@@ -19,7 +21,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-#define FRAME __attribute__ ((noinline, used))
+#define FRAME __attribute__ ((noinline, used)) static
 /* qemu 7 misaligns the stack of an x86-64 signal handler. */
 #ifdef __x86_64__
 #define HANDLER __attribute__ ((force_align_arg_pointer))

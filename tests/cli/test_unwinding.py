@@ -125,8 +125,9 @@ def test_every_sample_has_the_stack_that_the_program_is_written_with(arch, flags
     assert [(hex(regs[guest.machine.pc]), functions(sample))
             for sample, (regs, _) in zip(profile.samples, guest.samples, strict=True) if not is_right(sample)] == []
     assert {"leaf", "sized", "sort", "on_signal"} <= {name for sample in profile.samples for name in own(sample)}
-    assert any(sample.frames[0].function == "strlen@plt" for sample in profile.samples) or flags in (
-        "-fno-plt", "-mthumb -funwind-tables -static")
+    # A static program has stubs only for ifuncs, which strlen is only in the 64-bit libraries.
+    has_stub = flags != "-fno-plt" and ("-static" not in flags or guest.machine.word == "Q")
+    assert any(sample.frames[0].function == "strlen@plt" for sample in profile.samples) == has_stub
     assert "Stacks" not in profile.notices
 
 
