@@ -203,8 +203,10 @@ decode_narrow (SiftInstruction *self, guint32 half, guint64 pc)
     sift_instruction_lead (self, SIFT_FLOW_JUMP, pc & ~(guint64) 3, 0);
   else if (half >> 7 == 0x8f)
     self->flow = SIFT_FLOW_CALL;
-  else if (half >> 7 == 0x8e || (half >> 8 == 0x46 && high == PC))
+  else if (half >> 7 == 0x8e || (half >> 8 == 0x46 && high == PC && source >= IP))
     jump_through (self, source);
+  else if (half >> 8 == 0x46 && high == PC) /* into the code that follows, as in libgcc's division */
+    self->flow = SIFT_FLOW_NEXT;
   else if (half >> 8 == 0x46)
     sift_instruction_set (self, high, source, 0);
   else if (half >> 8 == 0x44 && high == PC)

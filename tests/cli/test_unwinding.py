@@ -109,6 +109,11 @@ def is_right(sample):
                  or "/ld-" in sample.frames[0].binary))
 
 
+def wrong_stacks(profile):
+    return [[(frame.function, hex(frame.address)) for frame in sample.frames]
+            for sample in profile.samples if not is_right(sample)]
+
+
 @pytest.mark.parametrize("arch, flags", [
     ("x86_64", "-fuse-ld=lld"), ("x86_64", "-static"), ("x86_64", "-fuse-ld=gold"), ("x86_64", NO_TABLES),
     ("x86_64", "-fcf-protection -Wl,-z,ibtplt"), ("x86_64", "-fno-plt"),
@@ -140,22 +145,22 @@ def test_an_arm_task_under_a_64_bit_kernel(arm):
     def widen(regs):
         return {**dict.fromkeys(range(30), 0), **regs, 15: 0, 30: regs[14], 31: regs[13], 32: regs[15]}
 
-    assert all(map(is_right, arm.read(arm.record("aarch64", renumber=widen)).samples))
+    assert wrong_stacks(arm.read(arm.record("aarch64", renumber=widen))) == []
 
 
 def test_a_machine_without_a_name_needs_the_flag(arm):
     profile = arm.read(arm.record(""))
     assert "--arch" in profile.notices and all(len(sample.frames) == 1 for sample in profile.samples)
-    assert all(map(is_right, arm.read(arm.record(""), "--arch", "armv7l").samples))
+    assert wrong_stacks(arm.read(arm.record(""), "--arch", "armv7l")) == []
 
 
 def test_a_small_dump_gives_the_start_of_each_stack_and_a_mark(arm):
-    whole, cut = arm.read(arm.record()), arm.read(arm.record(dump_size=512))
+    whole, cut = arm.read(arm.record()), arm.read(arm.record(dump_size=1024))
     n_cut = 0
     for full, short in zip(map(functions, whole.samples), map(functions, cut.samples), strict=True):
         n_cut += short != full
         assert short == full or short == [TRUNCATED, *full[1 - len(short):]]
-    assert 0 < n_cut < len(cut.samples) and "dwarf,2048" in cut.notices
+    assert 0 < n_cut < len(cut.samples) and "dwarf,4096" in cut.notices
 
 
 def test_a_stack_that_was_not_copied_is_marked(arm, monkeypatch):
