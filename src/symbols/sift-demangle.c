@@ -75,9 +75,12 @@ remove_unique_suffixes (char *symbol)
   for (gsize i = 0; i < G_N_ELEMENTS (marks); i++)
     {
       char *start = strstr (symbol, marks[i]);
-      const char *number = start != NULL ? start + strlen (marks[i]) : "";
-      const char *rest = number + strspn (number, "0123456789");
+      const char *number, *rest;
 
+      if (start == NULL)
+        continue;
+      number = start + strlen (marks[i]);
+      rest = number + strspn (number, "0123456789");
       if (rest > number && (*rest == '\0' || *rest == '.'))
         memmove (start, rest, strlen (rest) + 1);
     }

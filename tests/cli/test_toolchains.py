@@ -90,6 +90,23 @@ def test_a_relative_build_folder_is_part_of_every_path(tmp_path):
     check_chain(tmp_path / "program", Path("top/src"))
 
 
+@pytest.mark.parametrize("linker", ["gold", "lld"])
+def test_folded_functions_take_the_name_that_goes_with_their_lines(linker, tmp_path):
+    program = build(tmp_path, f"gcc -fno-ipa-icf -ffunction-sections -fuse-ld={linker} -Wl,--icf=all", "shapes.c")
+    symbols = addresses.symbols(program)
+    assert len({symbol.start for name, symbol in symbols.items() if name.startswith("twin")}) == 1
+    start = next(symbol.start for name, symbol in symbols.items() if name.startswith("twin"))
+    (place,) = addresses.ours(program, [start], tmp_path)[start]
+    assert (place.function, place.line) in {("twin", 13), ("twin_with_a_longer_name", 19)}
+
+
+def test_the_cold_part_of_a_clone_has_its_inlined_functions(tmp_path):
+    program = build(tmp_path, "gcc -O3", "shapes.c")
+    start = addresses.symbols(program)["check.constprop.0.cold"].start
+    chain = addresses.ours(program, range(start, start + 4), tmp_path)[start + 3]
+    assert [(place.function, place.line) for place in chain] == [("give_up", 25), ("check.constprop.0.cold", 33)]
+
+
 def check_cxx_names(program, respell=lambda name: name):
     """Checks the inlined names against the comments of names.cpp, and tells if all are also seen not inlined."""
     source = SOURCES / "names.cpp"

@@ -2,6 +2,8 @@
 
 static volatile long sink;
 
+void run (void);
+
 /* An export without a size, which the busy function follows. */
 __asm__(".text\n.globl sizeless\nsizeless:\n.cfi_startproc\nnop\nret\n.cfi_endproc");
 
