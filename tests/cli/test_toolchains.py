@@ -90,7 +90,8 @@ def test_a_relative_build_folder_is_part_of_every_path(tmp_path):
     check_chain(tmp_path / "program", Path("top/src"))
 
 
-@pytest.mark.parametrize("linker", ["gold", "lld"])
+@pytest.mark.parametrize("linker", ["gold", pytest.param("lld", marks=pytest.mark.xfail(
+    strict=True, reason="lld keeps the lines of both functions at one address, and libdw gives the last"))])
 def test_folded_functions_take_the_name_that_goes_with_their_lines(linker, tmp_path):
     program = build(tmp_path, f"gcc -fno-ipa-icf -ffunction-sections -fuse-ld={linker} -Wl,--icf=all", "shapes.c")
     symbols = addresses.symbols(program)
