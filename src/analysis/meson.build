@@ -7,4 +7,5 @@ engine_sources += files(
   'sift-report.c',
   'sift-task-costs.c',
   'sift-top-functions.c',
+  'sift-unmatched.c',
 )

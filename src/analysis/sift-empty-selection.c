@@ -4,84 +4,19 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "util/sift-nearest.h"
+#include "analysis/sift-unmatched.h"
+#include "model/sift-filter-flags.h"
 #include "util/sift-text.h"
 
-#define N_SUGGESTIONS 3
-
-/* Which states or events the file really has. The index also holds states that lasted no time. */
-static GArray *
-list_ids (const SiftIndex *index, SiftScope scope)
-{
-  guint32 n_ids =
-      scope == SIFT_SCOPE_STATE ? index->states->len : sift_index_get_wait_event (index, SIFT_N_WAIT_KINDS);
-  g_autofree guint8 *is_real = g_new0 (guint8, (gsize) n_ids + 1);
-  GArray *ids = sift_array_new (guint32);
-
-  for (guint32 row = 0; row < index->rows.count; row++)
-    is_real[scope == SIFT_SCOPE_STATE ? index->rows.state[row] : index->rows.event[row]] = TRUE;
-  for (guint32 i = 0; i < index->waits->len; i++)
-    is_real[scope == SIFT_SCOPE_STATE
-                ? sift_index_get_wait (index, i)->state
-                : sift_index_get_wait_event (index, sift_index_get_wait (index, i)->kind)] = TRUE;
-  for (guint32 i = 0; scope == SIFT_SCOPE_STATE && i < index->namings->len; i++)
-    is_real[g_array_index (index->namings, SiftNaming, i).state] = TRUE;
-
-  for (guint32 id = 0; id < n_ids; id++)
-    if (is_real[id])
-      g_array_append_val (ids, id);
-  return ids;
-}
-
-/* NULL if something in the file matches @term. */
 static char *
-explain_term (const SiftTerm *term, const SiftIndex *index, const GArray *ids)
+explain_terms (const SiftSelection *selection, const SiftStackSet *stacks)
 {
-  const SiftKeyInfo *key = sift_key_get_info (term->key);
-  g_autoptr (GHashTable) texts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autofree const char **candidates = NULL;
-  g_autofree const char **nearest = NULL;
-  g_autofree char *list = NULL;
+  g_autoptr (GPtrArray) notices = sift_unmatched_collect (selection, stacks);
+  const SiftDiagnostic *first = notices->len > 0 ? notices->pdata[0] : NULL;
 
-  for (guint i = 0; i < ids->len; i++)
-    {
-      SiftKeyValue value = key->get (index, NULL, g_array_index (ids, guint32, i));
-
-      if (sift_term_matches (term, &value))
-        return NULL;
-      g_hash_table_add (texts, sift_key_value_to_string (&value));
-      if (value.aliases[0] != NULL)
-        g_hash_table_add (texts, g_strdup (value.aliases[0]));
-    }
-  if (term->key == SIFT_KEY_EVENT && index->waits->len == 0 && g_str_has_prefix (term->item, SIFT_OFF_CPU))
-    return g_strdup (
-        _ ("This recording has no waits; they need the --switch-events and -T of “perf record”"));
-
-  candidates = (const char **) g_hash_table_get_keys_as_array (texts, NULL);
-  nearest = sift_find_nearest (term->item, candidates, N_SUGGESTIONS);
-  list = g_strjoinv (", ", (char **) nearest);
-  return g_strdup_printf (_ ("Nothing in this recording matches --%s %s; the nearest are: %s"), key->flag,
-                          term->item, list);
-}
-
-static char *
-explain_terms (const SiftSelection *selection)
-{
-  g_autoptr (GArray) states = list_ids (selection->index, SIFT_SCOPE_STATE);
-  g_autoptr (GArray) events = list_ids (selection->index, SIFT_SCOPE_EVENT);
-
-  for (guint i = 0; i < sift_filter_get_n_terms (selection->filter); i++)
-    {
-      const SiftTerm *term = sift_filter_get_term (selection->filter, i);
-      SiftScope scope = sift_key_get_info (term->key)->scope;
-      g_autofree char *reason = NULL;
-
-      if (term->sense == SIFT_KEEP && scope != SIFT_SCOPE_TIME &&
-          (reason = explain_term (term, selection->index, scope == SIFT_SCOPE_STATE ? states : events)) !=
-              NULL)
-        return sift_dup_printable (reason);
-    }
-  return NULL;
+  return first != NULL && !g_str_has_prefix (first->subject, "--exclude-")
+             ? sift_dup_printable (first->message)
+             : NULL;
 }
 
 static char *
@@ -130,7 +65,7 @@ explain_time (const char *format, guint64 first_ns, guint64 last_ns, const SiftI
 }
 
 char *
-sift_empty_selection_explain (const SiftSelection *selection)
+sift_empty_selection_explain (const SiftSelection *selection, const SiftStackSet *stacks)
 {
   const SiftIndex *index = selection->index;
   const SiftRows *rows = &index->rows;
@@ -138,6 +73,7 @@ sift_empty_selection_explain (const SiftSelection *selection)
   g_autofree char *printable_flags = sift_dup_printable (flags);
   guint32 first = 0;
   guint32 end = rows->count;
+  g_autofree char *whole = sift_time_range_describe_whole (index);
   g_autoptr (GError) error = NULL;
   char *reason;
 
@@ -145,12 +81,16 @@ sift_empty_selection_explain (const SiftSelection *selection)
     return explain_file (selection);
   if (!sift_filter_check (selection->filter, index, &error))
     return g_strdup (error->message);
-  if ((reason = explain_terms (selection)) != NULL)
+  if ((reason = explain_terms (selection, stacks)) != NULL)
     return reason;
   if (!has_rows_in_spans (selection, FALSE))
-    return explain_time (
-        _ ("No sample lies in that time; the recording’s samples run from %s to %s (+%s to +%s)"),
-        index->first_sample_ns, index->last_sample_ns, index);
+    return g_strdup_printf (_ ("No sample lies in that time; %s"), whole);
+  if (stacks != NULL && (sift_filter_has (selection->filter, SIFT_KEY_SYMBOL, SIFT_KEEP) ||
+                         sift_filter_has (selection->filter, SIFT_KEY_DSO, SIFT_KEEP)))
+    return g_strdup_printf (
+        _ ("No sample passes the filter %s; --symbols and --dsos ask about the sampled address, and "
+           "--stack-symbols and --stack-dsos about callers and inlined functions too"),
+        printable_flags);
 
   while (first < end && !selection->admits_state[rows->state[first]])
     first++;

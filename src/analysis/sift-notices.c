@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/sift-unmatched.h"
 #include "util/sift-text.h"
 
 /* What there is to say of a frame. */
@@ -90,11 +91,11 @@ explain_missing_tables (const SiftIndex *index, const SiftStackSet *stacks, Sift
 
   if (binary->kind == SIFT_BINARY_ANONYMOUS)
     return sift_diagnostic_new (
-        SIFT_CAUSE_STACK_CUT, path,
+        SIFT_CAUSE_NO_UNWIND_TABLES, path,
         _ ("Stacks stop in code that was generated at run time (%s); have its runtime keep frame pointers"),
         path);
   return sift_diagnostic_new (
-      SIFT_CAUSE_STACK_CUT, path,
+      SIFT_CAUSE_NO_UNWIND_TABLES, path,
       _ ("Stacks stop where %s has no usable unwind tables; install its debug symbols, or "
          "build it with -fasynchronous-unwind-tables"),
       path);
@@ -216,6 +217,9 @@ sift_notices_collect (const SiftSelection *selection, const SiftStackSet *stacks
 
   for (guint i = 0; i < of_file->len; i++)
     g_ptr_array_add (notices, sift_diagnostic_copy (g_ptr_array_index (of_file, i)));
+  /* Of an empty selection, they are the explanation. */
+  if (!sift_selection_is_empty (selection))
+    g_ptr_array_extend_and_steal (notices, sift_unmatched_collect (selection, stacks));
   add_losses (notices, selection);
   if (stacks != NULL)
     {

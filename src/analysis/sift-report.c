@@ -20,6 +20,7 @@ typedef struct
   guint scopes;           /* a bit for each that a key depends on */
   SiftInterner *subjects; /* with 0 for the scopes that none does */
   GArray *sums;           /* a SiftReportRow for each */
+  const guint8 *admits_branch;
 } Tally;
 
 #define BRANCH_SCOPES (1U << SIFT_SCOPE_BRANCH_FROM | 1U << SIFT_SCOPE_BRANCH_TO)
@@ -111,7 +112,8 @@ count_row (Tally *tally, guint32 row)
     {
       subject.ids[SIFT_SCOPE_BRANCH_FROM] = tally->stacks->branch_frames[2 * i];
       subject.ids[SIFT_SCOPE_BRANCH_TO] = tally->stacks->branch_frames[2 * i + 1];
-      count (tally, subject, 1);
+      if (tally->admits_branch == NULL || tally->admits_branch[i])
+        count (tally, subject, 1);
     }
 }
 
@@ -238,7 +240,8 @@ sift_report_new (const SiftSelection *selection, const SiftStackSet *stacks, con
 {
   g_autoptr (SiftInterner) subjects = sift_interner_new ();
   g_autoptr (GArray) sums = sift_array_new (SiftReportRow);
-  Tally tally = { selection->index, stacks, keys, collect_scopes (keys), subjects, sums };
+  Tally tally = { selection->index,        stacks, keys, collect_scopes (keys), subjects, sums,
+                  selection->admits_branch };
 
   for (guint32 i = 0; i < selection->n_rows; i++)
     count_row (&tally, selection->rows[i]);

@@ -63,5 +63,7 @@ main (int argc, char **argv)
     }
   if (target != NULL)
     return export_without_window (options, arguments + 1, target);
+  if (options->bad_time != NULL)
+    return sift_cli_complain (SIFT_EXIT_USAGE, "%s", options->bad_time);
   return show_windows (options, arguments + 1);
 }

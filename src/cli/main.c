@@ -16,7 +16,7 @@ static const struct
   { "threads", sift_command_threads, N_ ("List processes and threads by cost") },
   { "report", sift_command_report, N_ ("Print costs by thread, binary, function or other keys") },
   { "samples", sift_command_samples, N_ ("List samples and waits one by one") },
-  { "export", sift_command_export, N_ ("Write the chosen samples for hotspot") },
+  { "export", sift_command_export, N_ ("Write the chosen samples for hotspot, perf or another tool") },
 };
 
 static SiftExit

@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include "util/sift-nearest.h"
 #include "util/sift-text.h"
 
 void
@@ -60,6 +61,26 @@ asks_for_help (GStrv arguments)
   return FALSE;
 }
 
+/* GOption tells neither which word it did not know nor which flags there are, but its texts hold both. */
+static void
+complain_of_flag (GOptionContext *context, const char *message)
+{
+  g_autofree char *help = g_option_context_get_help (context, FALSE, NULL);
+  g_auto (GStrv) words = g_strsplit_set (help, " =,;()\n", -1);
+  g_autoptr (GPtrArray) flags = g_ptr_array_new ();
+  const char *start = strstr (message, " -");
+  g_autofree char *typed = start != NULL ? g_strndup (start + 1, strcspn (start + 1, "= ")) : g_strdup ("");
+  g_autofree char *dashed = g_strconcat ("--", typed + strspn (typed, "-"), NULL);
+  g_autofree const char **nearest = NULL;
+
+  for (char **word = words; *word != NULL; word++)
+    if (g_str_has_prefix (*word, "--"))
+      g_ptr_array_add (flags, *word);
+  g_ptr_array_add (flags, NULL);
+  nearest = sift_find_nearest (dashed, (const char *const *) flags->pdata, 1);
+  sift_cli_complain (SIFT_EXIT_USAGE, _ ("%s; the nearest is %s, and --help lists all"), message, nearest[0]);
+}
+
 gboolean
 sift_cli_parse (GOptionContext *context, GStrv *arguments)
 {
@@ -76,7 +97,7 @@ sift_cli_parse (GOptionContext *context, GStrv *arguments)
   if (!g_option_context_parse_strv (context, arguments, &error))
     {
       if (g_error_matches (error, G_OPTION_ERROR, G_OPTION_ERROR_UNKNOWN_OPTION))
-        sift_cli_complain (SIFT_EXIT_USAGE, _ ("%s; see --help"), error->message);
+        complain_of_flag (context, error->message);
       else
         sift_cli_complain (SIFT_EXIT_USAGE, "%s", error->message);
       return FALSE;

@@ -15,6 +15,7 @@ typedef enum
 typedef struct
 {
   SiftFilter *filter;
+  char *bad_time; /* a mistake in the filter that is best told with the recording's own times, or NULL */
   SiftSymbolPaths *paths;
   guint n_jobs; /* 0 is one per CPU */
   gboolean verbose;

@@ -37,14 +37,15 @@ sift_command_info (GStrv *arguments)
   g_autoptr (SiftOptions) options = sift_options_new ();
   g_autofree char *input = sift_command_parse (arguments, _ ("info [FILE]"),
                                                _ ("Prints the header of a recording."), entries, options);
+  SiftExit status;
   g_auto (SiftJob) job = { 0 };
   g_autofree char *text = NULL;
 
   if (input == NULL)
     return SIFT_EXIT_USAGE;
   sift_job_start (&job, options, input);
-  if (sift_job_finish (&job) != SIFT_EXIT_SUCCESS)
-    return SIFT_EXIT_FAILURE;
+  if ((status = sift_job_finish (&job)) != SIFT_EXIT_SUCCESS)
+    return status;
 
   if (as_json)
     return sift_command_print_json (describe (job.selection));

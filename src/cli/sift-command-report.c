@@ -101,7 +101,7 @@ new_table (const GArray *keys, const char *counted)
   for (guint i = 0; i < keys->len; i++)
     g_string_append_c (
         alignments,
-        sift_key_get_info (g_array_index (keys, SiftKey, i))->type == SIFT_KEY_TYPE_NAME ? 'l' : 'r');
+        sift_key_type_is_name (sift_key_get_info (g_array_index (keys, SiftKey, i))->type) ? 'l' : 'r');
   table = sift_table_new (alignments->str);
   sift_table_take (table, g_strdup (_ ("Share")));
   sift_table_take (table, g_strdup (_ ("Cost")));
@@ -146,7 +146,7 @@ print_report (const SiftJob *job, const GArray *keys, gboolean as_json)
   g_autoptr (GArray) events = sift_report_new (job->selection, job->stacks, keys);
   g_autoptr (GString) text = g_string_new (NULL);
 
-  sift_command_explain_if_empty (job->selection);
+  sift_command_explain_if_empty (job);
   if (as_json)
     return sift_command_print_json (describe (job, events, keys));
   for (guint i = 0; i < events->len; i++)
@@ -157,13 +157,16 @@ print_report (const SiftJob *job, const GArray *keys, gboolean as_json)
 static SiftExit
 run_report (const SiftOptions *options, const char *input, const GArray *keys, gboolean as_json)
 {
-  g_auto (SiftJob) job = { .select = sift_selection_new_for_report };
+  SiftExit status;
+  g_auto (SiftJob) job = { .select = sift_selection_new_for_report,
+                           .branch_keys = sift_report_counts_branches (keys) ? keys : NULL };
 
   if (sift_job_start (&job, options, input) &&
-      sift_report_check_keys (keys, job.selection->recording, &job.error) && sift_report_needs_stacks (keys))
+      sift_report_check_keys (keys, job.selection->recording, &job.error) &&
+      (sift_report_needs_stacks (keys) || job.selection->awaits_stacks))
     sift_job_build_stacks (&job);
-  if (sift_job_finish (&job) != SIFT_EXIT_SUCCESS)
-    return SIFT_EXIT_FAILURE;
+  if ((status = sift_job_finish (&job)) != SIFT_EXIT_SUCCESS)
+    return status;
   return print_report (&job, keys, as_json);
 }
 

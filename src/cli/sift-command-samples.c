@@ -183,6 +183,7 @@ sift_command_samples (GStrv *arguments)
       _ ("Lists samples and waits in time order, with their stacks, tracepoint fields and wakers."), entries,
       options);
   g_autoptr (GPtrArray) fields = NULL;
+  SiftExit status;
   g_auto (SiftJob) job = { 0 };
 
   if (input == NULL)
@@ -190,8 +191,8 @@ sift_command_samples (GStrv *arguments)
   if (sift_job_start (&job, options, input) && sift_job_build_stacks (&job))
     fields = sift_import_read_fields (job.import, job.selection->rows, job.selection->n_rows, job.progress,
                                       &job.error);
-  if (sift_job_finish (&job) != SIFT_EXIT_SUCCESS || fields == NULL)
-    return SIFT_EXIT_FAILURE;
-  sift_command_explain_if_empty (job.selection);
+  if ((status = sift_job_finish (&job)) != SIFT_EXIT_SUCCESS || fields == NULL)
+    return status;
+  sift_command_explain_if_empty (&job);
   return print_items (&job, fields, as_json);
 }

@@ -17,6 +17,7 @@ typedef struct
   guint32 event;
   SiftTaskCosts *costs;
   GListModel *threads;
+  const SiftStackSet *stacks; /* only if the filter needs them */
 } Listing;
 
 /* A thread that never ran is listed too, if the filter would have let its samples through. */
@@ -85,7 +86,7 @@ describe (const Listing *listing)
     }
   sift_facts_add_text (&facts, "event", sift_index_get_event_name (listing->index, listing->event));
   sift_facts_add (&facts, "threads", g_variant_builder_end (&threads));
-  sift_facts_add (&facts, "diagnostics", sift_command_describe_notices (listing->selection, NULL));
+  sift_facts_add (&facts, "diagnostics", sift_command_describe_notices (listing->selection, listing->stacks));
   return g_variant_builder_end (&facts);
 }
 
@@ -163,15 +164,14 @@ make_text (const Listing *listing)
 }
 
 static SiftExit
-print_listing (const SiftSelection *selection, gboolean as_json)
+print_listing (const SiftSelection *selection, const SiftStackSet *stacks, gboolean as_json)
 {
   guint32 event = sift_selection_get_main_event (selection);
   g_autoptr (SiftTaskCosts) costs = sift_task_costs_new (selection, event);
   g_autoptr (GListModel) threads = sift_recording_list_threads (selection->recording);
-  Listing listing = { selection, selection->index, event, costs, threads };
+  Listing listing = { selection, selection->index, event, costs, threads, stacks };
   g_autofree char *text = NULL;
 
-  sift_command_explain_if_empty (selection);
   if (as_json)
     return sift_command_print_json (describe (&listing));
   text = make_text (&listing);
@@ -189,12 +189,15 @@ sift_command_threads (GStrv *arguments)
   g_autoptr (SiftOptions) options = sift_options_new ();
   g_autofree char *input = sift_command_parse (arguments, _ ("threads [FILE]"),
                                                _ ("Lists processes and threads by cost."), entries, options);
+  SiftExit status;
   g_auto (SiftJob) job = { 0 };
 
   if (input == NULL)
     return SIFT_EXIT_USAGE;
-  sift_job_start (&job, options, input);
-  if (sift_job_finish (&job) != SIFT_EXIT_SUCCESS)
-    return SIFT_EXIT_FAILURE;
-  return print_listing (job.selection, as_json);
+  if (sift_job_start (&job, options, input) && job.selection->awaits_stacks)
+    sift_job_build_stacks (&job);
+  if ((status = sift_job_finish (&job)) != SIFT_EXIT_SUCCESS)
+    return status;
+  sift_command_explain_if_empty (&job);
+  return print_listing (job.selection, job.stacks, as_json);
 }

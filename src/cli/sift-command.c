@@ -43,10 +43,11 @@ sift_command_parse (GStrv *arguments,
 }
 
 void
-sift_command_explain_if_empty (const SiftSelection *selection)
+sift_command_explain_if_empty (const SiftJob *job)
 {
-  g_autofree char *reason =
-      sift_selection_is_empty (selection) ? sift_empty_selection_explain (selection) : NULL;
+  g_autofree char *reason = sift_selection_is_empty (job->selection)
+                                ? sift_empty_selection_explain (job->selection, job->stacks)
+                                : NULL;
 
   if (reason != NULL)
     sift_cli_complain (SIFT_EXIT_SUCCESS, "%s", reason);

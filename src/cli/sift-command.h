@@ -18,8 +18,8 @@ char *sift_command_parse (GStrv *arguments,
                           const GOptionEntry *entries,
                           SiftOptions *options);
 
-/* Says on standard error why @selection is empty, if it is. */
-void sift_command_explain_if_empty (const SiftSelection *selection);
+/* Says on standard error why the job's selection is empty, if it is. */
+void sift_command_explain_if_empty (const SiftJob *job);
 
 char *sift_command_make_json (GVariant *value, gboolean is_pretty);
 /* Prints @value, which it takes if it is floating, as JSON. */

@@ -21,6 +21,17 @@ find_damage (const SiftIndex *index)
   return NULL;
 }
 
+static gboolean
+fail_for_time (SiftJob *self)
+{
+  g_autofree char *whole = self->import != NULL ? sift_time_range_describe_whole (sift_recording_get_index (
+                                                      sift_import_get_recording (self->import)))
+                                                : NULL;
+
+  return sift_fail (&self->error, SIFT_ERROR_USAGE, "%s%s%s", self->options->bad_time,
+                    whole != NULL ? "; " : "", whole != NULL ? whole : "");
+}
+
 gboolean
 sift_job_start (SiftJob *self, const SiftOptions *options, const char *path)
 {
@@ -30,7 +41,10 @@ sift_job_start (SiftJob *self, const SiftOptions *options, const char *path)
   self->options = options;
   self->progress = sift_progress_new (cancellable);
   self->watcher = sift_watcher_start (self->progress);
-  if ((self->import = sift_import_open (path, self->progress, &self->error)) == NULL)
+  self->import = sift_import_open (path, self->progress, options->bad_time == NULL ? &self->error : NULL);
+  if (options->bad_time != NULL)
+    return fail_for_time (self);
+  if (self->import == NULL)
     return FALSE;
   self->selection = (self->select != NULL ? self->select : sift_selection_new) (
       sift_import_get_recording (self->import), options->filter);
@@ -45,9 +59,15 @@ sift_job_start (SiftJob *self, const SiftOptions *options, const char *path)
 gboolean
 sift_job_build_stacks (SiftJob *self)
 {
+  g_autoptr (SiftSelection) chosen = NULL;
+
   self->stacks = sift_import_build_stacks (self->import, self->selection, self->options->paths,
                                            self->options->n_jobs, self->progress, &self->error);
-  return self->stacks != NULL;
+  if (self->stacks == NULL)
+    return FALSE;
+  chosen = self->selection;
+  self->selection = sift_selection_refine (chosen, self->stacks, self->branch_keys);
+  return TRUE;
 }
 
 static void
@@ -104,7 +124,9 @@ sift_job_finish (SiftJob *self)
       return SIFT_EXIT_FAILURE;
     }
   if (self->error != NULL)
-    return sift_cli_complain (SIFT_EXIT_FAILURE, "%s", self->error->message);
+    return sift_cli_complain (g_error_matches (self->error, SIFT_ERROR, SIFT_ERROR_USAGE) ? SIFT_EXIT_USAGE
+                                                                                          : SIFT_EXIT_FAILURE,
+                              "%s", self->error->message);
   if (self->options->verbose && self->stacks != NULL)
     print_origins (self);
   print_notices (self);

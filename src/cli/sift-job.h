@@ -10,6 +10,7 @@ typedef struct _SiftWatcher SiftWatcher;
 typedef struct
 {
   SiftSelection *(*select) (SiftRecording *recording, SiftFilter *filter); /* sift_selection_new() if NULL */
+  const GArray *branch_keys;                                               /* for sift_selection_refine() */
 
   const SiftOptions *options;
   SiftProgress *progress;
@@ -22,6 +23,7 @@ typedef struct
 
 /* Reads the index of @path and applies the filter. From here on, SIGINT and SIGTERM cancel the job. */
 gboolean sift_job_start (SiftJob *self, const SiftOptions *options, const char *path);
+/* This also applies the rest of the filter, so it is needed whenever the selection awaits stacks. */
 gboolean sift_job_build_stacks (SiftJob *self);
 /* Ends the progress line, and prints the error or else the notices. If a signal came, it ends the program by
  * that signal, so free what must be cleaned up first. */

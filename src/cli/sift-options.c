@@ -6,9 +6,9 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "model/sift-filter-flags.h"
 #include "unwind/sift-arch.h"
 
-#define EXCLUDE_PREFIX "exclude-"
 #define MAX_JOBS 1024
 
 SiftOptions *
@@ -28,6 +28,7 @@ sift_options_copy (const SiftOptions *self)
 
   copy->filter = sift_filter_copy (self->filter);
   copy->paths = sift_symbol_paths_copy (self->paths);
+  copy->bad_time = g_strdup (self->bad_time);
   return copy;
 }
 
@@ -36,28 +37,26 @@ sift_options_free (SiftOptions *self)
 {
   g_object_unref (self->filter);
   sift_symbol_paths_free (self->paths);
+  g_free (self->bad_time);
   g_free (self);
 }
 
-/* The flag of a key, with "exclude-" or without. GOption does not copy it, so it is made to last. */
-static const char *
-get_flag (SiftKey key, SiftSense sense)
-{
-  g_autofree char *flag =
-      g_strconcat (sense == SIFT_EXCLUDE ? EXCLUDE_PREFIX : "", sift_key_get_info (key)->flag, NULL);
-
-  return g_intern_string (flag);
-}
-
 static gboolean
-parse_filter_flag (const char *option, const char *value, gpointer options, GError **error)
+parse_filter_flag (const char *option, const char *value, gpointer data, GError **error)
 {
-  for (SiftKey key = 0; key < SIFT_N_KEYS; key++)
-    for (SiftSense sense = SIFT_KEEP; sense <= SIFT_EXCLUDE; sense++)
-      if (sift_key_get_info (key)->flag != NULL &&
-          strcmp (option + strlen ("--"), get_flag (key, sense)) == 0)
-        return sift_filter_add (((SiftOptions *) options)->filter, key, sense, value, error);
-  g_return_val_if_reached (FALSE);
+  SiftOptions *options = data;
+  g_autoptr (GError) mistake = NULL;
+
+  if (sift_filter_add_flag (options->filter, option + strlen ("--"), value, &mistake))
+    return TRUE;
+  if (!g_error_matches (mistake, SIFT_ERROR, SIFT_ERROR_BAD_TIME))
+    {
+      g_propagate_error (error, g_steal_pointer (&mistake));
+      return FALSE;
+    }
+  if (options->bad_time == NULL)
+    options->bad_time = g_strdup (mistake->message);
+  return TRUE;
 }
 
 static gboolean
@@ -92,6 +91,13 @@ check_paths (GOptionContext *context, GOptionGroup *group, gpointer options, GEr
 {
   const SiftSymbolPaths *paths = ((SiftOptions *) options)->paths;
 
+  if (paths->arch != NULL && !sift_arch_is_known (paths->arch))
+    {
+      g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                   _ ("“%s” is not an architecture that Perfsift unwinds; it knows %s"), paths->arch,
+                   sift_arch_list_names ());
+      return FALSE;
+    }
   return check_path (paths->sysroot, G_FILE_TEST_IS_DIR, error) &&
          check_path (paths->buildid_dir, G_FILE_TEST_EXISTS, error) &&
          check_path (paths->kallsyms, G_FILE_TEST_EXISTS, error) &&
@@ -131,13 +137,16 @@ add_filter_entries (GOptionGroup *group, SiftSense sense)
       const SiftKeyInfo *info = sift_key_get_info (key);
 
       /* As a file name, the value comes as it was typed, even in a locale that is not UTF-8. */
-      if (info->flag != NULL)
+      if (sift_filter_get_flag (key, sense) != NULL)
         g_option_group_add_entries (
             group,
-            (GOptionEntry[]){ { get_flag (key, sense), 0, G_OPTION_FLAG_FILENAME | G_OPTION_FLAG_NOALIAS,
-                                G_OPTION_ARG_CALLBACK, parse_filter_flag,
-                                sense == SIFT_KEEP ? info->keep_help : info->drop_help, info->placeholder },
-                              { NULL } });
+            (GOptionEntry[]){
+                { sift_filter_get_flag (key, sense), 0,
+                  G_OPTION_FLAG_NOALIAS |
+                      (info->type == SIFT_KEY_TYPE_SWITCH ? G_OPTION_FLAG_NO_ARG : G_OPTION_FLAG_FILENAME),
+                  G_OPTION_ARG_CALLBACK, parse_filter_flag,
+                  sense == SIFT_KEEP ? info->keep_help : info->drop_help, info->placeholder },
+                { NULL } });
     }
 }
 
@@ -177,6 +186,12 @@ sift_options_add_to_context (SiftOptions *self, GOptionContext *context)
       N_ ("Download nothing, even if DEBUGINFOD_URLS is set") },
     { NULL },
   };
+  const GOptionEntry file_entries[] = {
+    { SIFT_FILTER_FILE_FLAG, 0, G_OPTION_FLAG_FILENAME | G_OPTION_FLAG_NOALIAS, G_OPTION_ARG_CALLBACK,
+      parse_filter_flag, N_ ("Take flags of the filter from this file, one --flag=value a line"),
+      N_ ("FILE") },
+    { NULL },
+  };
   const GOptionEntry run_entries[] = {
     { "jobs", 'j', 0, G_OPTION_ARG_CALLBACK, parse_jobs,
       N_ ("The number of workers; it never changes the result"), "N" },
@@ -190,6 +205,7 @@ sift_options_add_to_context (SiftOptions *self, GOptionContext *context)
 
   add_filter_entries (group, SIFT_KEEP);
   add_filter_entries (group, SIFT_EXCLUDE);
+  g_option_group_add_entries (group, file_entries);
 
   group = add_group (self, context, "paths", N_ ("Paths:"), N_ ("Show the flags that find binaries"));
   g_option_group_add_entries (group, path_entries);

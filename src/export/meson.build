@@ -1,9 +1,15 @@
 engine_sources += files(
+  'sift-anonymous.c',
+  'sift-export-options.c',
+  'sift-export-result.c',
   'sift-export.c',
+  'sift-output-folder.c',
   'sift-output.c',
   'sift-perfparser-preamble.c',
   'sift-perfparser-script.c',
   'sift-perfparser-tables.c',
   'sift-perfparser-threads.c',
   'sift-perfparser-writer.c',
+  'sift-split.c',
+  'sift-writer.c',
 )

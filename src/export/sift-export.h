@@ -1,39 +1,34 @@
-/* Writes a selection to a file. It takes two steps, so that what is sure to fail does so before any
- * unwinding. Until the second has succeeded, an earlier file of that name is as it was, and freeing the
- * export leaves nothing behind. Both steps may block, so the window runs them on a worker. */
+/* Writes a selection to a file, or its parts to a folder. It takes two steps, so that what is sure to fail
+ * does so before any unwinding. Until the second has succeeded, an earlier file of that name is as it was,
+ * and freeing the export leaves nothing behind. Both steps may block, so the window runs them on a worker. */
 
 #pragma once
 
+#include "export/sift-export-options.h"
+#include "export/sift-export-result.h"
 #include "model/sift-selection.h"
 #include "model/sift-stack-set.h"
-#include "source/sift-source.h"
+#include "perfdata/sift-perf-file.h"
 
 typedef struct _SiftExport SiftExport;
 
-typedef struct
-{
-  guint32 n_samples;
-  guint32 n_processes;
-  guint64 n_bytes;
-  guint32 n_waits;
-  guint32 n_omitted_waits; /* that have no stack, and that hotspot would have given a wrong one */
-} SiftExportResult;
-
-/* Fails if @selection is empty, or if @path ("-" is standard output) cannot be written or is @source itself.
- */
-SiftExport *sift_export_begin (SiftSelection *selection,
+/* Fails if @selection is empty, if @options do not fit the recording, or if @path ("-" is standard output)
+ * cannot be written or is @source itself. @perf_file is NULL for a .perfparser file. */
+SiftExport *sift_export_begin (const SiftSelection *selection,
                                const SiftSource *source,
+                               const SiftPerfFile *perf_file,
+                               const SiftExportOptions *options,
                                const char *path,
                                GError **error);
-/* @stacks must hold every selected row and wait. */
+/* Whether the second step needs the stacks of the selection's rows and waits. */
+gboolean sift_export_needs_stacks (const SiftExport *self);
+/* @selection is the first step's, refined if it awaited stacks. */
 gboolean sift_export_write (SiftExport *self,
+                            SiftSelection *selection,
                             const SiftStackSet *stacks,
                             SiftProgress *progress,
                             SiftExportResult *result,
                             GError **error);
 void sift_export_free (SiftExport *self);
-
-/* "Wrote 12,345 samples of 1 process to “myApp.perfparser” (420 kB)", with @name as the place. */
-char *sift_export_result_describe (const SiftExportResult *self, const char *name);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftExport, sift_export_free)

@@ -116,7 +116,7 @@ sift_perfparser_write_preamble (const SiftSelection *selection,
     use_row (&usage, index, stacks, selection->rows[i]);
   for (guint i = 0; i < selection->waits->len; i++)
     {
-      guint32 row = sift_index_get_wait (index, sift_selection_get_piece (selection, i)->wait)->stack_row;
+      guint32 row = sift_selection_get_stack_row (selection, i);
 
       if (row != SIFT_NONE)
         use_row (&usage, index, stacks, row);

@@ -1,17 +1,10 @@
 /* Merges the selected samples with the script's cues, in time order. */
 
-#include "config.h"
-
-#include "export/sift-perfparser-writer.h"
-
-#include <glib/gi18n-lib.h>
-
 #include "export/sift-perfparser-preamble.h"
 #include "export/sift-perfparser-script.h"
 #include "export/sift-perfparser-threads.h"
+#include "export/sift-writer.h"
 #include "perfparser/sift-perfparser-encoder.h"
-
-#define STEPS_BETWEEN_REPORTS 4096
 
 typedef struct
 {
@@ -193,21 +186,19 @@ write_column_openers (Writer *writer, const GArray *cues)
 }
 
 static gboolean
-write_records (Writer *writer, const GArray *cues, SiftOutput *output, SiftProgress *progress, GError **error)
+write_records (Writer *writer, const GArray *cues, SiftWriting *writing, GError **error)
 {
   const SiftSelection *selection = writer->selection;
-  guint64 reported = 0;
   guint32 n_rows = 0;
   guint n_cues = 1;
 
-  sift_progress_begin (progress, _ ("Writing the export"), (guint64) selection->n_rows + cues->len);
   write_column_openers (writer, cues);
   while (n_rows < selection->n_rows || n_cues < cues->len)
     {
       SiftCue sample = { n_rows < selection->n_rows ? writer->index->rows.time_ns[selection->rows[n_rows]]
                                                     : 0,
                          SIFT_CUE_SAMPLE };
-      guint64 n_done = (guint64) n_rows + n_cues;
+      guint32 n_done = n_rows + writer->n_waits;
 
       if (n_cues < cues->len && (n_rows == selection->n_rows ||
                                  sift_cue_compare (sift_array_at (cues, SiftCue, n_cues), &sample) < 0))
@@ -215,30 +206,21 @@ write_records (Writer *writer, const GArray *cues, SiftOutput *output, SiftProgr
       else
         n_rows += write_sample (writer, selection->rows + n_rows, selection->n_rows - n_rows, sample.time_ns);
 
-      if (!sift_output_drain (output, sift_progress_get_cancellable (progress), error))
+      if (!sift_writing_advance (writing, n_rows + writer->n_waits - n_done, error))
         return FALSE;
-      if (n_done - reported >= STEPS_BETWEEN_REPORTS)
-        {
-          if (!sift_progress_advance (progress, n_done - reported, error))
-            return FALSE;
-          reported = n_done;
-        }
     }
   if (MAX (writer->last_ns, g_array_index (cues, SiftCue, cues->len - 1).time_ns) <= writer->first_ns)
     sift_perfparser_threads_end (writer->threads, writer->last_thread, writer->first_ns + 1);
   return TRUE;
 }
 
-gboolean
-sift_perfparser_write (const SiftSelection *selection,
-                       const SiftStackSet *stacks,
-                       SiftOutput *output,
-                       SiftProgress *progress,
-                       guint32 *n_waits,
-                       GError **error)
+static gboolean
+write_file (SiftWriting *writing, GError **error)
 {
+  const SiftSelection *selection = writing->selection;
+  const SiftStackSet *stacks = writing->stacks;
   const SiftIndex *index = selection->index;
-  GString *out = sift_output_get_buffer (output);
+  GString *out = sift_output_get_buffer (writing->output);
   g_autoptr (SiftPerfparserTables) tables = sift_perfparser_tables_new (index, stacks, out);
   g_autoptr (SiftPerfparserThreads) threads = sift_perfparser_threads_new (index, tables, out);
   g_autofree gint32 *attribute_of_event = sift_perfparser_write_preamble (selection, stacks, tables, out);
@@ -247,8 +229,10 @@ sift_perfparser_write (const SiftSelection *selection,
   g_autoptr (GArray) cues = sift_perfparser_script_new (selection);
   Writer writer = { selection,          index, stacks,   out,      tables, threads,
                     attribute_of_event, costs, sleepers, SIFT_NONE };
-  gboolean is_written = write_records (&writer, cues, output, progress, error);
+  gboolean is_written = write_records (&writer, cues, writing, error);
 
-  *n_waits = writer.n_waits;
+  writing->n_omitted_waits = selection->waits->len - writer.n_waits;
   return is_written;
 }
+
+const SiftWriter sift_perfparser_writer = { write_file };

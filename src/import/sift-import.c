@@ -16,8 +16,7 @@ struct _SiftImport
   SiftRecording *recording;
 
   SiftPerfFile *perf_file; /* of a perf.data */
-  gboolean is_compressed;
-  SiftStackSet *stacks; /* of a .perfparser, which holds them ready */
+  SiftStackSet *stacks;    /* of a .perfparser, which holds them ready */
 };
 
 static SiftIndex *
@@ -28,7 +27,7 @@ read_index (SiftImport *self, SiftProgress *progress, GError **error)
 
   if ((self->perf_file = sift_perf_file_open (self->source, error)) == NULL)
     return NULL;
-  return sift_perf_index_read (self->perf_file, &self->is_compressed, progress, error);
+  return sift_perf_index_read (self->perf_file, &self->perf_file->is_compressed, progress, error);
 }
 
 static void
@@ -93,6 +92,12 @@ sift_import_get_source (SiftImport *self)
   return self->source;
 }
 
+const SiftPerfFile *
+sift_import_get_perf_file (SiftImport *self)
+{
+  return self->perf_file;
+}
+
 SiftStackSet *
 sift_import_build_stacks (SiftImport *self,
                           const SiftSelection *selection,
@@ -110,7 +115,7 @@ sift_import_build_stacks (SiftImport *self,
   if (self->stacks != NULL)
     return sift_stack_set_ref (self->stacks);
   if (!sift_source_check_unchanged (self->source, error) ||
-      (stacks = sift_perf_stacks_build (self->perf_file, self->is_compressed, selection,
+      (stacks = sift_perf_stacks_build (self->perf_file, self->perf_file->is_compressed, selection,
                                         paths != NULL ? paths : &usual_places, n_jobs, progress, error)) ==
           NULL ||
       !sift_source_check_unchanged (self->source, error))
@@ -132,8 +137,8 @@ sift_import_read_fields (SiftImport *self,
                          GError **error)
 {
   g_autoptr (GPtrArray) fields =
-      sift_perf_fields_read (self->perf_file, self->is_compressed, sift_recording_get_index (self->recording),
-                             rows, n_rows, progress, error);
+      sift_perf_fields_read (self->perf_file, self->perf_file != NULL && self->perf_file->is_compressed,
+                             sift_recording_get_index (self->recording), rows, n_rows, progress, error);
 
   return fields != NULL && sift_source_check_unchanged (self->source, error) ? g_steal_pointer (&fields)
                                                                              : NULL;

@@ -5,7 +5,7 @@
 
 #include "model/sift-selection.h"
 #include "model/sift-stack-set.h"
-#include "source/sift-source.h"
+#include "perfdata/sift-perf-file.h"
 #include "symbols/sift-symbol-paths.h"
 
 typedef struct _SiftImport SiftImport;
@@ -18,6 +18,8 @@ void sift_import_unref (SiftImport *self);
 
 SiftRecording *sift_import_get_recording (SiftImport *self);
 const SiftSource *sift_import_get_source (SiftImport *self);
+/* NULL for a .perfparser file. */
+const SiftPerfFile *sift_import_get_perf_file (SiftImport *self);
 
 /* The second pass: unwinds and names at least the rows and waits of @selection, and opens only the binaries
  * that they touch. An @n_jobs of 0 means one worker per CPU; it never changes the result. */

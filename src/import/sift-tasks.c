@@ -192,9 +192,11 @@ add_thread (SiftTasks *self, guint32 process, SiftTaskId id, guint64 start_ns)
 static guint32
 add_process (SiftTasks *self, gint32 pid, guint64 start_ns, guint32 program)
 {
-  SiftProcessInfo info = {
-    .pid = pid, .lifetime = 1, .parent = SIFT_NONE, .main_thread = self->threads->len
-  };
+  SiftProcessInfo info = { .pid = pid,
+                           .lifetime = 1,
+                           .parent = SIFT_NONE,
+                           .forking_state = SIFT_NONE,
+                           .main_thread = self->threads->len };
   guint32 *latest = look_up (&self->pids, pid);
   guint32 process;
 
@@ -286,6 +288,8 @@ sift_tasks_fork (SiftTasks *self, guint64 time_ns, SiftTaskId id, SiftTaskId par
       PROCESS (process)->parent_pid = parent.pid;
       if (time_ns != 0)
         PROCESS_INFO (process)->parent = parent_process;
+      if (time_ns != 0 && parent_process != SIFT_NONE)
+        PROCESS_INFO (process)->forking_state = get_state (self, PROCESS_INFO (parent_process)->main_thread);
       if (inherits)
         inherit_process (self, PROCESS (process), PROCESS (parent_process));
       else if (copies_maps && parent_process != SIFT_NONE && PROCESS (process)->space.root == 0 &&
@@ -352,13 +356,12 @@ sift_tasks_exit (SiftTasks *self, guint64 time_ns, SiftTaskId id)
 static void
 learn_program (SiftTasks *self, guint32 process, guint32 binary)
 {
-  const char *name = sift_index_get_binary_name (self->index, binary);
-  gsize length = strlen (name) - (g_str_has_suffix (name, " (deleted)") ? strlen (" (deleted)") : 0);
+  g_autofree char *name = sift_dup_undeleted (sift_index_get_binary_name (self->index, binary));
 
   if (PROCESS (process)->awaits_program == SIFT_RENAME_EXEC ||
       strncmp (name, sift_index_get_process_name (self->index, process), LONGEST_COMM) == 0)
     g_array_index (self->index->programs, guint32, PROCESS (process)->program) =
-        sift_interner_add_text (self->index->strings, name, (gssize) length);
+        sift_interner_add_text (self->index->strings, name, -1);
   PROCESS (process)->awaits_program = SIFT_RENAME_PLAIN;
 }
 

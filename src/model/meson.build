@@ -1,8 +1,11 @@
 engine_sources += files(
   'sift-address-spaces.c',
   'sift-event-name.c',
+  'sift-filter-flags.c',
+  'sift-filter-lines.c',
   'sift-filter-match.c',
   'sift-filter.c',
+  'sift-function-name.c',
   'sift-index-header.c',
   'sift-index.c',
   'sift-item-list.c',
@@ -12,6 +15,8 @@ engine_sources += files(
   'sift-recording.c',
   'sift-rows.c',
   'sift-selection.c',
+  'sift-sieve.c',
+  'sift-stack-filter.c',
   'sift-stack-set.c',
   'sift-time-range.c',
 )

@@ -5,61 +5,140 @@
 #include <glib/gi18n-lib.h>
 
 #include "model/sift-filter.h"
-#include "model/sift-pattern.h"
+#include "model/sift-sieve.h"
 
-gboolean
-sift_term_matches (const SiftTerm *self, const SiftKeyValue *value)
+/* A filter's sieves for the keys of one scope; NULL where it has no terms. */
+typedef struct
 {
-  if (!value->is_known)
-    return FALSE;
-  if (value->name == NULL)
-    return self->id == value->number && (self->lifetime == 0 || self->lifetime == value->lifetime);
-  for (gsize i = 0; i < G_N_ELEMENTS (value->aliases); i++)
-    if (value->aliases[i] != NULL && sift_pattern_matches (self->item, value->aliases[i]))
-      return TRUE;
-  return sift_pattern_matches (self->item, value->name);
-}
+  const SiftIndex *index;
+  SiftSieve *sieves[SIFT_N_KEYS][2];
+  gboolean is_empty;
+} Sieves;
 
-static gboolean
-matches_id (const SiftTerm *term, const SiftIndex *index, guint32 id)
+/* Whether a process descends from one that was kept. */
+enum
 {
-  SiftKeyValue value = sift_key_get_info (term->key)->get (index, NULL, id);
-
-  return sift_term_matches (term, &value);
-}
+  UNASKED,
+  NOT_DESCENDED,
+  DESCENDED
+};
 
 gboolean
 sift_term_matches_state (const SiftTerm *self, const SiftIndex *index, guint32 state)
 {
-  return sift_key_get_info (self->key)->scope == SIFT_SCOPE_STATE && matches_id (self, index, state);
+  const SiftKeyInfo *key = sift_key_get_info (self->key);
+  SiftKeyValue value = { FALSE };
+
+  if (key->scope == SIFT_SCOPE_STATE && key->get != NULL)
+    value = key->get (index, NULL, state);
+  return sift_term_matches (self, &value);
 }
 
-gboolean
-sift_filter_admits (SiftFilter *self, const SiftIndex *index, SiftScope scope, guint32 id)
+static gboolean
+ask (const Sieves *self, SiftKey key, SiftSense sense, guint32 id)
 {
-  guint n_terms = sift_filter_get_n_terms (self);
-  guint asked_groups = 0;
-  guint met_groups = 0;
+  SiftKeyValue value;
 
-  for (guint i = 0; i < n_terms; i++)
+  if (self->sieves[key][sense] == NULL)
+    return FALSE;
+  value = sift_key_get_info (key)->get (self->index, NULL, id);
+  return sift_sieve_matches (self->sieves[key][sense], &value);
+}
+
+static gboolean
+admits (const Sieves *self, guint32 id, gboolean is_descendant)
+{
+  gboolean picks_tasks = FALSE;
+  gboolean is_picked = is_descendant;
+
+  for (SiftKey key = 0; key < SIFT_N_KEYS; key++)
     {
-      const SiftTerm *term = sift_filter_get_term (self, i);
-      const SiftKeyInfo *key = sift_key_get_info (term->key);
-      guint group = 1U << key->group;
-
-      if (key->scope != scope)
+      if (ask (self, key, SIFT_EXCLUDE, id))
+        return FALSE;
+      if (self->sieves[key][SIFT_KEEP] == NULL)
         continue;
-      if (term->sense == SIFT_EXCLUDE)
+      if (sift_key_get_info (key)->picks_tasks)
         {
-          if (matches_id (term, index, id))
-            return FALSE;
-          continue;
+          picks_tasks = TRUE;
+          is_picked = is_picked || ask (self, key, SIFT_KEEP, id);
         }
-      asked_groups |= group;
-      if (!(met_groups & group) && matches_id (term, index, id))
-        met_groups |= group;
+      else if (!ask (self, key, SIFT_KEEP, id))
+        return FALSE;
     }
-  return met_groups == asked_groups;
+  return is_picked || !picks_tasks;
+}
+
+static guint32
+get_process_of_state (const SiftIndex *index, guint32 state)
+{
+  return sift_index_get_thread (index, sift_index_get_state (index, state)->thread)->process;
+}
+
+static gboolean
+is_ancestor (const Sieves *self, guint32 state)
+{
+  return ask (self, SIFT_KEY_PID, SIFT_KEEP, state) || ask (self, SIFT_KEY_PROCESS, SIFT_KEEP, state);
+}
+
+/* A child counts if its parent matched at the fork or, if the fork is older than the recording, ever. */
+static guint8 *
+find_descendants (const Sieves *self)
+{
+  const SiftIndex *index = self->index;
+  g_autofree guint8 *ever_matches = g_new0 (guint8, (gsize) index->processes->len + 1);
+  guint8 *answers = g_new0 (guint8, (gsize) index->processes->len + 1);
+  g_autoptr (GArray) line = sift_array_new (guint32);
+
+  for (guint32 state = 0; state < index->states->len; state++)
+    ever_matches[get_process_of_state (index, state)] |= (guint8) is_ancestor (self, state);
+  for (guint32 first = 0; first < index->processes->len; first++)
+    {
+      guint32 at = first;
+      gboolean descends = FALSE;
+
+      /* Marking the way up also ends it where a damaged file has parents in a circle. */
+      for (; at != SIFT_NONE && answers[at] == UNASKED && !descends;
+           at = sift_index_get_process (index, at)->parent)
+        {
+          const SiftProcessInfo *process = sift_index_get_process (index, at);
+
+          answers[at] = NOT_DESCENDED;
+          sift_array_add (line, &at);
+          descends = process->forking_state != SIFT_NONE
+                         ? is_ancestor (self, process->forking_state)
+                         : process->parent != SIFT_NONE && ever_matches[process->parent];
+        }
+      descends = descends || (at != SIFT_NONE && answers[at] == DESCENDED);
+      for (guint i = 0; descends && i < line->len; i++)
+        answers[g_array_index (line, guint32, i)] = DESCENDED;
+      g_array_set_size (line, 0);
+    }
+  return answers;
+}
+
+guint8 *
+sift_filter_sift (SiftFilter *self, const SiftIndex *index, SiftScope scope)
+{
+  guint32 n_ids = sift_scope_count_ids (scope, index);
+  guint8 *answers = g_new (guint8, (gsize) n_ids + 1);
+  g_autofree guint8 *descendants = NULL;
+  Sieves sieves = { index, .is_empty = TRUE };
+
+  for (SiftKey key = 0; key < SIFT_N_KEYS; key++)
+    for (SiftSense sense = SIFT_KEEP; sense <= SIFT_EXCLUDE; sense++)
+      if (sift_key_get_info (key)->scope == scope && sift_key_get_info (key)->get != NULL)
+        sieves.is_empty &= (sieves.sieves[key][sense] = sift_sieve_new (self, key, sense)) == NULL;
+  if (scope == SIFT_SCOPE_STATE && sift_filter_has (self, SIFT_KEY_WITH_CHILDREN, SIFT_KEEP))
+    descendants = find_descendants (&sieves);
+
+  for (guint32 id = 0; id < n_ids; id++)
+    answers[id] = sieves.is_empty ||
+                  admits (&sieves, id,
+                          descendants != NULL && descendants[get_process_of_state (index, id)] == DESCENDED);
+  for (SiftKey key = 0; key < SIFT_N_KEYS; key++)
+    for (SiftSense sense = SIFT_KEEP; sense <= SIFT_EXCLUDE; sense++)
+      g_clear_pointer (&sieves.sieves[key][sense], sift_sieve_free);
+  return answers;
 }
 
 static int
@@ -125,14 +204,33 @@ resolve_ranges (SiftFilter *self, const SiftIndex *index, SiftSense sense)
   return spans;
 }
 
+/* Why @key cannot be asked of @index, or NULL. */
+static const char *
+find_lack (SiftKey key, const SiftIndex *index)
+{
+  SiftScope scope = sift_key_get_info (key)->scope;
+
+  if (scope == SIFT_SCOPE_TIME && index->lacks_times)
+    return _ ("This recording’s samples have no times to filter by; record with -T");
+  if (key == SIFT_KEY_SOCKET && (!index->has_cpus || index->sockets->len == 0))
+    return index->has_cpus ? _ ("This recording does not say which CPUs are on which socket; filter by --cpu")
+                           : _ ("This recording’s samples have no CPUs, and so no sockets to filter by; "
+                                "record with --sample-cpu");
+  if (scope == SIFT_SCOPE_CPU && !index->has_cpus)
+    return _ ("This recording’s samples have no CPUs to filter by; record with --sample-cpu");
+  if (sift_scope_is_of_branch (scope) && index->branches->len == 0)
+    return _ ("This recording has no branches to filter by; record with -b");
+  return NULL;
+}
+
 gboolean
 sift_filter_check (SiftFilter *self, const SiftIndex *index, GError **error)
 {
-  for (guint i = 0; i < sift_filter_get_n_terms (self); i++)
-    if (sift_filter_get_term (self, i)->key == SIFT_KEY_TIME && index->lacks_times)
-      return sift_fail (error, SIFT_ERROR_NOTHING_SELECTED,
-                        _ ("This recording’s samples have no times to filter by; record with -T"));
-  return TRUE;
+  const char *lack = NULL;
+
+  for (guint i = 0; i < sift_filter_get_n_terms (self) && lack == NULL; i++)
+    lack = find_lack (sift_filter_get_term (self, i)->key, index);
+  return lack == NULL || sift_fail (error, SIFT_ERROR_NOTHING_SELECTED, "%s", lack);
 }
 
 GArray *

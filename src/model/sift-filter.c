@@ -4,9 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "model/sift-filter-lines.h"
 #include "model/sift-pattern.h"
-
-#define LIST_FILE_PREFIX "file://"
 
 struct _SiftFilter
 {
@@ -134,96 +133,121 @@ add_id (SiftFilter *self, SiftKey key, SiftSense sense, gint32 id, guint32 lifet
 {
   char *item = lifetime > 0 ? g_strdup_printf ("%d@%u", id, lifetime) : g_strdup_printf ("%d", id);
 
-  take_term (self, (SiftTerm){ key, sense, item, .id = id, .lifetime = lifetime });
+  take_term (self, (SiftTerm){ key, sense, item, .id = id, .last_id = id, .lifetime = lifetime });
 }
 
-static void
-add_range (SiftFilter *self, SiftSense sense, const SiftTimeRange *range)
+static gboolean
+add_task_id (SiftFilter *self, SiftKey key, SiftSense sense, const char *item, GError **error)
 {
-  take_term (self, (SiftTerm){ SIFT_KEY_TIME, sense, sift_time_range_to_string (range), .range = *range });
+  g_auto (GStrv) parts = g_strsplit (item, "@", 2);
+  guint64 lifetime = 0;
+  gint64 id;
+
+  if (!g_ascii_string_to_signed (parts[0], 10, G_MININT32, G_MAXINT32, &id, NULL) ||
+      (parts[1] != NULL && !g_ascii_string_to_unsigned (parts[1], 10, 1, G_MAXUINT32, &lifetime, NULL)))
+    return sift_fail (error, SIFT_ERROR_BAD_FILTER,
+                      _ ("“%s” is not an id like 4711 or 4711@2; for names use --process or --comms"), item);
+  add_id (self, key, sense, (gint32) id, (guint32) lifetime);
+  return TRUE;
+}
+
+static gboolean
+add_numbers (SiftFilter *self, SiftKey key, SiftSense sense, const char *item, GError **error)
+{
+  g_auto (GStrv) ends = g_strsplit (item, "-", 2);
+  guint64 first, last;
+
+  if (!g_ascii_string_to_unsigned (g_strstrip (ends[0]), 10, 0, G_MAXINT32, &first, NULL) ||
+      !g_ascii_string_to_unsigned (ends[1] != NULL ? g_strstrip (ends[1]) : ends[0], 10, first, G_MAXINT32,
+                                   &last, NULL))
+    return sift_fail (error, SIFT_ERROR_BAD_FILTER,
+                      _ ("“%s” is not a number like 0, or a rising range like 2-3"), item);
+  if (first == last)
+    add_id (self, key, sense, (gint32) first, 0);
+  else
+    take_term (self, (SiftTerm){ key, sense, g_strdup_printf ("%d-%d", (gint32) first, (gint32) last),
+                                 (gint32) first, (gint32) last });
+  return TRUE;
 }
 
 static gboolean
 add_item (SiftFilter *self, SiftKey key, SiftSense sense, const char *item, GError **error)
 {
-  g_auto (GStrv) parts = NULL;
   SiftTimeRange range;
-  gint64 id;
-  guint64 lifetime = 0;
 
   switch (sift_key_get_info (key)->type)
     {
-    case SIFT_KEY_TYPE_NAME:
-    case SIFT_KEY_TYPE_EVENT:
-      take_term (self, (SiftTerm){ key, sense, sift_pattern_normalize (item) });
-      return TRUE;
-
+    case SIFT_KEY_TYPE_TASK_ID:
+      return add_task_id (self, key, sense, item, error);
+    case SIFT_KEY_TYPE_NUMBER:
+      return add_numbers (self, key, sense, item, error);
     case SIFT_KEY_TYPE_TIME:
       if (!sift_time_range_parse (&range, item, error))
         return FALSE;
-      add_range (self, sense, &range);
+      take_term (self, (SiftTerm){ key, sense, sift_time_range_to_string (&range), .range = range });
       return TRUE;
-
     default:
-      parts = g_strsplit (item, "@", 2);
-      if (!g_ascii_string_to_signed (parts[0], 10, G_MININT32, G_MAXINT32, &id, NULL) ||
-          (parts[1] != NULL && !g_ascii_string_to_unsigned (parts[1], 10, 1, G_MAXUINT32, &lifetime, NULL)))
-        return sift_fail (error, SIFT_ERROR_BAD_FILTER,
-                          _ ("“%s” is not an id like 4711 or 4711@2; for names use --process or --comms"),
-                          item);
-      add_id (self, key, sense, (gint32) id, (guint32) lifetime);
+      take_term (self, (SiftTerm){ key, sense, sift_pattern_normalize (item) });
       return TRUE;
     }
 }
 
+/* A line of ids or numbers may be a list too, as pgrep and /sys write them. */
 static gboolean
-add_lines_of_file (SiftFilter *self, SiftKey key, SiftSense sense, const char *path, GError **error)
+add_line (SiftFilter *self, SiftKey key, SiftSense sense, const char *line, GError **error)
 {
-  g_autofree char *text = NULL;
-  g_auto (GStrv) lines = NULL;
-  gsize size;
+  SiftKeyType type = sift_key_get_info (key)->type;
+  g_auto (GStrv) items = g_strsplit_set (line,
+                                         type == SIFT_KEY_TYPE_TASK_ID  ? ", \t"
+                                         : type == SIFT_KEY_TYPE_NUMBER ? ","
+                                                                        : "",
+                                         -1);
 
-  if (!g_file_get_contents (path, &text, &size, error))
-    return FALSE;
-  if (!g_utf8_validate_len (text, size, NULL))
-    return sift_fail (error, SIFT_ERROR_BAD_FILTER, _ ("The list “%s” is not UTF-8 text; save it as UTF-8"),
-                      path);
-
-  lines = g_strsplit_set (
-      text + (g_str_has_prefix (text, SIFT_BYTE_ORDER_MARK) ? strlen (SIFT_BYTE_ORDER_MARK) : 0), "\r\n", -1);
-  for (char **line = lines; *line != NULL; line++)
-    if (*g_strstrip (*line) != '\0' && !add_item (self, key, sense, *line, error))
-      {
-        g_prefix_error (error, "%s: ", path);
-        return FALSE;
-      }
+  for (char **item = items; *item != NULL; item++)
+    if (**item != '\0' && !add_item (self, key, sense, *item, error))
+      return FALSE;
   return TRUE;
 }
 
 static gboolean
-add_item_or_file (SiftFilter *self, SiftKey key, SiftSense sense, const char *item, GError **error)
+add_list_file (SiftFilter *self, SiftKey key, SiftSense sense, const char *path, GError **error)
 {
-  if (g_str_has_prefix (item, LIST_FILE_PREFIX))
-    return add_lines_of_file (self, key, sense, item + strlen (LIST_FILE_PREFIX), error);
-  return add_item (self, key, sense, item, error);
+  g_auto (GStrv) lines = sift_filter_lines_read (path, error);
+
+  for (guint i = 0; lines != NULL && lines[i] != NULL; i++)
+    if (!add_line (self, key, sense, lines[i], error))
+      return sift_filter_lines_blame (path, i, error);
+  return lines != NULL;
 }
 
 gboolean
-sift_filter_add (SiftFilter *self, SiftKey key, SiftSense sense, const char *value, GError **error)
+sift_filter_add_from (SiftFilter *self,
+                      SiftKey key,
+                      SiftSense sense,
+                      const char *value,
+                      const char *folder,
+                      GError **error)
 {
+  SiftKeyType type = sift_key_get_info (key)->type;
   g_autoptr (SiftFilter) added = sift_filter_new ();
-  /* The index made its names valid in the same way, so a name with stray bytes still matches. */
-  g_autofree char *valid = g_utf8_make_valid (value, -1);
   g_auto (GStrv) items = NULL;
 
-  if (sift_key_get_info (key)->type == SIFT_KEY_TYPE_TIME)
-    items = g_strdupv ((char *[]){ valid, NULL });
+  if (type == SIFT_KEY_TYPE_TIME || type == SIFT_KEY_TYPE_SWITCH)
+    items = g_strdupv ((char *[]){ (char *) value, NULL });
   else
-    items = sift_pattern_split_list (valid, sift_key_get_info (key)->type == SIFT_KEY_TYPE_EVENT &&
-                                                !g_str_has_prefix (valid, LIST_FILE_PREFIX));
+    items = sift_pattern_split_list (value, type == SIFT_KEY_TYPE_EVENT);
   for (char **item = items; *item != NULL; item++)
-    if (!add_item_or_file (added, key, sense, *item, error))
-      return FALSE;
+    {
+      g_autofree char *path = g_str_has_prefix (*item, SIFT_LIST_FILE_PREFIX)
+                                  ? sift_filter_lines_find (folder, *item + strlen (SIFT_LIST_FILE_PREFIX))
+                                  : NULL;
+      /* The index made its names valid in the same way, so a name with stray bytes still matches. */
+      g_autofree char *valid = g_utf8_make_valid (*item, -1);
+
+      if (path != NULL ? !add_list_file (added, key, sense, path, error)
+                       : !add_item (added, key, sense, valid, error))
+        return FALSE;
+    }
 
   /* An unset shell variable must not turn "only these" into "everything". */
   if (added->terms->len == 0 && sense == SIFT_KEEP)
@@ -231,6 +255,12 @@ sift_filter_add (SiftFilter *self, SiftKey key, SiftSense sense, const char *val
                       sift_key_get_info (key)->flag);
   add_terms_of (self, added);
   return TRUE;
+}
+
+gboolean
+sift_filter_add (SiftFilter *self, SiftKey key, SiftSense sense, const char *value, GError **error)
+{
+  return sift_filter_add_from (self, key, sense, value, NULL, error);
 }
 
 void
@@ -251,14 +281,6 @@ sift_filter_add_task (SiftFilter *self, SiftKey key, SiftSense sense, const Sift
 }
 
 void
-sift_filter_add_span (SiftFilter *self, SiftSense sense, SiftSpan span)
-{
-  add_range (
-      self, sense,
-      &(SiftTimeRange){ { SIFT_BOUND_ABSOLUTE, span.start_ns }, { SIFT_BOUND_ABSOLUTE, span.end_ns } });
-}
-
-void
 sift_filter_remove_term (SiftFilter *self, guint position)
 {
   g_array_remove_index (self->terms, position);
@@ -272,45 +294,20 @@ sift_filter_remove_key (SiftFilter *self, SiftKey key)
       sift_filter_remove_term (self, i);
 }
 
-GStrv
-sift_filter_to_arguments (SiftFilter *self)
+gboolean
+sift_filter_has (SiftFilter *self, SiftKey key, SiftSense sense)
 {
-  GPtrArray *arguments = g_ptr_array_new ();
-
-  for (guint i = 0; i < self->terms->len;)
-    {
-      const SiftTerm *first = sift_filter_get_term (self, i++);
-      const SiftKeyInfo *key = sift_key_get_info (first->key);
-      GString *argument = g_string_new (first->sense == SIFT_EXCLUDE ? "--exclude-" : "--");
-
-      g_string_append_printf (argument, "%s=%s", key->flag, first->item);
-      /* In a list, the slashes of two events could pair up. */
-      for (; i < self->terms->len && key->type != SIFT_KEY_TYPE_TIME && key->type != SIFT_KEY_TYPE_EVENT; i++)
-        {
-          const SiftTerm *next = sift_filter_get_term (self, i);
-
-          if (next->key != first->key || next->sense != first->sense)
-            break;
-          g_string_append_printf (argument, ",%s", next->item);
-        }
-      g_ptr_array_add (arguments, g_string_free (argument, FALSE));
-    }
-  g_ptr_array_add (arguments, NULL);
-  return (GStrv) g_ptr_array_free (arguments, FALSE);
+  for (guint i = 0; i < self->terms->len; i++)
+    if (sift_filter_get_term (self, i)->key == key && sift_filter_get_term (self, i)->sense == sense)
+      return TRUE;
+  return FALSE;
 }
 
-char *
-sift_filter_to_string (SiftFilter *self)
+gboolean
+sift_filter_needs_stacks (SiftFilter *self)
 {
-  static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_=,.+%@:/";
-  g_auto (GStrv) arguments = sift_filter_to_arguments (self);
-
-  for (char **argument = arguments; *argument != NULL; argument++)
-    if ((*argument)[strspn (*argument, plain)] != '\0')
-      {
-        g_autofree char *unquoted = *argument;
-
-        *argument = g_shell_quote (unquoted);
-      }
-  return g_strjoinv (" ", arguments);
+  for (guint i = 0; i < self->terms->len; i++)
+    if (sift_scope_needs_stacks (sift_key_get_info (sift_filter_get_term (self, i)->key)->scope))
+      return TRUE;
+  return FALSE;
 }

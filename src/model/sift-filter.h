@@ -1,7 +1,7 @@
 /* Which samples the user wants: a set of terms, each one item of one flag.
  *
- * Terms that keep are alternatives within their key's group, and all groups must hold. A term that excludes
- * wins over them. With no terms, everything is kept.
+ * Terms that keep are alternatives within their key, and all keys must hold, as far as sift-keys.h says
+ * nothing else. A term that excludes wins over them. With no terms, everything is kept.
  *
  * A filter is a value. Build it, share it, and from then on change only copies: workers may be reading it. */
 
@@ -26,6 +26,7 @@ typedef struct
   char *item; /* in the one spelling that the flag prints; of a name, the pattern */
 
   gint32 id;
+  gint32 last_id;   /* of a range; otherwise `id` again */
   guint32 lifetime; /* 0 for every one */
   SiftTimeRange range;
 } SiftTerm;
@@ -36,14 +37,19 @@ gboolean sift_filter_equal (SiftFilter *self, SiftFilter *other);
 
 /* Adds the items of a flag's @value: a list, "file://PATH", or a time range. On failure it adds nothing. */
 gboolean sift_filter_add (SiftFilter *self, SiftKey key, SiftSense sense, const char *value, GError **error);
+/* The same, with relative paths starting in @folder. */
+gboolean sift_filter_add_from (SiftFilter *self,
+                               SiftKey key,
+                               SiftSense sense,
+                               const char *value,
+                               const char *folder,
+                               GError **error);
 /* Adds the term for one process (SIFT_KEY_PID) or thread (SIFT_KEY_TID) of @index. */
 void sift_filter_add_task (SiftFilter *self,
                            SiftKey key,
                            SiftSense sense,
                            const SiftIndex *index,
                            guint32 task);
-/* Adds the term for a span of perf's clock. */
-void sift_filter_add_span (SiftFilter *self, SiftSense sense, SiftSpan span);
 void sift_filter_remove_term (SiftFilter *self, guint position);
 /* Removes the terms of @key, of either sense. */
 void sift_filter_remove_key (SiftFilter *self, SiftKey key);
@@ -51,18 +57,16 @@ void sift_filter_remove_key (SiftFilter *self, SiftKey key);
 /* Terms are in an order of their own, whatever the order they were added in. */
 guint sift_filter_get_n_terms (SiftFilter *self);
 const SiftTerm *sift_filter_get_term (SiftFilter *self, guint position);
-
-/* As arguments like "--pid=7,9" that parse back to an equal filter. */
-GStrv sift_filter_to_arguments (SiftFilter *self);
-/* The same as one line, quoted for a shell. Empty if there are no terms. */
-char *sift_filter_to_string (SiftFilter *self);
+gboolean sift_filter_has (SiftFilter *self, SiftKey key, SiftSense sense);
+/* Whether it asks about sampled addresses, stacks or branches. */
+gboolean sift_filter_needs_stacks (SiftFilter *self);
 
 /* Whether the term's item fits @value, which is of its key, whatever its sense. */
 gboolean sift_term_matches (const SiftTerm *self, const SiftKeyValue *value);
 /* The same for a state. FALSE for a key that states do not decide. */
 gboolean sift_term_matches_state (const SiftTerm *self, const SiftIndex *index, guint32 state);
-/* Whether the terms whose keys have @scope let its @id through. */
-gboolean sift_filter_admits (SiftFilter *self, const SiftIndex *index, SiftScope scope, guint32 id);
+/* For each id of @scope, which the index decides, whether the terms of that scope let it through. */
+guint8 *sift_filter_sift (SiftFilter *self, const SiftIndex *index, SiftScope scope);
 /* Fails if the filter asks about something that @index has not recorded. It then lets nothing through. */
 gboolean sift_filter_check (SiftFilter *self, const SiftIndex *index, GError **error);
 /* The times that the filter lets through, as disjoint SiftSpans in rising order. */

@@ -167,7 +167,10 @@ sift_index_finish (SiftIndex *self)
   g_array_sort (self->waits, compare_first_members);
   g_array_sort (self->losses, compare_first_members);
   for (guint32 row = 0; row < rows->count; row++)
-    g_array_index (self->events, SiftEvent, rows->event[row]).n_samples++;
+    {
+      g_array_index (self->events, SiftEvent, rows->event[row]).n_samples++;
+      self->has_cpus |= rows->cpu[row] != SIFT_CPU_UNKNOWN;
+    }
 
   if (rows->count > 0)
     {

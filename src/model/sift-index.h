@@ -42,7 +42,8 @@ typedef struct
   gint32 pid;
   guint32 lifetime; /* 1 for the first process with this id */
   gboolean id_is_reused;
-  guint32 parent; /* a process, or SIFT_NONE */
+  guint32 parent;        /* a process, or SIFT_NONE */
+  guint32 forking_state; /* of the parent's main thread at the fork; SIFT_NONE if that is not recorded */
   guint32 main_thread;
   guint32 first_thread; /* for sift_index_get_threads_of() */
   guint32 n_threads;
@@ -189,6 +190,7 @@ typedef struct
 
   gboolean lacks_times;         /* some samples were recorded without theirs */
   gboolean has_monotonic_times; /* they are CLOCK_MONOTONIC's, as with `perf record -k mono` */
+  gboolean has_cpus;            /* some samples were recorded with theirs */
   guint64 first_sample_ns;
   guint64 last_sample_ns;
   guint64 start_ns; /* these two span records of every kind */

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "model/sift-function-name.h"
 #include "model/sift-pattern.h"
 #include "util/sift-nearest.h"
 #include "util/sift-text.h"
@@ -83,21 +84,29 @@ get_real_function (const SiftStackSet *stacks, guint32 frame)
              : &unknown;
 }
 
+SiftKeyValue
+sift_key_get_of_function (SiftKey key,
+                          const SiftIndex *index,
+                          const SiftStackSet *stacks,
+                          const SiftFunction *function)
+{
+  if (sift_key_get_info (key)->type != SIFT_KEY_TYPE_BINARY)
+    return (SiftKeyValue){ function->name != 0, sift_stack_set_get_text (stacks, function->name) };
+  return (SiftKeyValue){ function->binary != 0, sift_index_get_binary_name (index, function->binary),
+                         .path = sift_index_get_text (
+                             index, sift_index_get_binary (index, function->binary)->path) };
+}
+
 static SiftKeyValue
 get_binary (const SiftIndex *index, const SiftStackSet *stacks, guint32 frame)
 {
-  guint32 binary = get_real_function (stacks, frame)->binary;
-
-  return (SiftKeyValue){ binary != 0, sift_index_get_binary_name (index, binary),
-                         .path = sift_index_get_text (index, sift_index_get_binary (index, binary)->path) };
+  return sift_key_get_of_function (SIFT_KEY_DSO, index, stacks, get_real_function (stacks, frame));
 }
 
 static SiftKeyValue
 get_function (const SiftIndex *index, const SiftStackSet *stacks, guint32 frame)
 {
-  guint32 name = get_real_function (stacks, frame)->name;
-
-  return (SiftKeyValue){ name != 0, sift_stack_set_get_text (stacks, name) };
+  return sift_key_get_of_function (SIFT_KEY_SYMBOL, index, stacks, get_real_function (stacks, frame));
 }
 
 static const SiftSite *
@@ -138,7 +147,7 @@ static const SiftKeyInfo keys[SIFT_N_KEYS] = {
     .placeholder = N_ ("NAMES"),
     .keep_help = N_ ("Keep processes with these names, with all their threads; * and ? are wildcards"),
     .drop_help = N_ ("Drop processes with these names"),
-    .group = SIFT_KEY_PROCESS,
+    .picks_tasks = TRUE,
   },
   [SIFT_KEY_PID] = {
     .name = "pid",
@@ -150,7 +159,7 @@ static const SiftKeyInfo keys[SIFT_N_KEYS] = {
     .placeholder = N_ ("IDS"),
     .keep_help = N_ ("Keep these processes; ID@N is the Nth lifetime of a reused id"),
     .drop_help = N_ ("Drop these processes"),
-    .group = SIFT_KEY_PROCESS,
+    .picks_tasks = TRUE,
   },
   [SIFT_KEY_TID] = {
     .name = "tid",
@@ -162,7 +171,7 @@ static const SiftKeyInfo keys[SIFT_N_KEYS] = {
     .placeholder = N_ ("IDS"),
     .keep_help = N_ ("Keep these threads"),
     .drop_help = N_ ("Drop these threads"),
-    .group = SIFT_KEY_PROCESS,
+    .picks_tasks = TRUE,
   },
   [SIFT_KEY_COMM] = {
     .name = "comm",
@@ -174,7 +183,6 @@ static const SiftKeyInfo keys[SIFT_N_KEYS] = {
     .placeholder = N_ ("NAMES"),
     .keep_help = N_ ("Keep samples whose thread had one of these names at the time"),
     .drop_help = N_ ("Drop samples whose thread had one of these names at the time"),
-    .group = SIFT_KEY_COMM,
   },
   [SIFT_KEY_EVENT] = {
     .type = SIFT_KEY_TYPE_EVENT,
@@ -184,7 +192,6 @@ static const SiftKeyInfo keys[SIFT_N_KEYS] = {
     .placeholder = N_ ("EVENTS"),
     .keep_help = N_ ("Keep these events; waits are off-cpu, or off-cpu:blocked and off-cpu:preempted"),
     .drop_help = N_ ("Drop these events"),
-    .group = SIFT_KEY_EVENT,
   },
   [SIFT_KEY_TIME] = {
     .type = SIFT_KEY_TYPE_TIME,
@@ -193,24 +200,229 @@ static const SiftKeyInfo keys[SIFT_N_KEYS] = {
     .placeholder = N_ ("RANGE"),
     .keep_help = N_ ("Keep this time: A,B in perf’s seconds, +A,+B from the first sample, or 10%-20%"),
     .drop_help = N_ ("Drop this time"),
-    .group = SIFT_KEY_TIME,
   },
-  [SIFT_KEY_CPU] = { "cpu", N_ ("CPU"), SIFT_KEY_TYPE_NUMBER, SIFT_SCOPE_CPU, FALSE, .get = get_cpu },
-  [SIFT_KEY_SOCKET] = { "socket", N_ ("Socket"), SIFT_KEY_TYPE_NUMBER, SIFT_SCOPE_CPU, FALSE, .get = get_socket },
-  [SIFT_KEY_DSO] = { "dso", N_ ("Binary"), SIFT_KEY_TYPE_NAME, SIFT_SCOPE_FRAME, TRUE, .get = get_binary },
-  [SIFT_KEY_SYMBOL] = { "symbol", N_ ("Function"), SIFT_KEY_TYPE_NAME, SIFT_SCOPE_FRAME, FALSE, .get = get_function },
-  [SIFT_KEY_SRCFILE] = { "srcfile", N_ ("File"), SIFT_KEY_TYPE_NAME, SIFT_SCOPE_FRAME, TRUE, .get = get_file },
-  [SIFT_KEY_SRCLINE] = { "srcline", N_ ("Line"), SIFT_KEY_TYPE_NAME, SIFT_SCOPE_FRAME, TRUE, .get = get_line },
-  [SIFT_KEY_DSO_FROM] = { "dso_from", N_ ("From binary"), SIFT_KEY_TYPE_NAME, SIFT_SCOPE_BRANCH_FROM, TRUE, .get = get_binary },
-  [SIFT_KEY_DSO_TO] = { "dso_to", N_ ("To binary"), SIFT_KEY_TYPE_NAME, SIFT_SCOPE_BRANCH_TO, TRUE, .get = get_binary },
-  [SIFT_KEY_SYMBOL_FROM] = { "symbol_from", N_ ("From function"), SIFT_KEY_TYPE_NAME, SIFT_SCOPE_BRANCH_FROM, FALSE, .get = get_function },
-  [SIFT_KEY_SYMBOL_TO] = { "symbol_to", N_ ("To function"), SIFT_KEY_TYPE_NAME, SIFT_SCOPE_BRANCH_TO, FALSE, .get = get_function },
+  [SIFT_KEY_WITH_CHILDREN] = {
+    .type = SIFT_KEY_TYPE_SWITCH,
+    .scope = SIFT_SCOPE_STATE,
+    .flag = "with-children",
+    .keep_help = N_ ("Also keep the descendants of what --pid and --process keep"),
+  },
+  [SIFT_KEY_CPU] = {
+    .name = "cpu",
+    .title = N_ ("CPU"),
+    .type = SIFT_KEY_TYPE_NUMBER,
+    .scope = SIFT_SCOPE_CPU,
+    .get = get_cpu,
+    .flag = "cpu",
+    .placeholder = N_ ("CPUS"),
+    .keep_help = N_ ("Keep samples that were taken on these CPUs, such as 0,2-3"),
+    .drop_help = N_ ("Drop samples that were taken on these CPUs"),
+  },
+  [SIFT_KEY_SOCKET] = {
+    .name = "socket",
+    .title = N_ ("Socket"),
+    .type = SIFT_KEY_TYPE_NUMBER,
+    .scope = SIFT_SCOPE_CPU,
+    .get = get_socket,
+    .flag = "socket-filter",
+    .placeholder = N_ ("SOCKETS"),
+    .keep_help = N_ ("Keep samples that were taken on these sockets"),
+    .drop_help = N_ ("Drop samples that were taken on these sockets"),
+  },
+  [SIFT_KEY_DSO] = {
+    .name = "dso",
+    .title = N_ ("Binary"),
+    .type = SIFT_KEY_TYPE_BINARY,
+    .scope = SIFT_SCOPE_FRAME,
+    .has_path = TRUE,
+    .get = get_binary,
+    .flag = "dsos",
+    .placeholder = N_ ("BINARIES"),
+    .keep_help = N_ ("Keep samples whose address is in these binaries"),
+    .drop_help = N_ ("Drop samples whose address is in these binaries"),
+  },
+  [SIFT_KEY_SYMBOL] = {
+    .name = "symbol",
+    .title = N_ ("Function"),
+    .type = SIFT_KEY_TYPE_FUNCTION,
+    .scope = SIFT_SCOPE_FRAME,
+    .get = get_function,
+    .flag = "symbols",
+    .placeholder = N_ ("FUNCTIONS"),
+    .keep_help = N_ ("Keep samples whose address is in these functions"),
+    .drop_help = N_ ("Drop samples whose address is in these functions"),
+  },
+  [SIFT_KEY_SYMBOL_PART] = {
+    .type = SIFT_KEY_TYPE_FUNCTION_PART,
+    .scope = SIFT_SCOPE_FRAME,
+    .get = get_function,
+    .flag = "symbol-filter",
+    .placeholder = N_ ("TEXTS"),
+    .keep_help = N_ ("Keep samples whose function has one of these in its name"),
+    .drop_help = N_ ("Drop samples whose function has one of these in its name"),
+  },
+  [SIFT_KEY_STACK_DSO] = {
+    .type = SIFT_KEY_TYPE_BINARY,
+    .scope = SIFT_SCOPE_STACK,
+    .flag = "stack-dsos",
+    .placeholder = N_ ("BINARIES"),
+    .keep_help = N_ ("Keep samples with any of these binaries in their stack"),
+    .drop_help = N_ ("Drop samples with any of these binaries in their stack"),
+  },
+  [SIFT_KEY_STACK_SYMBOL] = {
+    .type = SIFT_KEY_TYPE_FUNCTION,
+    .scope = SIFT_SCOPE_STACK,
+    .flag = "stack-symbols",
+    .placeholder = N_ ("FUNCTIONS"),
+    .keep_help = N_ ("Keep samples with any of these functions in their stack"),
+    .drop_help = N_ ("Drop samples with any of these functions in their stack"),
+  },
+  [SIFT_KEY_STACK_DSO_ALL] = {
+    .type = SIFT_KEY_TYPE_BINARY,
+    .scope = SIFT_SCOPE_STACK,
+    .wants_all = TRUE,
+    .flag = "stack-dsos-all",
+    .placeholder = N_ ("BINARIES"),
+    .keep_help = N_ ("Keep samples with all of these binaries in their stack"),
+    .drop_help = N_ ("Drop samples with all of these binaries in their stack"),
+  },
+  [SIFT_KEY_STACK_SYMBOL_ALL] = {
+    .type = SIFT_KEY_TYPE_FUNCTION,
+    .scope = SIFT_SCOPE_STACK,
+    .wants_all = TRUE,
+    .flag = "stack-symbols-all",
+    .placeholder = N_ ("FUNCTIONS"),
+    .keep_help = N_ ("Keep samples with all of these functions in their stack"),
+    .drop_help = N_ ("Drop samples with all of these functions in their stack"),
+  },
+  [SIFT_KEY_SRCFILE] = {
+    .name = "srcfile",
+    .title = N_ ("File"),
+    .type = SIFT_KEY_TYPE_NAME,
+    .scope = SIFT_SCOPE_FRAME,
+    .has_path = TRUE,
+    .get = get_file,
+  },
+  [SIFT_KEY_SRCLINE] = {
+    .name = "srcline",
+    .title = N_ ("Line"),
+    .type = SIFT_KEY_TYPE_NAME,
+    .scope = SIFT_SCOPE_FRAME,
+    .has_path = TRUE,
+    .get = get_line,
+  },
+  [SIFT_KEY_DSO_FROM] = {
+    .name = "dso_from",
+    .title = N_ ("From binary"),
+    .type = SIFT_KEY_TYPE_BINARY,
+    .scope = SIFT_SCOPE_BRANCH_FROM,
+    .has_path = TRUE,
+    .get = get_binary,
+    .flag = "dso-from",
+    .placeholder = N_ ("BINARIES"),
+    .keep_help = N_ ("Keep samples with a branch from these binaries"),
+    .drop_help = N_ ("Drop samples with a branch from these binaries"),
+  },
+  [SIFT_KEY_DSO_TO] = {
+    .name = "dso_to",
+    .title = N_ ("To binary"),
+    .type = SIFT_KEY_TYPE_BINARY,
+    .scope = SIFT_SCOPE_BRANCH_TO,
+    .has_path = TRUE,
+    .get = get_binary,
+    .flag = "dso-to",
+    .placeholder = N_ ("BINARIES"),
+    .keep_help = N_ ("Keep samples with a branch to these binaries"),
+    .drop_help = N_ ("Drop samples with a branch to these binaries"),
+  },
+  [SIFT_KEY_SYMBOL_FROM] = {
+    .name = "symbol_from",
+    .title = N_ ("From function"),
+    .type = SIFT_KEY_TYPE_FUNCTION,
+    .scope = SIFT_SCOPE_BRANCH_FROM,
+    .get = get_function,
+    .flag = "symbol-from",
+    .placeholder = N_ ("FUNCTIONS"),
+    .keep_help = N_ ("Keep samples with a branch from these functions"),
+    .drop_help = N_ ("Drop samples with a branch from these functions"),
+  },
+  [SIFT_KEY_SYMBOL_TO] = {
+    .name = "symbol_to",
+    .title = N_ ("To function"),
+    .type = SIFT_KEY_TYPE_FUNCTION,
+    .scope = SIFT_SCOPE_BRANCH_TO,
+    .get = get_function,
+    .flag = "symbol-to",
+    .placeholder = N_ ("FUNCTIONS"),
+    .keep_help = N_ ("Keep samples with a branch to these functions"),
+    .drop_help = N_ ("Drop samples with a branch to these functions"),
+  },
 };
 
 const SiftKeyInfo *
 sift_key_get_info (SiftKey key)
 {
   return &keys[key];
+}
+
+guint32
+sift_scope_count_ids (SiftScope scope, const SiftIndex *index)
+{
+  if (scope == SIFT_SCOPE_CPU)
+    return SIFT_CPU_UNKNOWN + 1;
+  return scope == SIFT_SCOPE_STATE ? index->states->len
+                                   : sift_index_get_wait_event (index, SIFT_N_WAIT_KINDS);
+}
+
+/* perf calls a module "[snd_hda]", and the kernel adds a word to the path of a file that is gone. */
+static void
+add_binary_spellings (GPtrArray *spellings, const SiftKeyValue *value)
+{
+  g_autofree char *module = sift_dup_module_name (value->name);
+
+  g_ptr_array_add (spellings, g_strdup (value->path));
+  if (g_str_has_suffix (value->name, SIFT_DELETED))
+    {
+      g_ptr_array_add (spellings, sift_dup_undeleted (value->name));
+      g_ptr_array_add (spellings, sift_dup_undeleted (value->path));
+    }
+  else if (g_str_has_suffix (value->name, ".ko") || strstr (value->name, ".ko.") != NULL)
+    g_ptr_array_add (spellings, g_strconcat ("[", module, "]", NULL));
+}
+
+static void
+add_function_spellings (GPtrArray *spellings, const char *name)
+{
+  char *bare = sift_function_name_dup_without_parameters (name);
+  gsize return_type_length = (gsize) (sift_function_name_skip_return_type (name) - name);
+
+  if (bare == NULL)
+    return;
+  g_ptr_array_add (spellings, bare);
+  if (return_type_length > 0 && return_type_length < strlen (bare))
+    {
+      g_ptr_array_add (spellings, g_strdup (name + return_type_length));
+      g_ptr_array_add (spellings, g_strdup (bare + return_type_length));
+    }
+}
+
+GStrv
+sift_key_list_spellings (SiftKey key, const SiftKeyValue *value)
+{
+  GPtrArray *spellings = g_ptr_array_new ();
+
+  g_ptr_array_add (spellings, sift_key_value_to_string (value));
+  for (gsize i = 0; i < G_N_ELEMENTS (value->aliases); i++)
+    if (value->aliases[i] != NULL)
+      g_ptr_array_add (spellings, g_strdup (value->aliases[i]));
+  if (keys[key].type == SIFT_KEY_TYPE_TASK_ID)
+    g_ptr_array_add (spellings, g_strdup_printf ("%" G_GINT64_FORMAT "@%u", value->number, value->lifetime));
+  else if (keys[key].type == SIFT_KEY_TYPE_BINARY)
+    add_binary_spellings (spellings, value);
+  else if (keys[key].type == SIFT_KEY_TYPE_FUNCTION)
+    add_function_spellings (spellings, value->name);
+  g_ptr_array_add (spellings, NULL);
+  return (GStrv) g_ptr_array_free (spellings, FALSE);
 }
 
 static gboolean

@@ -10,6 +10,7 @@ typedef enum
   SIFT_KEY_PROCESS,
   SIFT_KEY_PID,
   SIFT_KEY_TID,
+  SIFT_KEY_WITH_CHILDREN,
   SIFT_KEY_COMM,
   SIFT_KEY_EVENT,
   SIFT_KEY_TIME,
@@ -17,6 +18,11 @@ typedef enum
   SIFT_KEY_SOCKET,
   SIFT_KEY_DSO,
   SIFT_KEY_SYMBOL,
+  SIFT_KEY_SYMBOL_PART,
+  SIFT_KEY_STACK_DSO,
+  SIFT_KEY_STACK_SYMBOL,
+  SIFT_KEY_STACK_DSO_ALL,
+  SIFT_KEY_STACK_SYMBOL_ALL,
   SIFT_KEY_SRCFILE,
   SIFT_KEY_SRCLINE,
   SIFT_KEY_DSO_FROM,
@@ -36,18 +42,44 @@ typedef enum
   SIFT_SCOPE_BRANCH_FROM,
   SIFT_SCOPE_BRANCH_TO,
   SIFT_N_SCOPES,
-  SIFT_SCOPE_TIME = SIFT_N_SCOPES, /* it is no table: ranges are searched */
+  SIFT_SCOPE_STACK = SIFT_N_SCOPES, /* these two are only for filters: any function in the stack */
+  SIFT_SCOPE_TIME,
 } SiftScope;
+
+static inline gboolean
+sift_scope_needs_stacks (SiftScope scope)
+{
+  return scope >= SIFT_SCOPE_FRAME && scope <= SIFT_SCOPE_STACK;
+}
+
+static inline gboolean
+sift_scope_is_of_branch (SiftScope scope)
+{
+  return scope == SIFT_SCOPE_BRANCH_FROM || scope == SIFT_SCOPE_BRANCH_TO;
+}
+
+/* For the three scopes that the index decides. */
+guint32 sift_scope_count_ids (SiftScope scope, const SiftIndex *index);
 
 /* What its values are, and so how a filter's items for it are written. */
 typedef enum
 {
-  SIFT_KEY_TYPE_NAME,    /* matched exactly or by a pattern */
-  SIFT_KEY_TYPE_EVENT,   /* a name too, but commas between its slashes belong to it */
-  SIFT_KEY_TYPE_TASK_ID, /* ID, or ID@N for one lifetime */
-  SIFT_KEY_TYPE_NUMBER,
+  SIFT_KEY_TYPE_NAME,          /* matched exactly or by a pattern, like the next four */
+  SIFT_KEY_TYPE_BINARY,        /* by its file name or path */
+  SIFT_KEY_TYPE_FUNCTION,      /* with or without its parameters */
+  SIFT_KEY_TYPE_FUNCTION_PART, /* anywhere in the name */
+  SIFT_KEY_TYPE_EVENT,         /* commas between its slashes belong to it */
+  SIFT_KEY_TYPE_TASK_ID,       /* ID, or ID@N for one lifetime */
+  SIFT_KEY_TYPE_NUMBER,        /* N, or N-M */
   SIFT_KEY_TYPE_TIME,
+  SIFT_KEY_TYPE_SWITCH, /* it has no items and no opposite */
 } SiftKeyType;
+
+static inline gboolean
+sift_key_type_is_name (SiftKeyType type)
+{
+  return type <= SIFT_KEY_TYPE_EVENT;
+}
 
 /* Its strings are lent by the index or the stack set. */
 typedef struct
@@ -67,10 +99,10 @@ typedef struct
   SiftKeyType type;
   SiftScope scope;
   gboolean has_path;
-  /* Keys of one group are alternatives in a filter, and all groups must hold. It is named by its first key.
-   */
-  SiftKey group;
-  /* @id is of the key's scope. @stacks may be NULL unless that is a frame. */
+  gboolean picks_tasks; /* in a filter, such keys are alternatives to one another */
+  gboolean wants_all;   /* each of its items must match, not just one */
+  /* @id is of the key's scope. @stacks may be NULL unless that is a frame. Keys that are only for filters may
+   * lack it. */
   SiftKeyValue (*get) (const SiftIndex *index, const SiftStackSet *stacks, guint32 id);
 
   const char *flag; /* without dashes; the opposite has "exclude-" before it. NULL if it is no filter */
@@ -80,6 +112,14 @@ typedef struct
 } SiftKeyInfo;
 
 const SiftKeyInfo *sift_key_get_info (SiftKey key);
+
+/* The value that a key of binaries or functions has for @function itself, even if that is inlined. */
+SiftKeyValue sift_key_get_of_function (SiftKey key,
+                                       const SiftIndex *index,
+                                       const SiftStackSet *stacks,
+                                       const SiftFunction *function);
+/* Every way in which a filter's item may name @value, which is known. */
+GStrv sift_key_list_spellings (SiftKey key, const SiftKeyValue *value);
 
 /* Appends the keys of a comma-separated @list, like "comm,dso", to @parsed, unless it has them. */
 gboolean sift_keys_parse (const char *list, GArray *parsed, GError **error);

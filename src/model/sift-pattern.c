@@ -14,13 +14,14 @@ take_character (const char **at, gboolean *is_wildcard)
   return character;
 }
 
-gboolean
-sift_pattern_matches (const char *pattern, const char *name)
+/* With @is_part, as if it had a star at each end. */
+static gboolean
+match (const char *pattern, const char *name, gboolean is_part)
 {
-  const char *after_star = NULL;
-  const char *star_took_up_to = NULL;
+  const char *after_star = is_part ? pattern : NULL;
+  const char *star_took_up_to = name;
 
-  while (*name != '\0')
+  while (*name != '\0' && !(is_part && *pattern == '\0'))
     {
       gboolean is_wildcard = FALSE;
       gunichar wanted = *pattern != '\0' ? take_character (&pattern, &is_wildcard) : 0;
@@ -43,6 +44,63 @@ sift_pattern_matches (const char *pattern, const char *name)
   return pattern[strspn (pattern, "*")] == '\0';
 }
 
+gboolean
+sift_pattern_matches (const char *pattern, const char *name)
+{
+  return match (pattern, name, FALSE);
+}
+
+gboolean
+sift_pattern_is_found_in (const char *pattern, const char *name)
+{
+  return match (pattern, name, TRUE);
+}
+
+char *
+sift_pattern_dup_readable (const char *pattern)
+{
+  GString *text = g_string_new (NULL);
+
+  while (*pattern != '\0')
+    {
+      gboolean is_wildcard;
+      gunichar character = take_character (&pattern, &is_wildcard);
+
+      g_string_append_unichar (text, character);
+    }
+  return g_string_free (text, FALSE);
+}
+
+char *
+sift_pattern_strip (char *text)
+{
+  char *end = text;
+
+  while (g_ascii_isspace (*text))
+    end = ++text;
+  for (char *at = text; *at != '\0';)
+    {
+      gboolean is_space = g_ascii_isspace (*at);
+
+      at += *at == '\\' && at[1] != '\0' ? 2 : 1;
+      end = is_space ? end : at;
+    }
+  *end = '\0';
+  return text;
+}
+
+/* In a filter file, these would start a comment, another flag or a quotation. */
+static gboolean
+would_upset_a_line (const GString *pattern, gunichar character)
+{
+  if (pattern->len == 0)
+    return character == '\'' || character == '"';
+  if (character == '-')
+    return pattern->len >= 2 && pattern->str[pattern->len - 1] == '-' &&
+           g_ascii_isspace (pattern->str[pattern->len - 2]);
+  return character == '#' && g_ascii_isspace (pattern->str[pattern->len - 1]);
+}
+
 static void
 append_literal (GString *pattern, gunichar character, gboolean is_last)
 {
@@ -50,7 +108,8 @@ append_literal (GString *pattern, gunichar character, gboolean is_last)
   gboolean would_be_trimmed = is_ascii && g_ascii_isspace (character) && (pattern->len == 0 || is_last);
   gboolean would_read_a_file = character == ':' && strcmp (pattern->str, "file") == 0;
 
-  if (would_be_trimmed || would_read_a_file || (is_ascii && strchr ("\\*?,(<", (int) character) != NULL))
+  if (would_be_trimmed || would_read_a_file || would_upset_a_line (pattern, character) ||
+      (is_ascii && strchr ("\\*?,(<\r\n", (int) character) != NULL))
     g_string_append_c (pattern, '\\');
   g_string_append_unichar (pattern, character);
 }
@@ -119,7 +178,10 @@ sift_pattern_split_list (const char *list, gboolean is_of_events)
       for (start = end = at; *at != '\0' && *at != ',';)
         {
           const char *closed =
-              *at == '(' || *at == '<' || (*at == '/' && is_of_events) ? skip_brackets (at) : NULL;
+              *at == '(' || *at == '<' ||
+                      (*at == '/' && is_of_events && !g_str_has_prefix (start, SIFT_LIST_FILE_PREFIX))
+                  ? skip_brackets (at)
+                  : NULL;
           gboolean is_space = g_ascii_isspace (*at);
 
           if (closed != NULL)

@@ -5,8 +5,19 @@
 
 #include "util/sift-common.h"
 
-/* All strings here are valid UTF-8. */
+/* An item that starts so is the path of a list. */
+#define SIFT_LIST_FILE_PREFIX "file://"
+
+/* Patterns and names are valid UTF-8. */
 gboolean sift_pattern_matches (const char *pattern, const char *name);
+
+/* Whether it matches some part of @name. */
+gboolean sift_pattern_is_found_in (const char *pattern, const char *name);
+
+/* For people: without its backslashes. */
+char *sift_pattern_dup_readable (const char *pattern);
+/* Cuts the spaces off @text, but for one after a backslash, and returns its new start. */
+char *sift_pattern_strip (char *text);
 
 /* The pattern that matches just @name. */
 char *sift_pattern_escape (const char *name);

@@ -1,7 +1,9 @@
 #include "model/sift-selection.h"
 
+#include "model/sift-stack-filter.h"
+
 static void
-select_rows (SiftSelection *self, const guint8 *admits_event)
+select_rows (SiftSelection *self, const guint8 *admits_event, const guint8 *admits_cpu)
 {
   const SiftRows *rows = &self->index->rows;
 
@@ -12,14 +14,15 @@ select_rows (SiftSelection *self, const guint8 *admits_event)
 
       for (guint32 row = sift_rows_find_time (rows, span.start_ns);
            row < rows->count && rows->time_ns[row] <= span.end_ns; row++)
-        if (self->admits_state[rows->state[row]] && admits_event[rows->event[row]])
+        if (self->admits_state[rows->state[row]] && admits_event[rows->event[row]] &&
+            admits_cpu[rows->cpu[row]])
           self->rows[self->n_rows++] = row;
     }
   self->rows = g_renew (guint32, self->rows, (gsize) self->n_rows + 1);
 }
 
 static void
-select_waits (SiftSelection *self, const guint8 *admits_event)
+select_waits (SiftSelection *self, const guint8 *admits_event, const guint8 *admits_cpu)
 {
   const SiftIndex *index = self->index;
 
@@ -33,7 +36,7 @@ select_waits (SiftSelection *self, const guint8 *admits_event)
           const SiftWait *wait = sift_index_get_wait (index, id);
           SiftWaitPiece piece = { MAX (wait->start_ns, span.start_ns), MIN (wait->end_ns, span.end_ns), id };
 
-          if (piece.start_ns < piece.end_ns && self->admits_state[wait->state] &&
+          if (piece.start_ns < piece.end_ns && self->admits_state[wait->state] && admits_cpu[wait->cpu] &&
               admits_event[sift_index_get_wait_event (index, wait->kind)])
             g_array_append_val (self->waits, piece);
         }
@@ -62,14 +65,16 @@ select_losses (SiftSelection *self)
     }
 }
 
-static guint8 *
-ask_filter (const SiftSelection *self, SiftScope scope, guint32 n_ids)
+static void
+admit_only_used_states (SiftSelection *self)
 {
-  guint8 *admits = g_new0 (guint8, (gsize) n_ids + 1);
-
-  for (guint32 id = 0; id < n_ids; id++)
-    admits[id] = (guint8) sift_filter_admits (self->filter, self->index, scope, id);
-  return admits;
+  g_free (self->admits_state);
+  self->admits_state = g_new0 (guint8, (gsize) self->index->states->len + 1);
+  for (guint32 i = 0; i < self->n_rows; i++)
+    self->admits_state[self->index->rows.state[self->rows[i]]] = TRUE;
+  for (guint i = 0; i < self->waits->len; i++)
+    self->admits_state[sift_index_get_wait (self->index, sift_selection_get_piece (self, i)->wait)->state] =
+        TRUE;
 }
 
 static SiftSelection *
@@ -77,21 +82,26 @@ new_selection (SiftRecording *recording, SiftFilter *filter, gboolean with_waits
 {
   SiftSelection *self = g_atomic_rc_box_new0 (SiftSelection);
   g_autofree guint8 *admits_event = NULL;
+  g_autofree guint8 *admits_cpu = NULL;
 
   self->recording = g_object_ref (recording);
   self->index = sift_recording_get_index (recording);
   self->filter = filter != NULL ? sift_filter_copy (filter) : sift_filter_new ();
   self->spans = sift_filter_dup_spans (self->filter, self->index);
-  self->admits_state = ask_filter (self, SIFT_SCOPE_STATE, self->index->states->len);
+  self->admits_state = sift_filter_sift (self->filter, self->index, SIFT_SCOPE_STATE);
+  self->awaits_stacks = sift_filter_needs_stacks (self->filter);
   self->waits = sift_array_new (SiftWaitPiece);
   self->losses = sift_array_new (guint32);
 
-  admits_event =
-      ask_filter (self, SIFT_SCOPE_EVENT, sift_index_get_wait_event (self->index, SIFT_N_WAIT_KINDS));
-  select_rows (self, admits_event);
+  admits_event = sift_filter_sift (self->filter, self->index, SIFT_SCOPE_EVENT);
+  admits_cpu = sift_filter_sift (self->filter, self->index, SIFT_SCOPE_CPU);
+  select_rows (self, admits_event, admits_cpu);
   if (with_waits)
-    select_waits (self, admits_event);
+    select_waits (self, admits_event, admits_cpu);
   select_losses (self);
+  /* Nothing says on which CPU a thread would have run, so only those that did are chosen. */
+  if (memchr (admits_cpu, FALSE, sift_scope_count_ids (SIFT_SCOPE_CPU, self->index)) != NULL)
+    admit_only_used_states (self);
   return self;
 }
 
@@ -104,12 +114,78 @@ sift_selection_new (SiftRecording *recording, SiftFilter *filter)
 SiftSelection *
 sift_selection_new_for_report (SiftRecording *recording, SiftFilter *filter)
 {
-  gboolean names_events = FALSE;
+  return new_selection (recording, filter,
+                        filter != NULL && sift_filter_has (filter, SIFT_KEY_EVENT, SIFT_KEEP));
+}
 
-  for (guint i = 0; filter != NULL && i < sift_filter_get_n_terms (filter); i++)
-    names_events |= sift_filter_get_term (filter, i)->key == SIFT_KEY_EVENT &&
-                    sift_filter_get_term (filter, i)->sense == SIFT_KEEP;
-  return new_selection (recording, filter, names_events);
+gboolean
+sift_selection_is_covered (const SiftSelection *self, const SiftStackSet *stacks)
+{
+  for (guint32 i = 0; i < self->n_rows; i++)
+    if (stacks->stack_of_row[self->rows[i]] == SIFT_NONE)
+      return FALSE;
+  for (guint i = 0; i < self->waits->len; i++)
+    if (sift_selection_get_stack_row (self, i) != SIFT_NONE &&
+        stacks->stack_of_row[sift_selection_get_stack_row (self, i)] == SIFT_NONE)
+      return FALSE;
+  return TRUE;
+}
+
+SiftSelection *
+sift_selection_new_part (const SiftSelection *self,
+                         const guint32 *rows,
+                         guint32 n_rows,
+                         GArray *waits,
+                         SiftSpan span)
+{
+  SiftSelection *part = g_atomic_rc_box_new0 (SiftSelection);
+
+  part->recording = g_object_ref (self->recording);
+  part->index = self->index;
+  part->filter = g_object_ref (self->filter);
+  part->rows = g_new (guint32, (gsize) n_rows + 1);
+  for (; part->n_rows < n_rows; part->n_rows++)
+    part->rows[part->n_rows] = rows[part->n_rows];
+  part->waits = g_array_copy (waits);
+  part->losses = sift_array_new (guint32);
+  part->spans = sift_array_new (SiftSpan);
+  for (guint i = 0; i < self->spans->len; i++)
+    {
+      SiftSpan common = { MAX (span.start_ns, g_array_index (self->spans, SiftSpan, i).start_ns),
+                          MIN (span.end_ns, g_array_index (self->spans, SiftSpan, i).end_ns) };
+
+      if (common.start_ns <= common.end_ns)
+        sift_array_add (part->spans, &common);
+    }
+  select_losses (part);
+  admit_only_used_states (part);
+  return part;
+}
+
+SiftSelection *
+sift_selection_refine (SiftSelection *self, const SiftStackSet *stacks, const GArray *branch_keys)
+{
+  g_autoptr (GArray) rows = sift_array_new (guint32);
+  g_autoptr (GArray) waits = sift_array_new (SiftWaitPiece);
+  g_autoptr (SiftStackFilter) filter = NULL;
+  guint8 *admits_branch;
+  SiftSelection *refined;
+
+  if (!self->awaits_stacks)
+    return sift_selection_ref (self);
+  filter = sift_stack_filter_new (self->filter, self->index, stacks, branch_keys);
+  admits_branch = branch_keys != NULL ? g_new0 (guint8, (gsize) self->index->branches->len + 1) : NULL;
+  for (guint32 i = 0; i < self->n_rows; i++)
+    if (sift_stack_filter_admits (filter, self->rows[i], admits_branch))
+      g_array_append_val (rows, self->rows[i]);
+  for (guint i = 0; i < self->waits->len; i++)
+    if (sift_stack_filter_admits (filter, sift_selection_get_stack_row (self, i), admits_branch))
+      sift_array_add (waits, sift_selection_get_piece (self, i));
+
+  refined = sift_selection_new_part (self, (const guint32 *) rows->data, rows->len, waits,
+                                     (SiftSpan){ 0, G_MAXUINT64 });
+  refined->admits_branch = admits_branch;
+  return refined;
 }
 
 static int
@@ -151,6 +227,7 @@ clear (gpointer data)
   g_array_unref (self->waits);
   g_array_unref (self->losses);
   g_free (self->admits_state);
+  g_free (self->admits_branch);
   g_array_unref (self->spans);
 }
 

@@ -65,13 +65,13 @@ sift_time_range_parse (SiftTimeRange *self, const char *text, GError **error)
   if (g_strv_length (sides) != 2 || !parse_bound (&self->start, g_strstrip (sides[0])) ||
       !parse_bound (&self->end, g_strstrip (sides[1])) ||
       !(has_comma || (is_percent_or_open (&self->start) && is_percent_or_open (&self->end))))
-    return sift_fail (error, SIFT_ERROR_BAD_FILTER,
+    return sift_fail (error, SIFT_ERROR_BAD_TIME,
                       _ ("“%s” is not a time range; write one like 448.5,450 or +1.5,+3 or 10%%-20%%, and "
                          "repeat the flag for several"),
                       text);
 
   if (self->start.kind == self->end.kind && self->start.value > self->end.value)
-    return sift_fail (error, SIFT_ERROR_BAD_FILTER, _ ("The time range “%s” ends before it starts"), text);
+    return sift_fail (error, SIFT_ERROR_BAD_TIME, _ ("The time range “%s” ends before it starts"), text);
   return TRUE;
 }
 
@@ -121,4 +121,36 @@ SiftSpan
 sift_time_range_resolve (const SiftTimeRange *self, const SiftIndex *index)
 {
   return (SiftSpan){ resolve_bound (&self->start, index, 0), resolve_bound (&self->end, index, G_MAXUINT64) };
+}
+
+char *
+sift_time_range_describe_whole (const SiftIndex *index)
+{
+  g_autofree char *first = sift_format_seconds (index->first_sample_ns);
+  g_autofree char *last = sift_format_seconds (index->last_sample_ns);
+  g_autofree char *length = sift_format_seconds (index->last_sample_ns - index->first_sample_ns);
+
+  return g_strdup_printf (_ ("the recording’s samples run from %s to %s (+0 to +%s)"), first, last, length);
+}
+
+gboolean
+sift_duration_parse (const char *text, guint64 *ns)
+{
+  static const struct
+  {
+    const char *name;
+    guint64 ns;
+  } units[] = { { "ns", 1 },  { "us", 1000 },      { "µs", 1000 },    { "ms", 1000000 },
+                { "s", ONE }, { "min", 60 * ONE }, { "m", 60 * ONE }, { "h", 3600 * ONE } };
+  guint64 billionths;
+
+  if (!parse_billionths (&text, &billionths))
+    return FALSE;
+  for (gsize i = 0; i < G_N_ELEMENTS (units); i++)
+    if (strcmp (text + strspn (text, " "), units[i].name) == 0)
+      {
+        *ns = billionths / (ONE / MIN (units[i].ns, ONE));
+        return g_uint64_checked_mul (ns, *ns, MAX (units[i].ns, ONE) / ONE) && *ns > 0;
+      }
+  return FALSE;
 }

@@ -36,3 +36,8 @@ gboolean sift_time_range_parse (SiftTimeRange *self, const char *text, GError **
 char *sift_time_range_to_string (const SiftTimeRange *self);
 /* It may end before it starts, and then holds nothing. */
 SiftSpan sift_time_range_resolve (const SiftTimeRange *self, const SiftIndex *index);
+/* "the recording’s samples run from…", to end a message with. */
+char *sift_time_range_describe_whole (const SiftIndex *index);
+
+/* Reads a length like "500ms" or "1.5s" that is above 0. */
+gboolean sift_duration_parse (const char *text, guint64 *ns);

@@ -37,8 +37,9 @@ typedef struct
   guint64 data_size;
   guint64 records_start; /* where the records really are */
   guint64 records_end;
-  gboolean is_cut;    /* it ends before its records should */
-  gboolean has_parts; /* the source's other parts hold records too */
+  gboolean is_cut;        /* it ends before its records should */
+  gboolean is_compressed; /* known once every record has been seen */
+  gboolean has_parts;     /* the source's other parts hold records too */
 
   GArray *events;      /* SiftPerfEvent */
   SiftInterner *ids;   /* guint64 */

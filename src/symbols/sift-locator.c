@@ -209,13 +209,6 @@ sift_open_with_id (char *path, const SiftBuildId *id)
   return elf != NULL && sift_build_id_equal (&elf->build_id, id) ? g_steal_pointer (&elf) : NULL;
 }
 
-char *
-sift_dup_undeleted (const char *path)
-{
-  return g_strndup (path,
-                    strlen (path) - (g_str_has_suffix (path, SIFT_DELETED) ? strlen (SIFT_DELETED) : 0));
-}
-
 gboolean
 sift_path_is_injected (const char *path)
 {

@@ -76,5 +76,3 @@ SiftElf *sift_locator_download (const SiftLocator *self,
 SiftElf *sift_open_with_id (char *path, const SiftBuildId *id);
 /* Whether it is a file that `perf inject --jit` wrote afterwards, and made a map up for. */
 gboolean sift_path_is_injected (const char *path);
-/* @path without SIFT_DELETED. */
-char *sift_dup_undeleted (const char *path);

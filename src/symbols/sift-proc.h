@@ -4,9 +4,6 @@
 
 #include "util/sift-common.h"
 
-/* The kernel puts this after the path of a file that is no longer there. */
-#define SIFT_DELETED " (deleted)"
-
 typedef struct
 {
   guint64 start;

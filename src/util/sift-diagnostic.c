@@ -9,6 +9,7 @@ sift_cause_get_name (SiftCause cause)
 {
   static const char *const names[] = {
     [SIFT_CAUSE_FILE_DAMAGED] = "file-damaged",
+    [SIFT_CAUSE_FILTER_UNMATCHED] = "filter-unmatched",
     [SIFT_CAUSE_EVENTS_LOST] = "events-lost",
     [SIFT_CAUSE_NOT_DECODED] = "not-decoded",
     [SIFT_CAUSE_BINARY_NOT_FOUND] = "binary-not-found",
@@ -16,6 +17,7 @@ sift_cause_get_name (SiftCause cause)
     [SIFT_CAUSE_NO_SYMBOLS] = "no-symbols",
     [SIFT_CAUSE_KERNEL_HIDDEN] = "kernel-hidden",
     [SIFT_CAUSE_STACK_CUT] = "stack-cut",
+    [SIFT_CAUSE_NO_UNWIND_TABLES] = "no-unwind-tables",
     [SIFT_CAUSE_THROTTLED] = "throttled",
     [SIFT_CAUSE_WAIT_WITHOUT_STACK] = "wait-without-stack",
     [SIFT_CAUSE_CPUS_UNWATCHED] = "cpus-unwatched",

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#define LONGEST_STEM 100
+
 char *
 sift_format_count (guint64 count)
 {
@@ -107,4 +109,28 @@ sift_dup_module_name (const char *path)
 
   name += *name == '[';
   return g_strdelimit (g_strndup (name, strcspn (name, ".]")), "-", '_');
+}
+
+char *
+sift_dup_file_stem (const char *name)
+{
+  g_autofree char *valid = g_utf8_make_valid (name, -1);
+  GString *stem = g_string_new (NULL);
+
+  for (const char *at = valid; *at != '\0' && stem->len < LONGEST_STEM; at = g_utf8_next_char (at))
+    {
+      gunichar character = g_utf8_get_char (at);
+      gboolean is_plain = g_unichar_isalnum (character) ||
+                          (stem->len > 0 && (g_unichar_ismark (character) || strchr (".-+", *at) != NULL));
+
+      g_string_append_unichar (stem, is_plain ? character : '_');
+    }
+  return g_string_free (stem->len > 0 ? stem : g_string_append_c (stem, '_'), FALSE);
+}
+
+char *
+sift_dup_undeleted (const char *path)
+{
+  return g_strndup (path,
+                    strlen (path) - (g_str_has_suffix (path, SIFT_DELETED) ? strlen (SIFT_DELETED) : 0));
 }

@@ -21,7 +21,15 @@ GByteArray *sift_parse_hex (const char *hex);
  * break a line. */
 char *sift_dup_printable (const char *text);
 
+/* @name, which comes from a recording, as a part of a file name that is safe on any system and in any shell:
+ * it is not empty, hidden, long or like a flag. */
+char *sift_dup_file_stem (const char *name);
+
 /* Lends the part of @path after its last slash. */
 const char *sift_path_get_name (const char *path);
+/* The kernel puts this after the path of a file that is no longer there. */
+#define SIFT_DELETED " (deleted)"
+/* @path without that. */
+char *sift_dup_undeleted (const char *path);
 /* A kernel module as kallsyms names it: "/lib/modules/…/snd-hda.ko.xz" and "[snd_hda]" are both "snd_hda". */
 char *sift_dup_module_name (const char *path);

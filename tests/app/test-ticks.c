@@ -1,4 +1,5 @@
 #include "app/session/sift-ticks.h"
+#include "model/sift-filter-flags.h"
 #include "sift-test-recording.h"
 
 static const guint8 state_is_sampled[] = { TRUE, TRUE, TRUE, FALSE, TRUE, TRUE, TRUE };

@@ -82,11 +82,10 @@ def test_a_target_that_cannot_be_written(tmp_path):
     assert os.listdir(tmp_path) == []
 
 
-def test_a_name_that_promises_another_format(tmp_path):
-    assert "does not write .svg files" in cli.refuse("export", cli.EXAMPLE, "-o", tmp_path / "out.svg")
-    assert ".zst files" in cli.refuse("export", cli.EXAMPLE, "--format=perfparser", "-o", tmp_path / "out.zst")
-    assert os.listdir(tmp_path) == []
-    cli.run("export", cli.EXAMPLE, "--format=perfparser", "-o", tmp_path / "out.data")
+def test_a_name_that_promises_another_compression(tmp_path):
+    for name in ("out.perfparser.gz", "out.folded.xz"):
+        assert "end the name in .zst" in cli.refuse("export", cli.EXAMPLE, "-o", tmp_path / name, status=2)
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_write_that_fails_halfway(target):

@@ -74,7 +74,7 @@ def test_a_pipe_reads_the_same_from_a_file_and_from_standard_input(gallery, tmp_
 
 def test_stacks_are_those_that_the_demo_is_written_with(whole):
     for chain in (["main", "serve()", "handle_request()", "http::parse_headers()"],
-                  ["main", "serve()", "handle_request()", "render_page()", "escape_html"],
+                  ["main", "serve()", "handle_request()", "render_page()", "escape_html()"],
                   ["run_resizer(int)", "build_gamma_table()"],
                   ["main", "run_exif_probe()", "read_exif_tags()"]):
         counts = Counter(tuple(user_functions(s)[-len(chain):]) for s in stacks_through(whole, chain[-1]))
@@ -144,7 +144,7 @@ def test_inlined_frames_files_and_lines_are_those_of_addr2line(whole):
 
 def test_an_inlined_function_has_its_own_line_and_its_callers(whole):
     lines = SOURCE.read_text().splitlines()
-    frames = [f for f in stacks_through(whole, "escape_html")[0].frames if not f.is_kernel]
+    frames = [f for f in stacks_through(whole, "escape_html()")[0].frames if not f.is_kernel]
     assert (frames[0].file, frames[0].is_inlined, frames[1].is_inlined) == (str(SOURCE), True, False)
     assert "void escape_html()" in lines[frames[0].line - 1]
     assert lines[frames[1].line - 1].strip() == "escape_html();"

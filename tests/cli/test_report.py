@@ -61,7 +61,7 @@ def test_binaries_and_functions(recording):
     found = {symbol: period for (dso, symbol), period in report(recording, "dso,symbol").items()
              if dso == "gallery" and "@" not in symbol}
     assert found == total(zip(names, (period for _, period in own)))
-    assert "render_page()" in found and "escape_html" not in found
+    assert "render_page()" in found and "escape_html()" not in found
 
 
 def test_files_and_lines(recording):

@@ -1,5 +1,8 @@
+#include <glib/gstdio.h>
+
 #include "model/sift-event-name.h"
-#include "model/sift-filter.h"
+#include "model/sift-filter-flags.h"
+#include "model/sift-function-name.h"
 #include "model/sift-pattern.h"
 
 static char *
@@ -15,8 +18,8 @@ make_text (GRand *random, const char *const *pieces, guint n_pieces)
 static char *
 make_name (GRand *random)
 {
-  static const char *const pieces[] = { "a", "é", " ", ",", "*", "?",  "\\", "(",
-                                        ")", "<", ">", "[", "'", "\n", "/",  "file://" };
+  static const char *const pieces[] = { "a", "é", " ",  ",", "*",       "?", "\\", "(",  ")",  "<", ">",
+                                        "[", "'", "\n", "/", "file://", "#", "--", "\"", "\r", "=" };
 
   return make_text (random, pieces, G_N_ELEMENTS (pieces));
 }
@@ -32,8 +35,10 @@ test_patterns_match_like_glibs (void)
     {
       g_autofree char *pattern = make_text (random, pieces, G_N_ELEMENTS (pieces));
       g_autofree char *name = make_text (random, pieces, 4);
+      g_autofree char *part = g_strconcat ("*", pattern, "*", NULL);
 
       g_assert_cmpint (sift_pattern_matches (pattern, name), ==, g_pattern_match_simple (pattern, name));
+      g_assert_cmpint (sift_pattern_is_found_in (pattern, name), ==, g_pattern_match_simple (part, name));
       n_matches += sift_pattern_matches (pattern, name) ? 1 : 0;
     }
   g_assert_cmpuint (n_matches, >, 1000);
@@ -102,8 +107,13 @@ make_value (GRand *random, SiftKeyType type)
 
   if (type == SIFT_KEY_TYPE_TIME)
     return g_strdup (ranges[g_rand_int (random) % G_N_ELEMENTS (ranges)]);
-  if (type == SIFT_KEY_TYPE_NAME || type == SIFT_KEY_TYPE_EVENT)
+  if (sift_key_type_is_name (type))
     return make_name (random);
+  if (type == SIFT_KEY_TYPE_SWITCH)
+    return NULL;
+  if (type == SIFT_KEY_TYPE_NUMBER)
+    return g_strdup_printf ("%d,%d - %d", g_rand_int_range (random, 0, 9), g_rand_int_range (random, 0, 4),
+                            g_rand_int_range (random, 2, 12));
   return g_strdup_printf ("%d, %d@%d", g_rand_int_range (random, -1, 9), g_rand_int_range (random, 0, 9),
                           g_rand_int_range (random, 1, 3));
 }
@@ -111,14 +121,28 @@ make_value (GRand *random, SiftKeyType type)
 static void
 add_argument (SiftFilter *filter, const char *argument)
 {
-  SiftSense sense = g_str_has_prefix (argument, "--exclude-") ? SIFT_EXCLUDE : SIFT_KEEP;
-  g_auto (GStrv) parts = g_strsplit (argument + strlen (sense == SIFT_EXCLUDE ? "--exclude-" : "--"), "=", 2);
+  g_auto (GStrv) parts = g_strsplit (argument + strlen ("--"), "=", 2);
   g_autoptr (GError) error = NULL;
 
-  for (SiftKey key = 0; key < SIFT_N_KEYS; key++)
-    if (g_strcmp0 (parts[0], sift_key_get_info (key)->flag) == 0)
-      sift_filter_add (filter, key, sense, parts[1], &error);
+  sift_filter_add_flag (filter, parts[0], parts[1], &error);
   g_assert_no_error (error);
+}
+
+static void
+assert_survives_a_file (SiftFilter *filter, const char *line_break)
+{
+  g_auto (GStrv) arguments = sift_filter_to_arguments (filter);
+  g_autofree char *text = g_strjoinv (line_break, arguments);
+  g_autoptr (SiftFilter) parsed = sift_filter_new ();
+  g_autoptr (GError) error = NULL;
+  g_autofree char *path = NULL;
+
+  g_close (g_file_open_tmp (NULL, &path, NULL), NULL);
+  g_assert_true (g_file_set_contents_full (path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+  sift_filter_add_flag (parsed, SIFT_FILTER_FILE_FLAG, path, &error);
+  g_unlink (path);
+  g_assert_no_error (error);
+  g_assert_true (sift_filter_equal (filter, parsed));
 }
 
 static void
@@ -136,10 +160,12 @@ test_prints_itself_and_parses_back (void)
       /* Some values are refused, and then add nothing. */
       while (sift_filter_get_n_terms (filter) < 1 + i % 8)
         {
-          SiftKey key = g_rand_int (random) % (SIFT_KEY_TIME + 1);
+          SiftKey key = g_rand_int (random) % SIFT_N_KEYS;
+          const char *flag = sift_filter_get_flag (key, g_rand_int (random) % 2);
           g_autofree char *value = make_value (random, sift_key_get_info (key)->type);
 
-          sift_filter_add (filter, key, g_rand_int (random) % 2, value, NULL);
+          if (flag != NULL)
+            sift_filter_add_flag (filter, flag, value, NULL);
         }
       line = sift_filter_to_string (filter);
       g_assert_true (g_shell_parse_argv (line, NULL, &arguments, NULL));
@@ -147,6 +173,7 @@ test_prints_itself_and_parses_back (void)
       for (guint j = g_strv_length (arguments); j-- > 0;)
         add_argument (parsed, arguments[j]);
       g_assert_true (sift_filter_equal (filter, parsed));
+      assert_survives_a_file (filter, i % 2 == 0 ? "\n" : " # why\r\n\r\n");
     }
 }
 
@@ -196,8 +223,10 @@ test_spans_hold_what_ranges_keep_and_none_excludes (void)
           SiftSense sense = g_rand_int (random) % 2;
           guint64 start = g_rand_int (random) % 48;
           guint64 length = 1 + g_rand_int (random) % 15;
+          g_autofree char *range =
+              g_strdup_printf ("0.%09u,0.%09u", (guint) start, (guint) (start + length - 1));
 
-          sift_filter_add_span (filter, sense, (SiftSpan){ start, start + length - 1 });
+          g_assert_true (sift_filter_add (filter, SIFT_KEY_TIME, sense, range, NULL));
           covered[sense] |= ((1ULL << length) - 1) << start;
         }
 
@@ -214,6 +243,51 @@ test_spans_hold_what_ranges_keep_and_none_excludes (void)
     }
 }
 
+static void
+test_functions_have_shorter_names (void)
+{
+  /* The whole name, without parameters, and where it starts without a return type. */
+  static const char *const cases[][3] = {
+    { "main", NULL, "main" },
+    { "ns::f(int, void (*)(int)) const &", "ns::f", "ns::f(" },
+    { "f(int) [clone .cold]", "f", "f(" },
+    { "f(int)@plt", "f@plt", "f(" },
+    { "(anonymous namespace)::f", NULL, "(anon" },
+    { "(anonymous namespace)::f<int>()", "(anonymous namespace)::f<int>", "(anon" },
+    { "g(std::pair<a, b>)::{lambda(int)#1}::operator()(int) const",
+      "g(std::pair<a, b>)::{lambda(int)#1}::operator()", "g(" },
+    { "std::pair<int, long> const& ns::f<unsigned char>(int)",
+      "std::pair<int, long> const& ns::f<unsigned char>", "ns::f<" },
+    { "bool std::operator< <a>(a, a)", "bool std::operator< <a>", "std::operator<" },
+    { "decltype (a()) f<a>(a)", "decltype (a()) f<a>", "f<a>" },
+    { "operator new(unsigned long)", "operator new", "operator new" },
+    { "<fn() as a::B>::c", NULL, "<fn()" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *bare = sift_function_name_dup_without_parameters (cases[i][0]);
+      g_autofree char *start =
+          g_strndup (sift_function_name_skip_return_type (cases[i][0]), strlen (cases[i][2]));
+
+      g_assert_cmpstr (bare, ==, cases[i][1]);
+      g_assert_cmpstr (start, ==, cases[i][2]);
+    }
+}
+
+static void
+test_durations_are_exact (void)
+{
+  static const char *const refused[] = { "", "2", "0s", "0.1ns", "-1s", "1x", "s", "99999999h" };
+  guint64 ns;
+
+  g_assert_true (sift_duration_parse ("500ms", &ns) && ns == 500000000);
+  g_assert_true (sift_duration_parse ("1.5 min", &ns) && ns == 90 * SIFT_NS_PER_SECOND);
+  g_assert_true (sift_duration_parse (".25us", &ns) && ns == 250);
+  for (gsize i = 0; i < G_N_ELEMENTS (refused); i++)
+    g_assert_false (sift_duration_parse (refused[i], &ns));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -228,5 +302,7 @@ main (int argc, char **argv)
   g_test_add_func ("/filter/a-bad-value-adds-nothing", test_a_bad_value_adds_nothing);
   g_test_add_func ("/filter/times-are-exact", test_times_are_exact);
   g_test_add_func ("/filter/spans-hold-what-is-kept", test_spans_hold_what_ranges_keep_and_none_excludes);
+  g_test_add_func ("/filter/functions-have-shorter-names", test_functions_have_shorter_names);
+  g_test_add_func ("/filter/durations-are-exact", test_durations_are_exact);
   return g_test_run ();
 }

@@ -119,11 +119,12 @@ test_a_cancelled_export_leaves_nothing (void)
   g_autoptr (SiftProgress) progress = new_cancelled_progress ();
   g_autofree char *folder = g_dir_make_tmp (NULL, NULL);
   g_autofree char *path = g_build_filename (folder, "out.perfparser", NULL);
-  SiftExport *export = sift_export_begin (selection, sift_import_get_source (import), path, NULL);
+  SiftExport *export = sift_export_begin (selection, sift_import_get_source (import), NULL,
+                                          &(SiftExportOptions){ 0 }, path, NULL);
   g_autoptr (GError) error = NULL;
   SiftExportResult result;
 
-  g_assert_false (sift_export_write (export, stacks, progress, &result, &error));
+  g_assert_false (sift_export_write (export, selection, stacks, progress, &result, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
   sift_export_free (export);
   g_assert_no_errno (g_rmdir (folder));

@@ -46,7 +46,10 @@ show_counts (SiftStatusBar *self)
   const SiftTaskCosts *all = sift_session_get_overview (self->session)->costs;
   const SiftTaskCosts *selected = sift_session_get_slice (self->session)->costs;
 
-  show_part (self->samples, ngettext ("%s of %s sample", "%s of %s samples", all->total.n_samples),
+  show_part (self->samples,
+             sift_session_get_slice (self->session)->selection->awaits_stacks
+                 ? ngettext ("Up to %s of %s sample", "Up to %s of %s samples", all->total.n_samples)
+                 : ngettext ("%s of %s sample", "%s of %s samples", all->total.n_samples),
              selected->total.n_samples, all->total.n_samples);
   show_part (self->processes, ngettext ("%s of %s process", "%s of %s processes", all->n_sampled_processes),
              selected->n_sampled_processes, all->n_sampled_processes);

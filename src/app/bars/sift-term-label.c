@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/session/sift-task.h"
+#include "model/sift-pattern.h"
 #include "util/sift-text.h"
 
 /* NULL unless the term's id is that of exactly one task. */
@@ -29,7 +30,8 @@ dup_task_title (const SiftTerm *term, const SiftIndex *index)
 static char *
 dup_subject (const SiftTerm *term, const SiftOverview *overview)
 {
-  g_autofree char *item = sift_dup_printable (term->item);
+  g_autofree char *readable = sift_pattern_dup_readable (term->item);
+  g_autofree char *item = sift_dup_printable (readable);
   g_autofree char *title = NULL;
   SiftSpan whole = sift_overview_get_span (overview);
   SiftSpan span;
@@ -58,6 +60,9 @@ dup_subject (const SiftTerm *term, const SiftOverview *overview)
       if (MAX (span.start_ns, whole.start_ns) <= MIN (span.end_ns, whole.end_ns))
         return sift_overview_format_span (overview, span);
       return g_strdup_printf (_ ("time %s"), item);
+
+    case SIFT_KEY_WITH_CHILDREN:
+      return g_strdup (_ ("with children"));
 
     default:
       return g_strdup_printf ("%s %s", sift_key_get_info (term->key)->flag, item);

@@ -17,8 +17,10 @@ static gpointer
 run_job (gpointer input, GError **error)
 {
   Job *job = input;
-  g_autoptr (SiftExport) export =
-      sift_export_begin (job->selection, sift_import_get_source (job->import), job->path, error);
+  g_autoptr (SiftExport) export = sift_export_begin (
+      job->selection, sift_import_get_source (job->import), sift_import_get_perf_file (job->import),
+      &(SiftExportOptions){ .n_jobs = job->n_jobs }, job->path, error);
+  g_autoptr (SiftSelection) kept = NULL;
   SiftExportResult result;
 
   if (export == NULL)
@@ -26,7 +28,10 @@ run_job (gpointer input, GError **error)
   if (job->stacks == NULL)
     job->stacks =
         sift_import_build_stacks (job->import, job->selection, job->paths, job->n_jobs, job->progress, error);
-  if (job->stacks == NULL || !sift_export_write (export, job->stacks, job->progress, &result, error))
+  if (job->stacks == NULL)
+    return NULL;
+  kept = sift_selection_refine (job->selection, job->stacks, NULL);
+  if (!sift_export_write (export, kept, job->stacks, job->progress, &result, error))
     return NULL;
   return g_memdup2 (&result, sizeof result);
 }

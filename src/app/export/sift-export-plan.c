@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "app/session/sift-task.h"
+#include "model/sift-filter-flags.h"
 #include "util/sift-text.h"
 
 #define EXTENSION ".perfparser"
@@ -28,25 +29,13 @@ find_common_process_name (const SiftOverview *overview, const SiftSlice *slice)
   return common;
 }
 
-/* @name comes from the recording, so it may hold slashes or be "..". */
-static char *
-make_stem (const char *name)
-{
-  char *stem = g_utf8_make_valid (name, -1);
-
-  for (char *at = stem; *at != '\0'; at++)
-    if (*at == '/' || g_ascii_iscntrl (*at) || (at == stem && (*at == '.' || *at == '-')))
-      *at = '_';
-  return stem;
-}
-
 char *
 sift_export_suggest_name (const SiftOverview *overview, const SiftSlice *slice)
 {
   const char *own_name =
       strcmp (overview->path, "-") != 0 ? sift_path_get_name (overview->path) : "perf.data";
   const char *process_name = find_common_process_name (overview, slice);
-  g_autofree char *stem = make_stem (process_name != NULL ? process_name : own_name);
+  g_autofree char *stem = sift_dup_file_stem (process_name != NULL ? process_name : own_name);
   g_autofree char *name = NULL;
 
   if (process_name == NULL && (g_str_has_suffix (stem, ".data") || g_str_has_suffix (stem, EXTENSION)))

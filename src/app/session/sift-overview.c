@@ -66,9 +66,10 @@ list_keywords (const SiftIndex *index, guint32 thread)
 static guint32
 choose_event (const SiftIndex *index, SiftFilter *filter)
 {
+  g_autofree guint8 *admits = sift_filter_sift (filter, index, SIFT_SCOPE_EVENT);
+
   for (guint32 event = 0; event < index->events->len; event++)
-    if (sift_index_get_event (index, event)->n_samples > 0 &&
-        sift_filter_admits (filter, index, SIFT_SCOPE_EVENT, event))
+    if (sift_index_get_event (index, event)->n_samples > 0 && admits[event])
       return event;
   return sift_index_get_main_event (index);
 }

@@ -47,6 +47,15 @@ end_unwinding (SiftSession *self, const char *trouble)
   self->unwinding_trouble = g_strdup (trouble);
 }
 
+static void on_sliced (GObject *source, GAsyncResult *result, gpointer user_data);
+
+static void
+start_slicing (SiftSession *self)
+{
+  sift_slice_new_async (self->overview, self->filter, self->stacks, sift_work_renew (&self->slicing),
+                        on_sliced, self);
+}
+
 static void
 on_unwound (GObject *source, GAsyncResult *result, gpointer user_data)
 {
@@ -58,6 +67,8 @@ on_unwound (GObject *source, GAsyncResult *result, gpointer user_data)
     return;
   self->stacks = stacks;
   end_unwinding (self, error != NULL ? error->message : NULL);
+  if (stacks != NULL && sift_filter_needs_stacks (self->filter))
+    start_slicing (self);
   g_signal_emit (self, signals[STACKS_CHANGED], 0);
 }
 
@@ -71,23 +82,24 @@ start_unwinding (SiftSession *self)
 }
 
 static gboolean
-slice_outgrows_scope (SiftSession *self)
+filter_outgrows_scope (SiftSession *self)
 {
-  const SiftSelection *selection = self->slice->selection;
   const SiftIndex *index = self->overview->index;
+  g_autofree guint8 *is_wanted = NULL;
+  g_autofree guint8 *is_in_scope = NULL;
 
   if (sift_filter_get_n_terms (self->scope) == 0)
     return FALSE;
+  is_wanted = sift_filter_sift (self->filter, index, SIFT_SCOPE_STATE);
+  is_in_scope = sift_filter_sift (self->scope, index, SIFT_SCOPE_STATE);
   for (guint32 state = 0; state < index->states->len; state++)
-    if (self->overview->state_is_sampled[state] && selection->admits_state[state] &&
-        !sift_filter_admits (self->scope, index, SIFT_SCOPE_STATE, state))
+    if (self->overview->state_is_sampled[state] && is_wanted[state] && !is_in_scope[state])
       return TRUE;
-  for (guint i = 0; i < selection->waits->len; i++)
+  for (guint i = 0; i < index->waits->len; i++)
     {
-      const SiftWait *wait = sift_index_get_wait (index, sift_selection_get_piece (selection, i)->wait);
+      const SiftWait *wait = sift_index_get_wait (index, i);
 
-      if (wait->stack_row != SIFT_NONE && !self->overview->state_is_sampled[wait->state] &&
-          !sift_filter_admits (self->scope, index, SIFT_SCOPE_STATE, wait->state))
+      if (wait->stack_row != SIFT_NONE && is_wanted[wait->state] && !is_in_scope[wait->state])
         return TRUE;
     }
   return FALSE;
@@ -106,7 +118,7 @@ on_sliced (GObject *source, GAsyncResult *result, gpointer user_data)
   self->slice = slice;
 
   /* Someone who has widened the filter once is likely to do so again, so unwind all the rest. */
-  if (slice_outgrows_scope (self))
+  if (filter_outgrows_scope (self))
     {
       g_object_unref (self->scope);
       self->scope = sift_filter_new ();
@@ -203,7 +215,7 @@ sift_session_set_filter (SiftSession *self, SiftFilter *filter)
   g_set_object (&self->filter, filter);
   g_clear_pointer (&self->ticks, sift_ticks_free);
   self->ticks = sift_ticks_new (self->overview->index, self->overview->state_is_sampled, filter);
-  sift_slice_new_async (self->overview, filter, sift_work_renew (&self->slicing), on_sliced, self);
+  start_slicing (self);
   g_signal_emit (self, signals[FILTER_CHANGED], 0);
 }
 
@@ -256,7 +268,7 @@ sift_session_is_settled (SiftSession *self)
 SiftStackSet *
 sift_session_get_stacks (SiftSession *self)
 {
-  return self->slice != NULL ? self->stacks : NULL;
+  return self->slice != NULL && !self->slice->selection->awaits_stacks ? self->stacks : NULL;
 }
 
 SiftProgress *

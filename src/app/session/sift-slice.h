@@ -1,4 +1,5 @@
-/* What one filter leaves of a recording, as far as that can be known without stacks. It never changes. */
+/* What one filter leaves of a recording, as far as the stacks that there are so far can tell. It never
+ * changes. */
 
 #pragma once
 
@@ -14,8 +15,10 @@ typedef struct
   char *why_empty; /* a sentence if nothing is selected, or else NULL */
 } SiftSlice;
 
+/* @stacks may be NULL, or of other rows. */
 void sift_slice_new_async (SiftOverview *overview,
                            SiftFilter *filter,
+                           SiftStackSet *stacks,
                            GCancellable *cancellable,
                            GAsyncReadyCallback callback,
                            gpointer user_data);

@@ -57,7 +57,7 @@ has_task_terms (SiftFilter *filter, SiftSense sense)
     {
       const SiftTerm *term = sift_filter_get_term (filter, i);
 
-      if (term->sense == sense && sift_term_is_about_tasks (term))
+      if (term->sense == sense && sift_term_is_about_tasks (term) && term->key != SIFT_KEY_WITH_CHILDREN)
         return TRUE;
     }
   return FALSE;
@@ -125,12 +125,11 @@ new_for_states (const SiftIndex *index,
 SiftTicks *
 sift_ticks_new (const SiftIndex *index, const guint8 *state_is_sampled, SiftFilter *filter)
 {
-  guint8 *state_is_ticked = g_new0 (guint8, (gsize) index->states->len + 1);
+  gboolean has_ticks = has_task_terms (filter, SIFT_KEEP) || has_task_terms (filter, SIFT_EXCLUDE);
+  guint8 *state_is_ticked = sift_filter_sift (filter, index, SIFT_SCOPE_STATE);
 
-  if (has_task_terms (filter, SIFT_KEEP) || has_task_terms (filter, SIFT_EXCLUDE))
-    for (guint32 state = 0; state < index->states->len; state++)
-      state_is_ticked[state] =
-          state_is_sampled[state] && sift_filter_admits (filter, index, SIFT_SCOPE_STATE, state);
+  for (guint32 state = 0; state < index->states->len; state++)
+    state_is_ticked[state] = has_ticks && state_is_sampled[state] && state_is_ticked[state];
   return new_for_states (index, state_is_sampled, filter, state_is_ticked);
 }
 
@@ -169,9 +168,10 @@ copy_with_task (const SiftTicks *self, SiftTask task, gboolean is_ticked)
 static gboolean
 is_what_filter_admits (const SiftTicks *self, SiftFilter *filter)
 {
+  g_autofree guint8 *admits = sift_filter_sift (filter, self->index, SIFT_SCOPE_STATE);
+
   for (guint32 state = 0; state < self->index->states->len; state++)
-    if (self->state_counts[state] &&
-        self->state_is_ticked[state] != sift_filter_admits (filter, self->index, SIFT_SCOPE_STATE, state))
+    if (self->state_counts[state] && self->state_is_ticked[state] != admits[state])
       return FALSE;
   return TRUE;
 }
