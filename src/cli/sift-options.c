@@ -48,7 +48,11 @@ parse_filter_flag (const char *option, const char *value, gpointer data, GError 
   g_autoptr (GError) mistake = NULL;
 
   if (sift_filter_add_flag (options->filter, option + strlen ("--"), value, &mistake))
-    return TRUE;
+    {
+      if (strcmp (option, "--" SIFT_FILTER_FILE_FLAG) == 0 && sift_filter_get_n_terms (options->filter) == 0)
+        sift_cli_complain (SIFT_EXIT_SUCCESS, _ ("“%s” has no flags, so it drops nothing"), value);
+      return TRUE;
+    }
   if (!g_error_matches (mistake, SIFT_ERROR, SIFT_ERROR_BAD_TIME))
     {
       g_propagate_error (error, g_steal_pointer (&mistake));

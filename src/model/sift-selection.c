@@ -158,6 +158,13 @@ sift_selection_new_part (const SiftSelection *self,
         sift_array_add (part->spans, &common);
     }
   select_losses (part);
+  /* A wait that goes on into the next span ends where that starts. */
+  for (guint i = 0; i < waits->len; i++)
+    {
+      SiftSpan *last = sift_array_at (part->spans, SiftSpan, part->spans->len - 1);
+
+      last->end_ns = MAX (last->end_ns, sift_selection_get_piece (part, i)->end_ns);
+    }
   admit_only_used_states (part);
   return part;
 }

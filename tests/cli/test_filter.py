@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from support import cli, perf
+from support import cli, perf, perfdata
 
 
 @pytest.fixture(scope="module")
@@ -106,3 +106,101 @@ def test_a_filter_and_its_opposite_part_the_whole(seed, fp_recording, listing):
         counts = [sum(thread["samples"] for thread in cli.ask("threads", fp_recording, f"--{sense}{flag}={value}")
                       ["threads"]) for sense in ("", "exclude-")]
         assert counts[0] > 0 and sum(counts) == len(listing)
+
+
+def test_children_of_a_real_process(check, listing):
+    pid = first(listing, "albums").pid
+    check(["--pid", pid, "--with-children", "--exclude-comms", "albums"], lambda s: s.comm != "albums")
+    check(["--process", "indexer", "--with-children"], lambda s: s.comm in ("indexer", "face-scan"))
+
+
+def test_children_are_those_forked_while_the_ancestor_matched_or_before_the_recording(tmp_path):
+    data = perfdata.Builder()
+    for pid, parent, name in [(1, 0, "init"), (2, 1, "sh"), (3, 1, "make"), (4, 3, "old"), (5, 4, "older")]:
+        data.fork(pid, pid, parent, parent)
+        data.comm(pid, pid, name)
+    for time, pid, parent, name in [(10, 20, 2, "early"), (20, 2, None, "make"), (30, 21, 2, "cc"), (40, 22, 21, "as"),
+                                    (50, 2, None, "after"), (60, 23, 2, "late"), (70, 24, 5, "young")]:
+        if parent:
+            data.fork(pid, pid, parent, parent, time)
+        data.comm(pid, pid, name, time + 1, is_exec=True)
+        data.sample(pid, pid, time + 2)
+    for pid in range(1, 6):
+        data.sample(pid, pid, 100)
+    recording = data.write(tmp_path)
+
+    def names(*flags):
+        return set(cli.report(recording, "comm", "--with-children", *flags))
+
+    assert names("--process", "make") == {"make", "cc", "as", "old", "older", "young"}
+    assert names("--pid", 2) == {"make", "after", "early", "cc", "as", "late"}
+    assert names("--process", "make", "--exclude-process", "cc,old") == {"make", "as", "older", "young"}
+    assert names("--tid", 3) == {"make"}
+    assert "does nothing without" in cli.run("report", recording, "--with-children", "--tid", 3).stderr
+
+
+@pytest.mark.parametrize("text", [
+    "--comms=resize-*,albums\n--exclude-comms=resize-2\n",
+    "\ufeff# The workers\r\n\r\n  --comms=resize-* # both\r\n--comms=albums\t\r\n--exclude-comms=resize-2",
+    "--comms 'resize-*, albums'\r'--exclude-comms=resize-2'\r",
+    '--comms = "resize-1"\n# A path like C:\\\n--comms=file://names\n',
+    "--filter-file=more\n",
+], ids=["plain", "Windows", "pasted", "with a list", "nested"])
+def test_a_filter_file_as_people_write_it(text, check, tmp_path):
+    (tmp_path / "filter").write_bytes(text.encode())
+    (tmp_path / "names").write_text("albums")
+    (tmp_path / "more").write_text("--comms=resize-1,albums\n")
+    check(["--filter-file", tmp_path / "filter"], lambda s: s.comm in ("resize-1", "albums"))
+
+
+@pytest.mark.parametrize("text, words", [
+    ("\n--comm=a", "filter:2: --comm is not a flag of a filter; the nearest is --comms"),
+    ("myApp", "filter:1: “myApp” is not a flag"),
+    ("--pid=1 --comms=a", "a line of its own"),
+    ("--pid", "needs a value"),
+    ("--with-children=no", "takes no value"),
+    ("--cpu=3-1", "rising range"),
+    ("--time=3,1", "ends before it starts"),
+    ("--filter-file=filter", "in a circle"),
+    ("--pid=file://filter", "filter:1: “--pid=file://filter” is not an id"),
+])
+def test_a_mistake_in_a_filter_file_is_named_with_its_line(text, words, tmp_path):
+    (tmp_path / "filter").write_text(text)
+    assert words in cli.refuse("threads", cli.EXAMPLE, "--filter-file", tmp_path / "filter", status=2)
+
+
+def test_an_empty_filter_file_is_pointed_out(tmp_path):
+    (tmp_path / "filter").touch()
+    assert "drops nothing" in cli.run("threads", cli.EXAMPLE, "--filter-file", tmp_path / "filter").stderr
+
+
+def test_a_long_list_of_ids_as_pgrep_writes_it(check, listing, tmp_path):
+    pid = first(listing, "indexer").pid
+    (tmp_path / "ids").write_text(" ".join(map(str, range(5000000, 5020000))) + f"\n1,{pid}\n")
+    check(["--pid", f"file://{tmp_path}/ids"], lambda s: s.pid == pid)
+
+
+@pytest.mark.parametrize("typed, nearest", [("--proces=a", "--process"), ("--exclude-symbol", "--exclude-symbols"),
+                                            ("--dso", "--dsos"), ("--jsno", "--json"), ("--app-paths", "--app-path")])
+def test_an_unknown_flag_gets_the_nearest(typed, nearest):
+    assert f"the nearest is {nearest}," in cli.refuse("report", cli.EXAMPLE, typed, status=2)
+
+
+@pytest.mark.parametrize("flag, typed, nearest", [("--process", "galery", "gallery"),
+                                                  ("--dsos", "libc.so", "libc.so.6"),
+                                                  ("--symbols", "rendr_page", "render_page"),
+                                                  ("--stack-symbols", "*walk_albm*", "walk_album")])
+def test_a_name_that_matches_nothing_gets_the_nearest(flag, typed, nearest):
+    assert f"{flag} {typed}; the nearest are: {nearest}" in cli.refuse("export", cli.EXAMPLE, "-o", "-", flag, typed)
+    for flags in ([flag, f"*,{typed}"], [flag.replace("--", "--exclude-"), typed]):
+        notices = cli.ask("report", cli.EXAMPLE, *flags)["diagnostics"]
+        assert [(notice["cause"], notice["subject"]) for notice in notices if nearest in notice["message"]] == [
+            ("filter-unmatched", flags[0])]
+
+
+def test_a_bad_time_gets_the_files_own_range(fp_recording, listing):
+    whole = f"{seconds(listing[0].time).rstrip('0')} to {seconds(listing[-1].time).rstrip('0')}"
+    for typed in ("5", "+2,+1", "noon,"):
+        assert whole in cli.refuse("report", fp_recording, "--time", typed, status=2)
+    assert whole in cli.refuse("export", fp_recording, "-o", "-", "--time", "0,0.5")
+    assert whole in cli.run("threads", fp_recording, "--time", "+0,", "--time", "+99,").stderr

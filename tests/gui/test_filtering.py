@@ -1,7 +1,7 @@
 import re
 from collections import Counter
 
-from support import cli
+from support import cli, perfparser
 
 from .desktop import wait_for, xdotool
 
@@ -103,3 +103,19 @@ def test_the_table_starts_with_the_hottest_function(launch, example, samples):
     labels = [node.name for node in app.nodes(in_table=True) if node.getRoleName() == "label"]
     first_row = labels[labels.index("Inclusive") + 1:][:3]
     assert (first_row[0], first_row[2]) == (hottest, f"{100 * n_samples / len(samples):.1f} %")
+
+
+def test_a_filter_on_stacks_applies_once_they_are_there(launch, gates, dwarf_recording, tmp_path):
+    flags = ["--stack-symbols", "run_resizer", "--exclude-symbol-filter", "jpeg"]
+    expected = cli.export(dwarf_recording, tmp_path, *flags).samples
+    gates.unwinding.touch()
+    app = launch(dwarf_recording, *flags, env=gates.env)
+    app.find(r"Up to \d+ of \d+ samples")
+    gates.unwinding.unlink()
+    assert app.count_selected() == len(expected)
+    app.find("image::sharpen.*", in_table=True)
+    assert app.look("jpeg::.*", in_table=True) is None
+    app.open_export_dialog()
+    app.export_as(str(tmp_path / "part.perfparser"))
+    app.find("Wrote .*")
+    assert perfparser.read(tmp_path / "part.perfparser").samples == expected
