@@ -1,5 +1,9 @@
 engine_sources += files(
+  'sift-call-labels.c',
+  'sift-call-tree.c',
   'sift-empty-selection.c',
+  'sift-flame-colors.c',
+  'sift-flame-layout.c',
   'sift-header-text.c',
   'sift-activity.c',
   'sift-notices.c',

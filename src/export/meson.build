@@ -3,6 +3,7 @@ engine_sources += files(
   'sift-export-options.c',
   'sift-export-result.c',
   'sift-export.c',
+  'sift-folded-writer.c',
   'sift-output-folder.c',
   'sift-output.c',
   'sift-perfparser-preamble.c',
@@ -11,5 +12,8 @@ engine_sources += files(
   'sift-perfparser-threads.c',
   'sift-perfparser-writer.c',
   'sift-split.c',
+  'sift-svg-writer.c',
   'sift-writer.c',
 )
+
+engine_sources += gnome.compile_resources('sift-svg-resources', 'sift-svg.gresource.xml', c_name: 'sift_svg')

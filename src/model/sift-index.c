@@ -261,13 +261,17 @@ sift_index_get_main_event (const SiftIndex *self)
   return 0;
 }
 
-char *
-sift_index_format_cost (const SiftIndex *self, guint32 event, guint64 cost)
+gboolean
+sift_index_event_is_time (const SiftIndex *self, guint32 event)
 {
   const SiftEvent *info = event < self->events->len ? sift_index_get_event (self, event) : NULL;
 
-  if (info == NULL || (info->type == PERF_TYPE_SOFTWARE &&
-                       (info->config == PERF_COUNT_SW_CPU_CLOCK || info->config == PERF_COUNT_SW_TASK_CLOCK)))
-    return sift_format_duration (cost);
-  return sift_format_count (cost);
+  return info == NULL || (info->type == PERF_TYPE_SOFTWARE && (info->config == PERF_COUNT_SW_CPU_CLOCK ||
+                                                               info->config == PERF_COUNT_SW_TASK_CLOCK));
+}
+
+char *
+sift_index_format_cost (const SiftIndex *self, guint32 event, guint64 cost)
+{
+  return sift_index_event_is_time (self, event) ? sift_format_duration (cost) : sift_format_count (cost);
 }

@@ -265,8 +265,10 @@ sift_index_get_wait_event (const SiftIndex *self, SiftWaitKind kind)
 
 /* The event that ranks things unless the user picks another: the first that has samples. */
 guint32 sift_index_get_main_event (const SiftIndex *self);
-/* These two take the events of waits too. */
+/* These three take the events of waits too. */
 const char *sift_index_get_event_name (const SiftIndex *self, guint32 event);
+/* Whether its costs are nanoseconds. */
+gboolean sift_index_event_is_time (const SiftIndex *self, guint32 event);
 /* @cost of @event for people, with its unit: "4.23 s", or a count. */
 char *sift_index_format_cost (const SiftIndex *self, guint32 event, guint64 cost);
 

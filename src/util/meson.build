@@ -2,6 +2,7 @@ engine_sources += files(
   'sift-bus-guard.c',
   'sift-common.c',
   'sift-diagnostic.c',
+  'sift-id-table.c',
   'sift-interner.c',
   'sift-layout.c',
   'sift-nearest.c',

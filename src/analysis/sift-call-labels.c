@@ -1,0 +1,141 @@
+#include "config.h"
+
+#include "analysis/sift-call-labels.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "util/sift-id-table.h"
+#include "util/sift-sort.h"
+#include "util/sift-text.h"
+
+/* Not translated, like "[truncated]": scripts read it in folded stacks. */
+#define UNKNOWN "[unknown]"
+
+struct _SiftCallLabels
+{
+  const SiftIndex *index;
+  const SiftStackSet *stacks;
+  gboolean ignores_binaries;
+
+  GArray *labels;
+  SiftInterner *identities; /* numbered like the labels */
+  SiftIdTable *label_of_group;
+};
+
+char *
+sift_call_label_dup_text (const SiftCallLabel *self, const SiftIndex *index)
+{
+  const char *binary = sift_index_get_binary_name (index, self->binary);
+  g_autofree char *bracketed = NULL;
+
+  if (self->role == SIFT_CALL_ROOT)
+    return g_strdup (C_ ("the root of a call tree", "all"));
+  if (self->name == NULL)
+    return g_strdup_printf ("%" G_GINT64_FORMAT, self->number);
+  if (*self->name != '\0')
+    return sift_dup_printable (self->name);
+  if (*binary == '\0')
+    return g_strdup (UNKNOWN);
+  bracketed = g_strdup_printf (*binary == '[' ? "%s" : "[%s]", binary);
+  return sift_dup_printable (bracketed);
+}
+
+static guint32
+add (SiftCallLabels *self, const SiftCallLabel *label, guint64 first, guint64 second)
+{
+  guint64 identity[] = { label->role, first, second };
+  guint32 id = sift_interner_add (self->identities, identity, sizeof identity);
+
+  if (id == self->labels->len)
+    sift_array_add (self->labels, label);
+  return id;
+}
+
+SiftCallLabels *
+sift_call_labels_new (const SiftIndex *index, const SiftStackSet *stacks, gboolean ignores_binaries)
+{
+  SiftCallLabels *self = g_new (SiftCallLabels, 1);
+
+  *self = (SiftCallLabels){ index,
+                            stacks,
+                            ignores_binaries,
+                            sift_array_new (SiftCallLabel),
+                            sift_interner_new (),
+                            sift_id_table_new (sizeof (guint32)) };
+  add (self, &(SiftCallLabel){ SIFT_CALL_ROOT, "" }, 0, 0);
+  return self;
+}
+
+void
+sift_call_labels_free (SiftCallLabels *self)
+{
+  g_array_unref (self->labels);
+  sift_interner_free (self->identities);
+  sift_id_table_free (self->label_of_group);
+  g_free (self);
+}
+
+/* As in a report, binaries are one if their paths are. */
+guint32
+sift_call_labels_add_function (SiftCallLabels *self, guint32 id)
+{
+  const SiftFunction *function = sift_stack_set_get_function (self->stacks, id);
+  const SiftBinary *binary = sift_index_get_binary (self->index, function->binary);
+  SiftCallLabel label = { SIFT_CALL_FUNCTION, sift_stack_set_get_text (self->stacks, function->name),
+                          .binary = function->binary };
+
+  if (!self->ignores_binaries)
+    return add (self, &label, function->name, binary->path);
+  if (function->name != 0)
+    label.binary = 0;
+  return add (self, &label, function->name, function->name == 0 ? binary->name : 0);
+}
+
+guint32
+sift_call_labels_add_group (SiftCallLabels *self, SiftKey key, guint32 id)
+{
+  guint32 *label = sift_id_table_get (self->label_of_group, id);
+
+  if (G_UNLIKELY (*label == 0))
+    {
+      SiftKeyValue value = sift_key_get_info (key)->get (self->index, self->stacks, id);
+      SiftCallLabel group = { SIFT_CALL_GROUP, value.is_known ? value.name : "",
+                              value.is_known ? value.number : 0 };
+
+      /* Names are interned, so equal ones have one address. */
+      *label = add (self, &group, (guintptr) group.name, (guint64) group.number);
+    }
+  return *label;
+}
+
+static int
+compare (gconstpointer pointer_a, gconstpointer pointer_b, gpointer data)
+{
+  const SiftCallLabels *self = data;
+  const SiftIndex *index = self->index;
+  const SiftCallLabel *a = sift_array_at (self->labels, SiftCallLabel, *(const guint32 *) pointer_a);
+  const SiftCallLabel *b = sift_array_at (self->labels, SiftCallLabel, *(const guint32 *) pointer_b);
+  int order;
+
+  if ((order = SIFT_COMPARE (a->role, b->role)) != 0 || (order = g_strcmp0 (a->name, b->name)) != 0 ||
+      (order = SIFT_COMPARE (a->number, b->number)) != 0 ||
+      (order = strcmp (sift_index_get_binary_name (index, a->binary),
+                       sift_index_get_binary_name (index, b->binary))) != 0)
+    return order;
+  return strcmp (sift_index_get_text (index, sift_index_get_binary (index, a->binary)->path),
+                 sift_index_get_text (index, sift_index_get_binary (index, b->binary)->path));
+}
+
+GArray *
+sift_call_labels_sort (const SiftCallLabels *self, guint32 **places)
+{
+  guint count = self->labels->len;
+  g_autofree guint32 *order = sift_new_indices (count);
+  GArray *sorted = g_array_sized_new (FALSE, FALSE, sizeof (SiftCallLabel), count);
+
+  g_qsort_with_data (order, (int) count, sizeof *order, compare, (gpointer) self);
+  *places = g_new (guint32, count);
+  for (guint i = 0; i < count; i++)
+    (*places)[order[i]] = sift_array_add (sorted, sift_array_at (self->labels, SiftCallLabel, order[i]));
+  return sorted;
+}

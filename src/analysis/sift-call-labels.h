@@ -1,0 +1,41 @@
+/* What the nodes of a call tree stand for. A function is a name in a binary, so inlined code has one label
+ * wherever it was inlined, and all that is unknown in a binary has one too. */
+
+#pragma once
+
+#include "model/sift-keys.h"
+
+typedef enum
+{
+  SIFT_CALL_ROOT,
+  SIFT_CALL_GROUP, /* a value of the key that the tree is grouped by */
+  SIFT_CALL_FUNCTION,
+} SiftCallRole;
+
+/* Its strings are lent by the index or the stack set. */
+typedef struct
+{
+  SiftCallRole role;
+  const char *name; /* empty if it is not known; NULL for a group that is a number */
+  gint64 number;
+  guint32 binary; /* of the index; 0 unless it is a function's */
+} SiftCallLabel;
+
+/* As printable text. A function without a name is its binary in brackets. */
+char *sift_call_label_dup_text (const SiftCallLabel *self, const SiftIndex *index);
+
+/* Numbers labels as they are met. The root's is 0. */
+typedef struct _SiftCallLabels SiftCallLabels;
+
+SiftCallLabels *sift_call_labels_new (const SiftIndex *index,
+                                      const SiftStackSet *stacks,
+                                      gboolean ignores_binaries);
+void sift_call_labels_free (SiftCallLabels *self);
+
+guint32 sift_call_labels_add_function (SiftCallLabels *self, guint32 function);
+/* @id is of the scope of @key, which is the same in every call. */
+guint32 sift_call_labels_add_group (SiftCallLabels *self, SiftKey key, guint32 id);
+/* The SiftCallLabels by role, name, number and binary. @places becomes a new array of where each went. */
+GArray *sift_call_labels_sort (const SiftCallLabels *self, guint32 **places);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftCallLabels, sift_call_labels_free)

@@ -1,0 +1,78 @@
+/* An item for each id that is asked for. Unlike an array with room for every id, it costs by the ids in use,
+ * which matters when a recording is split into thousands of parts. */
+
+#pragma once
+
+#include "util/sift-common.h"
+
+typedef struct
+{
+  guint64 id;
+  guint32 place_plus_one;
+} SiftIdSlot;
+
+typedef struct
+{
+  guint32 count;
+  guint64 *ids; /* these two by place, which is the order of first sight */
+  guint8 *items;
+
+  gsize item_size;
+  SiftIdSlot *slots; /* open addressing, at most half full */
+  gsize mask;
+} SiftIdTable;
+
+SiftIdTable *sift_id_table_new (gsize item_size);
+void sift_id_table_free (SiftIdTable *self);
+
+/* These two are for the functions below. */
+guint32 sift_id_table_fill_slot (SiftIdTable *self, SiftIdSlot *slot, guint64 id);
+
+static inline SiftIdSlot *
+sift_id_table_probe (const SiftIdTable *self, guint64 id)
+{
+  gsize i = (gsize) (((id ^ (id >> 29)) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15)) >> 32) & self->mask;
+
+  while (self->slots[i].place_plus_one != 0 && self->slots[i].id != id)
+    i = (i + 1) & self->mask;
+  return &self->slots[i];
+}
+
+/* The place of @id. If it is new, that is the count from before the call, and its item is all zeros. */
+static inline guint32
+sift_id_table_add (SiftIdTable *self, guint64 id)
+{
+  SiftIdSlot *slot = sift_id_table_probe (self, id);
+
+  return G_LIKELY (slot->place_plus_one != 0) ? slot->place_plus_one - 1
+                                              : sift_id_table_fill_slot (self, slot, id);
+}
+
+static inline gboolean
+sift_id_table_has (const SiftIdTable *self, guint64 id)
+{
+  return sift_id_table_probe (self, id)->place_plus_one != 0;
+}
+
+/* Items move when an id is added. */
+static inline gpointer
+sift_id_table_at (const SiftIdTable *self, guint32 place)
+{
+  return self->items + place * self->item_size;
+}
+
+/* The item of @id, which is added if it is new. */
+static inline gpointer
+sift_id_table_get (SiftIdTable *self, guint64 id)
+{
+  return sift_id_table_at (self, sift_id_table_add (self, id));
+}
+
+/* Two ids as one. */
+static inline guint64
+sift_id_pair (guint32 high, guint32 low)
+{
+  return (guint64) high << 32 | low;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftIdTable, sift_id_table_free)
