@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "util/sift-common.h"
+#include "perfparser/sift-perfparser-event.h"
 
 typedef enum
 {
@@ -14,13 +14,6 @@ typedef enum
   SIFT_EXPORT_SQLITE,
   SIFT_N_EXPORT_FORMATS
 } SiftExportFormat;
-
-typedef enum
-{
-  SIFT_HOTSPOT_1_4,
-  SIFT_HOTSPOT_1_5,
-  SIFT_HOTSPOT_1_3,
-} SiftHotspotVersion;
 
 typedef enum
 {

@@ -122,7 +122,6 @@ sift_perfparser_write_preamble (const SiftSelection *selection,
         use_row (&usage, index, stacks, row);
     }
 
-  sift_perfparser_put_header (out);
   attribute_of_event = write_attributes (selection, used_events, tables, out);
   write_features (index, list_build_ids (index, stacks, used_frames), out);
   return attribute_of_event;

@@ -14,6 +14,7 @@ struct _SiftPerfparserTables
 {
   const SiftIndex *index;
   const SiftStackSet *stacks;
+  SiftHotspotVersion version;
   GString *out;
 
   SiftInterner *strings;
@@ -32,12 +33,16 @@ new_unwritten (gsize count)
 }
 
 SiftPerfparserTables *
-sift_perfparser_tables_new (const SiftIndex *index, const SiftStackSet *stacks, GString *out)
+sift_perfparser_tables_new (const SiftIndex *index,
+                            const SiftStackSet *stacks,
+                            SiftHotspotVersion version,
+                            GString *out)
 {
   SiftPerfparserTables *self = g_new0 (SiftPerfparserTables, 1);
 
   self->index = index;
   self->stacks = stacks;
+  self->version = version;
   self->out = out;
   self->strings = sift_interner_new ();
   self->location_of_frame = new_unwritten (stacks->frames->len);
@@ -45,6 +50,9 @@ sift_perfparser_tables_new (const SiftIndex *index, const SiftStackSet *stacks, 
   self->entries = sift_interner_new ();
   self->location_of_entry = sift_array_new (gint32);
   self->stack = sift_array_new (gint32);
+  /* Later readers take the string that this dialect's symbols lack to be number 0. */
+  if (version == SIFT_HOTSPOT_1_3)
+    sift_perfparser_tables_use_string (self, "");
   return self;
 }
 
@@ -89,7 +97,7 @@ add_location (SiftPerfparserTables *self, guint64 elf_addr, guint32 file, guint3
   SiftPerfparserLocation location = { self->n_locations++, elf_addr, use_text (self, file),
                                       line != 0 ? (gint32) line : -1, parent };
 
-  sift_perfparser_put_location (self->out, &location);
+  sift_perfparser_put_location (self->out, self->version, &location);
   return location.id;
 }
 
@@ -102,14 +110,17 @@ add_symbol (SiftPerfparserTables *self, gint32 location, guint32 site)
   const SiftFunction *real = sift_stack_set_get_real_function (self->stacks, site);
   const SiftBinary *binary = sift_index_get_binary (self->index, function->binary);
   SiftPerfparserSymbol symbol = { location, .is_kernel = sift_binary_is_in_kernel (binary),
-                                  .elf_addr = real->elf_addr, .size = real->size };
+                                  .elf_addr = real->elf_addr, .size = real->size,
+                                  .is_inlined =
+                                      sift_stack_set_get_site (self->stacks, site)->inlined_at != SIFT_NONE };
 
   symbol.name = use_text (self, function->name);
   symbol.binary_name = use_if_known (self, sift_index_get_binary_name (self->index, function->binary));
   symbol.path = use_if_known (self, sift_index_get_text (self->index, binary->path));
-  symbol.found_path =
-      use_text (self, sift_stack_set_get_outcome (self->stacks, function->binary)->found_file);
-  sift_perfparser_put_symbol (self->out, &symbol);
+  if (self->version != SIFT_HOTSPOT_1_3)
+    symbol.found_path =
+        use_text (self, sift_stack_set_get_outcome (self->stacks, function->binary)->found_file);
+  sift_perfparser_put_symbol (self->out, self->version, &symbol);
 }
 
 /* A new location for a place in the site's function. The call that it is inlined at must be written. */

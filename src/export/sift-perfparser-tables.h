@@ -4,12 +4,14 @@
 #pragma once
 
 #include "model/sift-stack-set.h"
+#include "perfparser/sift-perfparser-event.h"
 
 typedef struct _SiftPerfparserTables SiftPerfparserTables;
 
-/* It appends to @out. */
+/* It appends to @out, which has the stream's header. */
 SiftPerfparserTables *sift_perfparser_tables_new (const SiftIndex *index,
                                                   const SiftStackSet *stacks,
+                                                  SiftHotspotVersion version,
                                                   GString *out);
 void sift_perfparser_tables_free (SiftPerfparserTables *self);
 

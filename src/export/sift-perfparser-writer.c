@@ -18,6 +18,7 @@ typedef struct
   const SiftSelection *selection;
   const SiftIndex *index;
   const SiftStackSet *stacks;
+  SiftHotspotVersion version;
   GString *out;
   SiftPerfparserTables *tables;
   SiftPerfparserThreads *threads;
@@ -127,7 +128,7 @@ write_loss (Writer *writer, const SiftCue *cue)
       sift_perfparser_threads_is_running (writer->threads, loss->thread) ? loss->thread : writer->last_thread;
   SiftPerfparserStamp when = sift_perfparser_threads_stamp (writer->threads, thread, cue->time_ns, loss->cpu);
 
-  sift_perfparser_put_loss (writer->out, &when, loss->n_lost);
+  sift_perfparser_put_loss (writer->out, writer->version, &when, loss->n_lost);
 }
 
 static void
@@ -214,20 +215,28 @@ write_records (Writer *writer, const GArray *cues, SiftWriting *writing, GError 
   return TRUE;
 }
 
+static GString *
+begin_stream (SiftOutput *output)
+{
+  sift_perfparser_put_header (sift_output_get_buffer (output));
+  return sift_output_get_buffer (output);
+}
+
 static gboolean
 write_file (SiftWriting *writing, GError **error)
 {
   const SiftSelection *selection = writing->selection;
   const SiftStackSet *stacks = writing->stacks;
   const SiftIndex *index = selection->index;
-  GString *out = sift_output_get_buffer (writing->output);
-  g_autoptr (SiftPerfparserTables) tables = sift_perfparser_tables_new (index, stacks, out);
+  SiftHotspotVersion version = writing->options->hotspot_version;
+  GString *out = begin_stream (writing->output);
+  g_autoptr (SiftPerfparserTables) tables = sift_perfparser_tables_new (index, stacks, version, out);
   g_autoptr (SiftPerfparserThreads) threads = sift_perfparser_threads_new (index, tables, out);
   g_autofree gint32 *attribute_of_event = sift_perfparser_write_preamble (selection, stacks, tables, out);
   g_autofree SiftPerfparserCost *costs = g_new (SiftPerfparserCost, index->events->len + 1);
   g_autofree Sleeper *sleepers = g_new0 (Sleeper, index->threads->len);
   g_autoptr (GArray) cues = sift_perfparser_script_new (selection);
-  Writer writer = { selection,          index, stacks,   out,      tables, threads,
+  Writer writer = { selection,          index, stacks,   version,  out, tables, threads,
                     attribute_of_event, costs, sleepers, SIFT_NONE };
   gboolean is_written = write_records (&writer, cues, writing, error);
 

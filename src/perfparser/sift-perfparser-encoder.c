@@ -98,7 +98,9 @@ sift_perfparser_put_string (GString *out, gint32 id, const char *text)
 }
 
 void
-sift_perfparser_put_location (GString *out, const SiftPerfparserLocation *location)
+sift_perfparser_put_location (GString *out,
+                              SiftHotspotVersion version,
+                              const SiftPerfparserLocation *location)
 {
   gsize start = sift_perfparser_begin_event (out, SIFT_PERFPARSER_LOCATION);
 
@@ -111,12 +113,13 @@ sift_perfparser_put_location (GString *out, const SiftPerfparserLocation *locati
   put_id (out, location->line);
   put_id (out, -1); /* the column */
   put_id (out, location->parent);
-  sift_perfparser_put_u64 (out, location->elf_addr);
+  if (version != SIFT_HOTSPOT_1_3)
+    sift_perfparser_put_u64 (out, location->elf_addr);
   sift_perfparser_end_event (out, start);
 }
 
 void
-sift_perfparser_put_symbol (GString *out, const SiftPerfparserSymbol *symbol)
+sift_perfparser_put_symbol (GString *out, SiftHotspotVersion version, const SiftPerfparserSymbol *symbol)
 {
   gsize start = sift_perfparser_begin_event (out, SIFT_PERFPARSER_SYMBOL);
 
@@ -125,9 +128,14 @@ sift_perfparser_put_symbol (GString *out, const SiftPerfparserSymbol *symbol)
   put_id (out, symbol->binary_name);
   put_id (out, symbol->path);
   put_u8 (out, symbol->is_kernel != FALSE);
-  sift_perfparser_put_u64 (out, symbol->elf_addr);
-  sift_perfparser_put_u64 (out, symbol->size);
-  put_id (out, symbol->found_path);
+  if (version != SIFT_HOTSPOT_1_3)
+    {
+      sift_perfparser_put_u64 (out, symbol->elf_addr);
+      sift_perfparser_put_u64 (out, symbol->size);
+      put_id (out, symbol->found_path);
+    }
+  if (version == SIFT_HOTSPOT_1_5)
+    put_u8 (out, symbol->is_inlined != FALSE);
   sift_perfparser_end_event (out, start);
 }
 
@@ -179,11 +187,15 @@ sift_perfparser_put_switch (GString *out, const SiftPerfparserStamp *stamp, gboo
 }
 
 void
-sift_perfparser_put_loss (GString *out, const SiftPerfparserStamp *stamp, guint64 n_lost)
+sift_perfparser_put_loss (GString *out,
+                          SiftHotspotVersion version,
+                          const SiftPerfparserStamp *stamp,
+                          guint64 n_lost)
 {
   gsize start = begin_stamped (out, SIFT_PERFPARSER_LOST, stamp);
 
-  sift_perfparser_put_u64 (out, n_lost);
+  if (version != SIFT_HOTSPOT_1_3)
+    sift_perfparser_put_u64 (out, n_lost);
   sift_perfparser_end_event (out, start);
 }
 

@@ -1,4 +1,4 @@
-/* Appends the events of a .perfparser stream to a buffer, in dialect 1.4. */
+/* Appends the events of a .perfparser stream to a buffer. Those that differ between dialects take one. */
 
 #pragma once
 
@@ -6,14 +6,21 @@
 
 void sift_perfparser_put_header (GString *out);
 void sift_perfparser_put_string (GString *out, gint32 id, const char *text);
-void sift_perfparser_put_location (GString *out, const SiftPerfparserLocation *location);
-void sift_perfparser_put_symbol (GString *out, const SiftPerfparserSymbol *symbol);
+void sift_perfparser_put_location (GString *out,
+                                   SiftHotspotVersion version,
+                                   const SiftPerfparserLocation *location);
+void sift_perfparser_put_symbol (GString *out,
+                                 SiftHotspotVersion version,
+                                 const SiftPerfparserSymbol *symbol);
 void sift_perfparser_put_attribute (GString *out, const SiftPerfparserAttribute *attribute);
 void sift_perfparser_put_thread_start (GString *out, const SiftPerfparserStamp *stamp, gint32 parent_pid);
 void sift_perfparser_put_thread_end (GString *out, const SiftPerfparserStamp *stamp);
 void sift_perfparser_put_command (GString *out, const SiftPerfparserStamp *stamp, gint32 name);
 void sift_perfparser_put_switch (GString *out, const SiftPerfparserStamp *stamp, gboolean is_out);
-void sift_perfparser_put_loss (GString *out, const SiftPerfparserStamp *stamp, guint64 n_lost);
+void sift_perfparser_put_loss (GString *out,
+                               SiftHotspotVersion version,
+                               const SiftPerfparserStamp *stamp,
+                               guint64 n_lost);
 void sift_perfparser_put_sample (GString *out,
                                  const SiftPerfparserStamp *stamp,
                                  const gint32 *locations,

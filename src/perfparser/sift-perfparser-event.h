@@ -11,6 +11,14 @@
 /* A payload is big-endian, and the size before it little-endian. */
 #define SIFT_PERFPARSER_PAYLOAD_IS_SWAPPED (G_BYTE_ORDER != G_BIG_ENDIAN)
 
+/* The dialects that can be written, the usual one first. */
+typedef enum
+{
+  SIFT_HOTSPOT_1_4,
+  SIFT_HOTSPOT_1_5,
+  SIFT_HOTSPOT_1_3,
+} SiftHotspotVersion;
+
 typedef enum
 {
   SIFT_PERFPARSER_THREAD_START,
@@ -59,6 +67,7 @@ typedef struct
   guint64 elf_addr;
   guint64 size;
   gint32 found_path;
+  gboolean is_inlined; /* only written: the locations say so too */
 } SiftPerfparserSymbol;
 
 typedef struct
