@@ -8,6 +8,8 @@ engine_sources += files(
   'sift-activity.c',
   'sift-notices.c',
   'sift-origins.c',
+  'sift-report-tree.c',
+  'sift-report-values.c',
   'sift-report.c',
   'sift-task-costs.c',
   'sift-top-functions.c',

@@ -1,5 +1,5 @@
-/* Grouping takes two steps. Samples are first summed by the few ids that the keys depend on, which is cheap.
- * Only those sums are then asked for their values, and sorted, so that equal ones meet. */
+/* Each sample, wait or branch is turned into the path of its row and added there. For inclusive costs, those
+ * with the same row and stack are summed first, so that a stack is walked once for them all. */
 
 #include "config.h"
 
@@ -7,44 +7,70 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/sift-report-tree.h"
+#include "analysis/sift-report-values.h"
+#include "util/sift-sort.h"
+
+#define FRAME_SCOPE (1U << SIFT_SCOPE_FRAME)
+#define BRANCH_SCOPES (1U << SIFT_SCOPE_BRANCH_FROM | 1U << SIFT_SCOPE_BRANCH_TO)
+
+struct _SiftReport
+{
+  SiftReportValues values[SIFT_N_KEYS]; /* by the place of the key */
+  guint n_keys;
+  SiftReportTree *tree;
+  GArray *events;
+};
+
+/* What is counted. */
 typedef struct
 {
   guint32 ids[SIFT_N_SCOPES];
+  guint32 stack; /* SIFT_NONE if it has none, or no key is about frames */
 } Subject;
+
+/* The subjects that have one row and one stack. */
+typedef struct
+{
+  Subject first;
+  guint32 row;
+  guint64 period;
+} Bundle;
+
+/* The row that a site last led to. It holds for all subjects that agree in the keys that are not about
+ * frames, which is to have one context. */
+typedef struct
+{
+  guint32 context; /* from 1 */
+  guint32 row;
+} Shortcut;
 
 typedef struct
 {
+  SiftReport *report;
+  const SiftSelection *selection;
   const SiftIndex *index;
   const SiftStackSet *stacks;
-  const GArray *keys;
-  guint scopes;           /* a bit for each that a key depends on */
-  SiftInterner *subjects; /* with 0 for the scopes that none does */
-  GArray *sums;           /* a SiftReportRow for each */
-  const guint8 *admits_branch;
+  const SiftReportOptions *options;
+  guint scopes;             /* a bit for each that a key depends on */
+  SiftInterner *bundle_ids; /* (row, stack) */
+  GArray *bundles;
 } Tally;
-
-#define BRANCH_SCOPES (1U << SIFT_SCOPE_BRANCH_FROM | 1U << SIFT_SCOPE_BRANCH_TO)
-
-static const SiftKeyInfo *
-get_key (const GArray *keys, guint i)
-{
-  return sift_key_get_info (g_array_index (keys, SiftKey, i));
-}
 
 static guint
 collect_scopes (const GArray *keys)
 {
-  guint scopes = 1U << SIFT_SCOPE_EVENT;
+  guint scopes = 0;
 
   for (guint i = 0; i < keys->len; i++)
-    scopes |= 1U << get_key (keys, i)->scope;
+    scopes |= 1U << sift_report_get_key (keys, i)->scope;
   return scopes;
 }
 
 gboolean
 sift_report_needs_stacks (const GArray *keys)
 {
-  return (collect_scopes (keys) & (1U << SIFT_SCOPE_FRAME | BRANCH_SCOPES)) != 0;
+  return (collect_scopes (keys) & (FRAME_SCOPE | BRANCH_SCOPES)) != 0;
 }
 
 gboolean
@@ -64,56 +90,93 @@ sift_report_check_keys (const GArray *keys, SiftRecording *recording, GError **e
 }
 
 static void
-count (Tally *tally, Subject subject, guint64 period)
+make_path (SiftReport *self, const Subject *subject, SiftReportPath *path)
 {
-  SiftReportRow *sum;
-  guint32 id;
-
-  for (SiftScope scope = 0; scope < SIFT_N_SCOPES; scope++)
-    if (!(tally->scopes >> scope & 1))
-      subject.ids[scope] = 0;
-  if ((id = sift_interner_add (tally->subjects, &subject, sizeof subject)) == tally->sums->len)
-    g_array_set_size (tally->sums, id + 1);
-  sum = sift_array_at (tally->sums, SiftReportRow, id);
-  sum->n_samples++;
-  sum->period += period;
+  path->event = subject->ids[SIFT_SCOPE_EVENT];
+  for (guint i = 0; i < self->n_keys; i++)
+    path->values[i] = sift_report_values_get (&self->values[i], subject->ids[self->values[i].scope]);
 }
 
 static guint32
-get_leaf (const Tally *tally, guint32 row)
+find_row (SiftReport *self, const Subject *subject)
 {
-  SiftStack stack;
+  SiftReportPath path;
 
-  if (row == SIFT_NONE || !(tally->scopes >> SIFT_SCOPE_FRAME & 1))
-    return SIFT_NONE;
-  stack = sift_stack_set_get_stack (tally->stacks, tally->stacks->stack_of_row[row]);
-  return stack.depth > 0 ? stack.frames[0] : SIFT_NONE;
+  make_path (self, subject, &path);
+  return sift_report_tree_find (self->tree, &path);
 }
 
 static void
-count_row (Tally *tally, guint32 row)
+count (Tally *tally, const Subject *subject, guint64 period)
 {
-  const SiftRows *rows = &tally->index->rows;
-  Subject subject = { {
-      [SIFT_SCOPE_STATE] = rows->state[row],
-      [SIFT_SCOPE_EVENT] = rows->event[row],
-      [SIFT_SCOPE_CPU] = rows->cpu[row],
-      [SIFT_SCOPE_FRAME] = get_leaf (tally, row),
-  } };
-  SiftBranchRun run;
+  guint32 row = find_row (tally->report, subject);
+  guint32 identity[] = { row, subject->stack };
+  guint32 bundle;
 
-  if (!(tally->scopes & BRANCH_SCOPES))
-    {
-      count (tally, subject, rows->cost[row]);
-      return;
-    }
-  run = sift_index_get_branches_of (tally->index, row);
+  sift_report_tree_add_self (tally->report->tree, row, 1, period);
+  if (!tally->options->has_inclusive)
+    return;
+  if ((bundle = sift_interner_add (tally->bundle_ids, identity, sizeof identity)) == tally->bundles->len)
+    sift_array_add (tally->bundles, &(Bundle){ *subject, row });
+  g_array_index (tally->bundles, Bundle, bundle).period += period;
+}
+
+static guint32
+get_site (const Tally *tally, guint32 frame)
+{
+  return sift_stack_set_get_frame (tally->stacks, frame)->site;
+}
+
+/* @stack_row may be SIFT_NONE. */
+static Subject
+make_subject (const Tally *tally, guint32 event, guint32 state, guint32 cpu, guint32 stack_row)
+{
+  Subject subject = {
+    .ids = { [SIFT_SCOPE_EVENT] = event,
+             [SIFT_SCOPE_STATE] = state,
+             [SIFT_SCOPE_CPU] = cpu,
+             [SIFT_SCOPE_FRAME] = SIFT_NONE },
+    .stack = SIFT_NONE,
+  };
+  SiftStack stack;
+
+  if (stack_row == SIFT_NONE || !(tally->scopes & FRAME_SCOPE))
+    return subject;
+  subject.stack = tally->stacks->stack_of_row[stack_row];
+  stack = sift_stack_set_get_stack (tally->stacks, subject.stack);
+  if (stack.depth > 0)
+    subject.ids[SIFT_SCOPE_FRAME] = get_site (tally, stack.frames[0]);
+  return subject;
+}
+
+static void
+count_branches (Tally *tally, Subject *subject, SiftBranchRun run)
+{
+  const guint8 *admits_branch = tally->selection->admits_branch;
+
   for (gsize i = run.first; i < run.first + run.count; i++)
     {
-      subject.ids[SIFT_SCOPE_BRANCH_FROM] = tally->stacks->branch_frames[2 * i];
-      subject.ids[SIFT_SCOPE_BRANCH_TO] = tally->stacks->branch_frames[2 * i + 1];
-      if (tally->admits_branch == NULL || tally->admits_branch[i])
+      subject->ids[SIFT_SCOPE_BRANCH_FROM] = get_site (tally, tally->stacks->branch_frames[2 * i]);
+      subject->ids[SIFT_SCOPE_BRANCH_TO] = get_site (tally, tally->stacks->branch_frames[2 * i + 1]);
+      if (admits_branch == NULL || admits_branch[i])
         count (tally, subject, 1);
+    }
+}
+
+static void
+count_samples (Tally *tally)
+{
+  const SiftRows *rows = &tally->index->rows;
+
+  for (guint32 i = 0; i < tally->selection->n_rows; i++)
+    {
+      guint32 row = tally->selection->rows[i];
+      Subject subject = make_subject (tally, rows->event[row], rows->state[row], rows->cpu[row], row);
+
+      if (tally->scopes & BRANCH_SCOPES)
+        count_branches (tally, &subject, sift_index_get_branches_of (tally->index, row));
+      else
+        count (tally, &subject, rows->cost[row]);
     }
 }
 
@@ -132,119 +195,168 @@ asks_for_all_waits (SiftFilter *filter)
 }
 
 static void
-count_waits (Tally *tally, const SiftSelection *selection)
+count_waits (Tally *tally)
 {
-  gboolean are_one_event = asks_for_all_waits (selection->filter);
+  gboolean are_one_event = asks_for_all_waits (tally->selection->filter);
 
-  for (guint i = 0; i < selection->waits->len && !(tally->scopes & BRANCH_SCOPES); i++)
+  for (guint i = 0; i < tally->selection->waits->len; i++)
     {
-      const SiftWaitPiece *piece = sift_selection_get_piece (selection, i);
+      const SiftWaitPiece *piece = sift_selection_get_piece (tally->selection, i);
       const SiftWait *wait = sift_index_get_wait (tally->index, piece->wait);
-      Subject subject = { {
-          [SIFT_SCOPE_STATE] = wait->state,
-          [SIFT_SCOPE_EVENT] =
-              sift_index_get_wait_event (tally->index, are_one_event ? SIFT_WAIT_UNTOLD : wait->kind),
-          [SIFT_SCOPE_CPU] = wait->cpu,
-          [SIFT_SCOPE_FRAME] = get_leaf (tally, wait->stack_row),
-      } };
+      guint32 event = sift_index_get_wait_event (tally->index, are_one_event ? SIFT_WAIT_UNTOLD : wait->kind);
+      Subject subject = make_subject (tally, event, wait->state, wait->cpu, wait->stack_row);
 
-      count (tally, subject, piece->end_ns - piece->start_ns);
+      count (tally, &subject, piece->end_ns - piece->start_ns);
     }
 }
 
-static int
-compare_values (gconstpointer a, gconstpointer b, gpointer keys)
+/* The mark of a cut stack is no function, and would pass for an unknown binary or line. */
+static guint32
+count_real_frames (const Tally *tally, SiftStack stack)
 {
-  int order = 0;
+  const SiftFunction *root;
 
-  for (guint i = 0; i < ((const GArray *) keys)->len && order == 0; i++)
-    order = sift_key_value_compare (&((const SiftReportRow *) a)->values[i],
-                                    &((const SiftReportRow *) b)->values[i]);
-  return order;
-}
-
-static int
-compare_periods (gconstpointer a, gconstpointer b)
-{
-  return SIFT_COMPARE (((const SiftReportRow *) b)->period, ((const SiftReportRow *) a)->period);
+  if (stack.depth == 0)
+    return 0;
+  root = sift_stack_set_get_real_function (tally->stacks, get_site (tally, stack.frames[stack.depth - 1]));
+  return stack.depth - (root->binary == 0 &&
+                        strcmp (sift_stack_set_get_text (tally->stacks, root->name), SIFT_TRUNCATED) == 0);
 }
 
 static void
-merge_equal_rows (SiftReportEvent *event, const GArray *keys)
+spread_over_stack (Tally *tally, const Bundle *bundle, guint32 turn, guint32 context, Shortcut *shortcuts)
 {
-  SiftReportRow *rows = (SiftReportRow *) event->rows->data;
-  guint n_merged = 0;
+  SiftReportTree *tree = tally->report->tree;
+  Subject subject = bundle->first;
+  guint32 *site = &subject.ids[SIFT_SCOPE_FRAME];
+  SiftStack stack;
 
-  g_array_sort_with_data (event->rows, compare_values, (gpointer) keys);
-  for (guint i = 0; i < event->rows->len; i++)
+  sift_report_tree_add_inclusive (tree, bundle->row, bundle->period, turn);
+  if (subject.stack == SIFT_NONE)
+    return;
+  stack = sift_stack_set_get_stack (tally->stacks, subject.stack);
+  for (guint32 i = 0, depth = count_real_frames (tally, stack); i < depth; i++)
+    for (*site = get_site (tally, stack.frames[i]); *site != SIFT_NONE;)
+      {
+        if (shortcuts[*site].context != context)
+          shortcuts[*site] = (Shortcut){ context, find_row (tally->report, &subject) };
+        sift_report_tree_add_inclusive (tree, shortcuts[*site].row, bundle->period, turn);
+        *site = tally->options->has_inlined ? sift_stack_set_get_site (tally->stacks, *site)->inlined_at
+                                            : SIFT_NONE;
+      }
+}
+
+/* For each bundle. */
+static guint64 *
+number_contexts (const Tally *tally)
+{
+  g_autoptr (SiftInterner) paths = sift_interner_new ();
+  guint64 *contexts = g_new (guint64, (gsize) tally->bundles->len + 1);
+
+  for (guint32 i = 0; i < tally->bundles->len; i++)
     {
-      event->n_samples += rows[i].n_samples;
-      event->period += rows[i].period;
-      if (n_merged > 0 && compare_values (&rows[n_merged - 1], &rows[i], (gpointer) keys) == 0)
-        {
-          rows[n_merged - 1].n_samples += rows[i].n_samples;
-          rows[n_merged - 1].period += rows[i].period;
-          g_free (rows[i].values);
-        }
-      else
-        rows[n_merged++] = rows[i];
+      Subject subject = g_array_index (tally->bundles, Bundle, i).first;
+      SiftReportPath path;
+
+      subject.ids[SIFT_SCOPE_FRAME] = SIFT_NONE;
+      make_path (tally->report, &subject, &path);
+      contexts[i] = sift_interner_add (paths, &path, sift_report_path_get_size (tally->report->n_keys)) + 1;
     }
-  g_array_set_size (event->rows, n_merged);
-  /* The sort is stable, so equal periods stay in the order of their values. */
-  g_array_sort (event->rows, compare_periods);
+  return contexts;
 }
 
 static void
-clear_event (gpointer data)
+add_inclusive_costs (Tally *tally)
 {
-  SiftReportEvent *event = data;
+  gsize n_sites = tally->stacks != NULL ? sift_interner_get_count (tally->stacks->sites) : 0;
+  g_autofree Shortcut *shortcuts = g_new0 (Shortcut, n_sites + 1);
+  g_autofree guint64 *contexts = number_contexts (tally);
+  g_autofree guint32 *order = sift_new_indices (tally->bundles->len);
 
-  for (guint i = 0; i < event->rows->len; i++)
-    g_free (g_array_index (event->rows, SiftReportRow, i).values);
-  g_array_unref (event->rows);
+  sift_sort_indices (order, tally->bundles->len, contexts);
+  for (guint32 i = 0; i < tally->bundles->len; i++)
+    spread_over_stack (tally, sift_array_at (tally->bundles, Bundle, order[i]), i + 1,
+                       (guint32) contexts[order[i]], shortcuts);
 }
 
-static GArray *
-make_events (const Tally *tally)
+/* For each event, whatever the filter. */
+static guint64 *
+sum_recording (const SiftIndex *index, gboolean counts_branches)
 {
-  guint32 n_events = sift_index_get_wait_event (tally->index, SIFT_N_WAIT_KINDS);
-  GArray *events = sift_array_new (SiftReportEvent);
+  guint64 *periods = g_new0 (guint64, sift_scope_count_ids (SIFT_SCOPE_EVENT, index));
 
-  g_array_set_clear_func (events, clear_event);
-  for (guint32 event = 0; event < n_events; event++)
-    sift_array_add (events, &(SiftReportEvent){ event, .rows = sift_array_new (SiftReportRow) });
-
-  for (guint32 id = 0; id < tally->sums->len; id++)
+  for (guint32 row = 0; row < index->rows.count; row++)
+    periods[index->rows.event[row]] +=
+        counts_branches ? sift_index_get_branches_of (index, row).count : index->rows.cost[row];
+  for (guint32 i = 0; i < index->waits->len; i++)
     {
-      const Subject *subject = sift_interner_get (tally->subjects, id, NULL);
-      SiftReportRow row = g_array_index (tally->sums, SiftReportRow, id);
+      const SiftWait *wait = sift_index_get_wait (index, i);
 
-      row.values = g_new (SiftKeyValue, tally->keys->len);
-      for (guint i = 0; i < tally->keys->len; i++)
-        row.values[i] =
-            get_key (tally->keys, i)
-                ->get (tally->index, tally->stacks, subject->ids[get_key (tally->keys, i)->scope]);
-      sift_array_add (g_array_index (events, SiftReportEvent, subject->ids[SIFT_SCOPE_EVENT]).rows, &row);
+      periods[sift_index_get_wait_event (index, SIFT_WAIT_UNTOLD)] += wait->end_ns - wait->start_ns;
+      if (wait->kind != SIFT_WAIT_UNTOLD)
+        periods[sift_index_get_wait_event (index, wait->kind)] += wait->end_ns - wait->start_ns;
     }
-
-  for (guint32 event = n_events; event-- > 0;)
-    if (g_array_index (events, SiftReportEvent, event).rows->len > 0)
-      merge_equal_rows (sift_array_at (events, SiftReportEvent, event), tally->keys);
-    else
-      g_array_remove_index (events, event);
-  return events;
+  return periods;
 }
 
-GArray *
-sift_report_new (const SiftSelection *selection, const SiftStackSet *stacks, const GArray *keys)
+static void
+make_totals_absolute (const Tally *tally)
 {
-  g_autoptr (SiftInterner) subjects = sift_interner_new ();
-  g_autoptr (GArray) sums = sift_array_new (SiftReportRow);
-  Tally tally = { selection->index,        stacks, keys, collect_scopes (keys), subjects, sums,
-                  selection->admits_branch };
+  g_autofree guint64 *periods = sum_recording (tally->index, (tally->scopes & BRANCH_SCOPES) != 0);
 
-  for (guint32 i = 0; i < selection->n_rows; i++)
-    count_row (&tally, selection->rows[i]);
-  count_waits (&tally, selection);
-  return make_events (&tally);
+  for (guint i = 0; i < tally->report->events->len; i++)
+    {
+      SiftReportEvent *event = sift_array_at (tally->report->events, SiftReportEvent, i);
+
+      event->total_period = periods[event->event];
+    }
+}
+
+SiftReport *
+sift_report_new (const SiftSelection *selection, const SiftStackSet *stacks, const SiftReportOptions *options)
+{
+  SiftReport *self = g_new0 (SiftReport, 1);
+  g_autoptr (SiftInterner) bundle_ids = sift_interner_new ();
+  g_autoptr (GArray) bundles = sift_array_new (Bundle);
+  Tally tally = { self,       selection, selection->index, stacks, options, collect_scopes (options->keys),
+                  bundle_ids, bundles };
+
+  self->n_keys = options->keys->len;
+  self->tree = sift_report_tree_new (options);
+  for (guint i = 0; i < self->n_keys; i++)
+    sift_report_values_init (&self->values[i], g_array_index (options->keys, SiftKey, i),
+                             options->has_inlined, selection->index, stacks);
+
+  count_samples (&tally);
+  if (!(tally.scopes & BRANCH_SCOPES))
+    count_waits (&tally);
+  if (options->has_inclusive)
+    add_inclusive_costs (&tally);
+
+  self->events = sift_report_tree_finish (self->tree);
+  if (options->is_absolute)
+    make_totals_absolute (&tally);
+  return self;
+}
+
+void
+sift_report_free (SiftReport *self)
+{
+  for (guint i = 0; i < self->n_keys; i++)
+    sift_report_values_clear (&self->values[i]);
+  sift_report_tree_free (self->tree);
+  g_array_unref (self->events);
+  g_free (self);
+}
+
+guint
+sift_report_get_n_events (const SiftReport *self)
+{
+  return self->events->len;
+}
+
+const SiftReportEvent *
+sift_report_get_event (const SiftReport *self, guint position)
+{
+  return sift_array_at (self->events, SiftReportEvent, position);
 }

@@ -75,13 +75,11 @@ get_socket (const SiftIndex *index, const SiftStackSet *stacks, guint32 cpu)
 }
 
 static const SiftFunction *
-get_real_function (const SiftStackSet *stacks, guint32 frame)
+get_real_function (const SiftStackSet *stacks, guint32 site)
 {
   static const SiftFunction unknown;
 
-  return frame != SIFT_NONE
-             ? sift_stack_set_get_real_function (stacks, sift_stack_set_get_frame (stacks, frame)->site)
-             : &unknown;
+  return site != SIFT_NONE ? sift_stack_set_get_real_function (stacks, site) : &unknown;
 }
 
 SiftKeyValue
@@ -98,40 +96,39 @@ sift_key_get_of_function (SiftKey key,
 }
 
 static SiftKeyValue
-get_binary (const SiftIndex *index, const SiftStackSet *stacks, guint32 frame)
+get_binary (const SiftIndex *index, const SiftStackSet *stacks, guint32 site)
 {
-  return sift_key_get_of_function (SIFT_KEY_DSO, index, stacks, get_real_function (stacks, frame));
+  return sift_key_get_of_function (SIFT_KEY_DSO, index, stacks, get_real_function (stacks, site));
 }
 
 static SiftKeyValue
-get_function (const SiftIndex *index, const SiftStackSet *stacks, guint32 frame)
+get_function (const SiftIndex *index, const SiftStackSet *stacks, guint32 site)
 {
-  return sift_key_get_of_function (SIFT_KEY_SYMBOL, index, stacks, get_real_function (stacks, frame));
+  return sift_key_get_of_function (SIFT_KEY_SYMBOL, index, stacks, get_real_function (stacks, site));
 }
 
 static const SiftSite *
-get_innermost_site (const SiftStackSet *stacks, guint32 frame)
+get_site (const SiftStackSet *stacks, guint32 site)
 {
   static const SiftSite unknown;
 
-  return frame != SIFT_NONE ? sift_stack_set_get_site (stacks, sift_stack_set_get_frame (stacks, frame)->site)
-                            : &unknown;
+  return site != SIFT_NONE ? sift_stack_set_get_site (stacks, site) : &unknown;
 }
 
 static SiftKeyValue
-get_file (const SiftIndex *index, const SiftStackSet *stacks, guint32 frame)
+get_file (const SiftIndex *index, const SiftStackSet *stacks, guint32 site)
 {
-  const char *path = sift_stack_set_get_text (stacks, get_innermost_site (stacks, frame)->file);
+  const char *path = sift_stack_set_get_text (stacks, get_site (stacks, site)->file);
 
   return (SiftKeyValue){ *path != '\0', sift_path_get_name (path), .path = path };
 }
 
 static SiftKeyValue
-get_line (const SiftIndex *index, const SiftStackSet *stacks, guint32 frame)
+get_line (const SiftIndex *index, const SiftStackSet *stacks, guint32 site)
 {
-  SiftKeyValue value = get_file (index, stacks, frame);
+  SiftKeyValue value = get_file (index, stacks, site);
 
-  value.number = get_innermost_site (stacks, frame)->line;
+  value.number = get_site (stacks, site)->line;
   value.is_known = value.is_known && value.number != 0;
   return value;
 }

@@ -38,7 +38,7 @@ typedef enum
   SIFT_SCOPE_STATE, /* a SiftTaskState */
   SIFT_SCOPE_EVENT, /* an event, or a kind of wait: see sift_index_get_event_name() */
   SIFT_SCOPE_CPU,
-  SIFT_SCOPE_FRAME, /* of the sampled address, or SIFT_NONE. These three are frames of a stack set */
+  SIFT_SCOPE_FRAME, /* of the sampled address, or SIFT_NONE. These three are sites of a stack set */
   SIFT_SCOPE_BRANCH_FROM,
   SIFT_SCOPE_BRANCH_TO,
   SIFT_N_SCOPES,
@@ -101,7 +101,7 @@ typedef struct
   gboolean has_path;
   gboolean picks_tasks; /* in a filter, such keys are alternatives to one another */
   gboolean wants_all;   /* each of its items must match, not just one */
-  /* @id is of the key's scope. @stacks may be NULL unless that is a frame. Keys that are only for filters may
+  /* @id is of the key's scope. @stacks may be NULL unless that is a site. Keys that are only for filters may
    * lack it. */
   SiftKeyValue (*get) (const SiftIndex *index, const SiftStackSet *stacks, guint32 id);
 

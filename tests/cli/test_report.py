@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from support import cli, perf
+from support import cli, perf, perfdata, plain
+from support import report as sums
 
 
 @pytest.fixture(scope="module")
@@ -98,3 +99,74 @@ def test_an_empty_selection_has_no_rows_and_says_why():
     result = cli.run("report", cli.EXAMPLE, "--json", "--event", "cpu-clok")
     assert '"events" : []' in re.sub(r"\[\s+\]", "[]", result.stdout) and "nearest are: cpu-clock" in result.stderr
     assert "the nearest is symbol" in cli.refuse("report", cli.EXAMPLE, "--sort", "symbl", status=2)
+
+
+def test_inclusive_costs_count_recursion_once_and_give_callers_rows(fp_recording, gallery):
+    functions = sums.own_functions(gallery)
+    found = sums.ask(fp_recording, ["symbol"], ["--children"], functions)
+    assert found == sums.expect(sums.demo_items(fp_recording, gallery), ["symbol"], ["--children"], functions)
+    walking = [s for s in perf.stacks(fp_recording) if sum("walk_album" in frame.symbol for frame in s.frames) > 1]
+    inclusive = {path[0]: costs[2] for path, costs in found["cpu-clock"].items() if path}
+    assert 0 < sum(s.period for s in walking) <= inclusive["walk_album(int)"] <= inclusive["run_albums(int)"]
+    assert "escape_html()" not in inclusive
+
+
+def test_inlined_functions_have_rows_only_when_asked(fp_recording, gallery):
+    functions, flags = sums.own_functions(gallery), ["--inline", "--children"]
+    found = sums.ask(fp_recording, ["symbol", "srcline"], flags, functions)
+    assert found == sums.expect(sums.demo_items(fp_recording, gallery), ["symbol", "srcline"], flags, functions)
+    real = cli.report(fp_recording, "symbol", "--symbols", "render_page")
+    inlined = cli.report(fp_recording, "symbol", "--symbols", "render_page", "--inline")
+    assert list(real) == ["render_page()"] and inlined["escape_html()"] > 0
+    assert sum(inlined.values()) == real["render_page()"]
+
+
+def test_a_caller_that_is_inlined(tmp_path):
+    recording = plain.record(plain.build(tmp_path / "plain"), tmp_path)
+    assert cli.report(recording, "symbol", "--children") == {"work": 1, "outer": 0}
+    assert cli.report(recording, "symbol", "--children", "--inline", cost="inclusive") == dict.fromkeys(plain.WHOLE, 1)
+    assert cli.report(recording, "dso", "--children", "--inline", cost="inclusive") == {"plain": 1}
+    assert cli.report(recording, "comm", "--children", cost="inclusive") == {"plain": 1}
+    assert cli.report(recording, "symbol", "--children", "--no-children") == {"work": 1}
+
+
+def test_the_mark_of_a_cut_stack_is_no_caller(tmp_path):
+    data = perfdata.Builder([perfdata.Event(max_stack=2)])
+    data.map(7, 0x1000, 0x1000, "/opt/app")
+    data.sample(7, 7, 1, 0x1100, chain=[perfdata.IN_USER, 0x1100, 0x1200])
+    recording = data.write(tmp_path)
+    assert cli.samples(recording)[0]["stack"][-1] == "[truncated]"
+    for path in (recording, cli.export(recording, tmp_path).path):
+        assert cli.report(path, "dso,symbol", "--children", cost="inclusive") == {("app", None): 1}
+
+
+def test_shares_are_of_the_selection_or_of_the_recording(recording):
+    listing = [sample for sample in perf.samples(recording) if sample.event == "cpu-clock"]
+    whole, albums = sum(s.period for s in listing), sum(s.period for s in listing if s.comm == "albums")
+    flags = ["report", recording, "--sort", "comm", "--event", "cpu-clock", "--comms", "albums"]
+    for more, base in (([], albums), (["--percentage", "relative"], albums), (["--percentage=absolute"], whole)):
+        (event,) = cli.ask(*flags, *more)["events"]
+        assert (event["period"], event["total_period"]) == (albums, base)
+        heading, _, row = cli.run(*flags, *more).stdout.splitlines()
+        assert row.split()[0] == f"{albums / base * 100:.1f}" and (" of " in heading) == (base == whole)
+    assert "relative or absolute" in cli.refuse(*flags, "--percentage", "total", status=2)
+
+
+def test_any_name_survives_json(tmp_path):
+    data = perfdata.Builder()
+    names = ['a"b\\c', "\n\t\x01\x1f\x7f", "日本😀"]
+    for tid, name in enumerate(names, 1):
+        data.comm(tid, tid, name)
+        data.sample(tid, tid, tid)
+    data.sample(-1, -1, 9)
+    found = cli.report(data.write(tmp_path), "tid,comm")
+    assert list(found)[1:] == list(enumerate(names, 1)) and list(found)[0][0] == -1
+
+
+def test_jobs_change_nothing(fp_recording):
+    flags = ["report", fp_recording, "--children", "--inline", "--hierarchy", "--sort", "symbol,srcline,tid"]
+    assert cli.run(*flags, "--jobs", 1).stdout == cli.run(*flags, "--jobs", 5).stdout
+
+
+def test_branch_keys_need_branches(fp_recording):
+    assert "perf record -b" in cli.refuse("report", fp_recording, "--sort", "symbol_to")

@@ -1,0 +1,12 @@
+/* A report for scripts. There may be a million rows, so they are written as they are, with no tree of JSON
+ * nodes in between. */
+
+#pragma once
+
+#include "analysis/sift-report.h"
+
+/* @options are those that @report was made with. The members of @facts, at least one, follow the events. */
+char *sift_report_to_json (const SiftReport *report,
+                           const SiftReportOptions *options,
+                           const SiftIndex *index,
+                           GVariant *facts);
