@@ -110,8 +110,21 @@ get_stretches (const SiftElf *elf, SiftInterner *store, gsize *n_stretches)
   return stretches;
 }
 
-/* Most ARM instructions begin with the condition "always", and few words of Thumb code do. Floating-point and
- * vector instructions look alike in both, so they have no say. */
+/* Most ARM instructions begin with the condition "always", and few words of Thumb code do. */
+static int
+vote_for_thumb (guint32 word)
+{
+  guint32 top = word >> 24;
+
+  /* Floating-point and vector instructions look alike in both. */
+  if (top == 0 || (top >= 0xec && top <= 0xef) || (top >= 0xf2 && top <= 0xf4))
+    return 0;
+  /* Thumb's wide arithmetic looks like an ARM branch, but mostly one of over 4 MB. */
+  if ((top | 1) == 0xeb && (word >> 20 & 15) % 15 != 0)
+    return 1;
+  return top >> 4 != 0xe ? 1 : top < 0xe8 ? -3 : -1;
+}
+
 static gboolean
 looks_like_thumb (const SiftCode *self, guint64 elf_addr)
 {
@@ -119,13 +132,7 @@ looks_like_thumb (const SiftCode *self, guint64 elf_addr)
   int votes = 0;
 
   for (int i = 0; i <= 2 * N_NEIGHBOURS; i++)
-    {
-      guint32 top = sift_cursor_u32 (&code) >> 24;
-      int weight = N_NEIGHBOURS + 1 - ABS (i - N_NEIGHBOURS);
-
-      if (top != 0 && (top < 0xec || top > 0xef) && (top < 0xf2 || top > 0xf4))
-        votes += top >> 4 == 0xe ? (top < 0xe8 ? -3 : -1) * weight : weight;
-    }
+    votes += vote_for_thumb (sift_cursor_u32 (&code)) * (N_NEIGHBOURS + 1 - ABS (i - N_NEIGHBOURS));
   return votes > 0;
 }
 

@@ -272,6 +272,9 @@ decode_one_byte (SiftInstruction *self, const SiftCode *code, guint64 elf_addr, 
       break;
     case 0xc2:
     case 0xc3:
+      /* i386's lazy binder "returns" into the function that it has found, and drops three more words. */
+      if (sift_code_matches (code, elf_addr - 4, "\x8b\x44\x24\x04\xc2\x0c\x00", 7))
+        sift_instruction_set (self, arch->sp, arch->sp, 16);
       pop (self, arch, arch->pc);
       break;
     case 0xc9:

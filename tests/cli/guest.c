@@ -1,6 +1,6 @@
-/* Samples itself, for machines that are only emulated. A timer's handler writes the registers and the stack
- * of whatever it interrupted to standard output. The loaded segments go to standard error.
+/* Is stepped through from one SIGALRM to the next, and prints its loaded segments before.
  *
+ *   main > mark > raise
  *   main > run > outer > middle > leaf
  *   main > run > outer > in_stubs > strlen@plt, strlen
  *   main > run > outer > sized > leaf
@@ -17,8 +17,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/time.h>
-#include <ucontext.h>
 #include <unistd.h>
 
 #define FRAME __attribute__ ((noinline, used)) static
@@ -28,48 +26,10 @@
 #else
 #define HANDLER
 #endif
-#define N_SAMPLES 600
-#define CONTEXT_SIZE 512
 
 static volatile long sink;
-static volatile sig_atomic_t n_samples;
+static pid_t pid;
 static const char *volatile text = "a";
-static const char *stack_top;
-
-static const char *
-get_sp (const ucontext_t *context)
-{
-#if defined __x86_64__
-  return (const char *) context->uc_mcontext.gregs[REG_RSP];
-#elif defined __i386__
-  return (const char *) context->uc_mcontext.gregs[REG_ESP];
-#elif defined __aarch64__
-  return (const char *) context->uc_mcontext.sp;
-#else
-  return (const char *) context->uc_mcontext.arm_sp;
-#endif
-}
-
-static void
-start_timer (void)
-{
-  setitimer (ITIMER_REAL, &(struct itimerval){ .it_value.tv_usec = 100 + n_samples % 97 }, NULL);
-}
-
-HANDLER static void
-on_timer (int number, siginfo_t *info, void *data)
-{
-  static char copy[CONTEXT_SIZE];
-  const ucontext_t *context = data;
-  uint32_t size = (uint32_t) (stack_top - get_sp (context));
-
-  memcpy (copy, &context->uc_mcontext, sizeof (mcontext_t) < sizeof copy ? sizeof (mcontext_t) : sizeof copy);
-  if (write (1, copy, sizeof copy) < 0 || write (1, &size, sizeof size) < 0 ||
-      write (1, get_sp (context), size) < 0)
-    _exit (1);
-  if (++n_samples < N_SAMPLES)
-    start_timer ();
-}
 
 FRAME long
 leaf (long value)
@@ -122,7 +82,7 @@ compare (const void *a, const void *b)
 FRAME void
 sort (void)
 {
-  int numbers[] = { 5, 3, 8, 1, 9, 2 };
+  int numbers[] = { 5, 3, 8 };
 
   qsort (numbers, sizeof numbers / sizeof *numbers, sizeof *numbers, compare);
   sink = numbers[0];
@@ -131,27 +91,29 @@ sort (void)
 HANDLER FRAME void
 on_signal (int number)
 {
-  for (long i = 0; i < 50; i++)
-    sink = middle (i) & 1;
+  sink = middle (number) & 1;
 }
 
 FRAME void
 signalled (int number)
 {
-  sink = kill (getpid (), number);
+  sink = kill (pid, number);
 }
 
 FRAME void
 run (void)
 {
-  for (long i = 0; n_samples < N_SAMPLES; i++)
-    {
-      sink = outer (i) & 1;
-      if (i % 16 == 0)
-        sort ();
-      if (i % 128 == 0)
-        signalled (i % 256 == 0 ? SIGUSR1 : SIGUSR2);
-    }
+  sink = outer (sink) & 1;
+  sink = outer (sink | 4) & 1;
+  sort ();
+  signalled (SIGUSR1);
+  signalled (SIGUSR2);
+}
+
+FRAME void
+mark (void)
+{
+  sink = raise (SIGALRM);
 }
 
 static int
@@ -167,13 +129,16 @@ print_segments (struct dl_phdr_info *info, size_t size, void *data)
 int
 main (int argc, char **argv)
 {
-  stack_top = (const char *) argv;
+  pid = getpid ();
   dl_iterate_phdr (print_segments, NULL);
   /* The kernel lays out a signal's frame in another way with SA_SIGINFO. */
   sigaction (SIGUSR1, &(struct sigaction){ .sa_handler = on_signal }, NULL);
   sigaction (SIGUSR2, &(struct sigaction){ .sa_handler = on_signal, .sa_flags = SA_SIGINFO }, NULL);
-  sigaction (SIGALRM, &(struct sigaction){ .sa_sigaction = on_timer, .sa_flags = SA_SIGINFO }, NULL);
-  start_timer ();
+  /* One call through the lazy binder, that of strlen, is enough to step through. */
+  qsort (&argc, 1, sizeof argc, compare);
+  kill (pid, 0);
+  mark ();
   run ();
+  mark ();
   return 0;
 }

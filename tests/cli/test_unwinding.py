@@ -1,6 +1,7 @@
 """Unwinding on every architecture, judged by the calls that guest.c is written with."""
 
-import os
+import random
+import re
 import shutil
 import struct
 import subprocess
@@ -9,22 +10,22 @@ from pathlib import Path
 
 import pytest
 
-from support import cli, perf, perfdata
+from support import cli, perf, perfdata, stepper
 
 GUEST = Path(__file__).with_name("guest.c")
 TRUNCATED = "[truncated]"
 
-# `slots` gives perf's number of a register its place in mcontext_t.
-Machine = namedtuple("Machine", "triple word slots sp pc")
+# `slots` gives perf's number of a register its place among GDB's.
+Machine = namedtuple("Machine", "triple word slots sp pc lr", defaults=[None])
 MACHINES = {
     "x86_64": Machine("x86_64-linux-gnu", "Q", {
-        **dict(enumerate([13, 11, 14, 12, 9, 8, 10, 15, 16])), **{16 + n: n for n in range(8)}}, 7, 8),
-    "i386": Machine("i686-linux-gnu", "I", dict(enumerate([11, 8, 10, 9, 5, 4, 6, 7, 14])), 7, 8),
-    "aarch64": Machine("aarch64-linux-gnu", "Q", {n: 1 + n for n in range(33)}, 31, 32),
-    "arm": Machine("arm-linux-gnueabihf", "I", {n: 3 + n for n in range(16)}, 13, 15),
+        **{n: n for n in range(8)}, 8: 16, **{16 + n: 8 + n for n in range(8)}}, 7, 8),
+    "i386": Machine("i686-linux-gnu", "I", dict(enumerate([0, 3, 1, 2, 6, 7, 5, 4, 8])), 7, 8),
+    "aarch64": Machine("aarch64-linux-gnu", "Q", {n: n for n in range(33)}, 31, 32, 30),
+    "arm": Machine("arm-linux-gnueabihf", "I", {n: n for n in range(16)}, 13, 15, 14),
 }
 CHAINS = ["run outer middle leaf", "run outer in_stubs", "run outer sized leaf", "run sort compare",
-          "run signalled on_signal middle leaf"]
+          "run signalled on_signal middle leaf", "mark"]
 OWN = {"main", *" ".join(CHAINS).split()}
 STACKS = {("main", *chain.split()[:n]) for chain in CHAINS for n in range(6)}
 NO_TABLES = "-fno-asynchronous-unwind-tables -fno-unwind-tables"
@@ -53,24 +54,17 @@ class Guest:
         self.arch, self.machine, self.folder = arch, MACHINES[arch], folder
         self.program = build(arch, flags, GUEST, folder)
         root = Path("/usr", self.machine.triple)
-        # Otherwise signals arrive only between basic blocks. The variable has had two names.
-        settings = {"QEMU_SINGLESTEP": "1", "QEMU_ONE_INSN_PER_TB": "1", "QEMU_LD_PREFIX": str(root),
-                    "QEMU_SET_ENV": f"LD_LIBRARY_PATH={root}/lib"}
+        settings = {"QEMU_LD_PREFIX": str(root), "QEMU_SET_ENV": f"LD_LIBRARY_PATH={root}/lib", "ROOM": "x" * 1024}
         # Debian's start-up code has no landing pads, so a program that is forced to BTI needs a CPU without it.
         cpu = ["-cpu", "cortex-a72" if "bti" in flags else "max,pauth-impdef=on"] if arch == "aarch64" else []
-        with open(folder / "samples", "wb") as output:
-            listing = subprocess.run([f"qemu-{arch}", *cpu, self.program], env={**os.environ, **settings}, text=True,
-                                     stdout=output, stderr=subprocess.PIPE, check=True, timeout=60).stderr
-        self.maps, self.samples = [], []
-        for line in listing.splitlines():
+        with open(folder / "segments", "wb") as listing:
+            self.samples = stepper.trace(shutil.which(f"qemu-{arch}"), [*cpu, self.program], self.machine,
+                                         env=settings, stderr=listing)
+        self.maps = []
+        for line in (folder / "segments").read_text().splitlines():
             start, size, offset, name = line.split(" ", 3)
             path = self.program if not name else root / name[1:] if (root / name[1:]).exists() else name
             self.maps.append((int(start), int(size), int(offset), str(path) if "/" in str(path) else "[vdso]"))
-        with open(folder / "samples", "rb") as file:
-            while context := file.read(512):
-                words = memoryview(context).cast(self.machine.word)
-                stack = file.read(*struct.unpack("I", file.read(4)))
-                self.samples.append(({number: words[slot] for number, slot in self.machine.slots.items()}, stack))
 
     def start(self, name, **event):
         data = perfdata.Builder([perfdata.Event(**event)])
@@ -109,9 +103,9 @@ def is_right(sample):
                  or "/ld-" in sample.frames[0].binary))
 
 
-def wrong_stacks(profile):
-    return [[(frame.function, hex(frame.address)) for frame in sample.frames]
-            for sample in profile.samples if not is_right(sample)]
+def wrong_stacks(samples):
+    return [" < ".join(f"{frame.function or frame.binary} {frame.address:#x}" for frame in sample.frames)
+            for sample in samples if not is_right(sample)]
 
 
 @pytest.mark.parametrize("arch, flags", [
@@ -127,9 +121,9 @@ def wrong_stacks(profile):
 def test_every_sample_has_the_stack_that_the_program_is_written_with(arch, flags, tmp_path):
     guest = Guest(arch, flags, tmp_path)
     profile = guest.read(guest.record())
-    assert [(hex(regs[guest.machine.pc]), functions(sample))
-            for sample, (regs, _) in zip(profile.samples, guest.samples, strict=True) if not is_right(sample)] == []
-    assert {"leaf", "sized", "sort", "on_signal"} <= {name for sample in profile.samples for name in own(sample)}
+    assert wrong_stacks(profile.samples) == []
+    assert len(profile.samples) == len(guest.samples)
+    assert {own(sample) for sample in profile.samples} == STACKS
     # A static program has stubs only for ifuncs, which strlen is only in the 64-bit libraries.
     has_stub = flags != "-fno-plt" and ("-static" not in flags or guest.machine.word == "Q")
     assert any(sample.frames[0].function == "strlen@plt" for sample in profile.samples) == has_stub
@@ -145,13 +139,37 @@ def test_an_arm_task_under_a_64_bit_kernel(arm):
     def widen(regs):
         return {**dict.fromkeys(range(30), 0), **regs, 15: 0, 30: regs[14], 31: regs[13], 32: regs[15]}
 
-    assert wrong_stacks(arm.read(arm.record("aarch64", renumber=widen))) == []
+    assert wrong_stacks(arm.read(arm.record("aarch64", renumber=widen)).samples) == []
 
 
 def test_a_machine_without_a_name_needs_the_flag(arm):
     profile = arm.read(arm.record(""))
     assert "--arch" in profile.notices and all(len(sample.frames) == 1 for sample in profile.samples)
-    assert wrong_stacks(arm.read(arm.record(""), "--arch", "armv7l")) == []
+    assert wrong_stacks(arm.read(arm.record(""), "--arch", "armv7l").samples) == []
+
+
+def test_the_flag_overrides_the_recordings_machine(arm):
+    assert wrong_stacks(arm.read(arm.record("riscv64"), "--arch", "arm").samples) == []
+    assert "aarch64" in cli.refuse("report", arm.record().write(arm.folder), "--arch", "vax", status=2)
+
+
+@pytest.mark.parametrize("damage", ["noise", "zeros", "ones", "endless opcodes"])
+def test_a_damaged_exidx_costs_only_the_callers_that_it_describes(damage, arm, tmp_path, monkeypatch):
+    whole = arm.read(arm.record())
+    image = bytearray(arm.program.read_bytes())
+    listing = subprocess.run(["readelf", "-lW", arm.program], capture_output=True, text=True, check=True).stdout
+    start, size = (int(number, 16) for number in re.search(r"EXIDX +(\w+) \w+ \w+ (\w+)", listing).groups())
+    noise = random.Random(1)
+    for at in range(start + 4, start + size, 8):
+        struct.pack_into("<I", image, at, {"noise": noise.getrandbits(24) | 0x80 << 24, "zeros": 0, "ones": 2**32 - 1,
+                                           "endless opcodes": 0x81ffb2ff}[damage])
+    (copy := tmp_path / "guest").write_bytes(image)
+    monkeypatch.setattr(arm, "maps", [(*rest, str(copy) if path == str(arm.program) else path)
+                                      for *rest, path in arm.maps])
+    for full, damaged in zip(whole.samples, arm.read(arm.record()).samples, strict=True):
+        n_sound = 1 + next(i for i, frame in enumerate(full.frames) if i > 0 and frame.binary == str(arm.program))
+        assert functions(damaged)[-n_sound:] == functions(full)[-n_sound:]
+        assert functions(damaged) == functions(full) or damage != "ones"
 
 
 def test_a_small_dump_gives_the_start_of_each_stack_and_a_mark(arm):
@@ -181,7 +199,10 @@ def test_the_link_register_gives_the_caller_that_frame_pointers_skip(tmp_path):
         data.sample(7, 7, time, ip=regs[32], chain=chain, regs=[regs[30]])
     plain = [sample for sample in guest.read(data).samples if "on_signal" not in own(sample)]
     assert any(own(sample)[-1] == "leaf" for sample in plain)
-    assert [functions(sample) for sample in plain if not is_right(sample)] == []
+    # The lazy binder has no frame record, so no chain holds its caller while it asks strlen's ifunc.
+    bound = [sample for sample in plain if sample.frames[0].function == "strlen" and "/ld-" in sample.frames[1].binary]
+    assert {(functions(sample)[0], *own(sample)) for sample in bound} == {("_start", "main", "run", "outer")}
+    assert wrong_stacks(sample for sample in plain if sample not in bound) == []
 
 
 @pytest.mark.parametrize("limit, depth, is_cut", [(0, 127, True), (0, 126, False), (0, 200, False), (8, 8, True)])
@@ -204,6 +225,8 @@ def test_code_that_tells_nothing_ends_its_stacks_and_invents_no_caller(tmp_path)
     profile = cli.export(perf.record(tmp_path / "perf.data", perf.DWARF, ["sh", "-c", f"{program}; true"]), tmp_path)
     assert {tuple(functions(s)) for s in profile.samples if s.frames[0].function == "spin"} == {(TRUNCATED, "spin")}
     assert f"{program} has no usable unwind tables" in profile.notices
+    report = cli.ask("report", tmp_path / "perf.data")
+    assert "no-unwind-tables" in [notice["cause"] for notice in report["diagnostics"]]
 
 
 def test_perf_records_an_i386_program_under_this_kernel(tmp_path):
