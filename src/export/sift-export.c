@@ -128,6 +128,7 @@ add_to_result (SiftExportResult *result, const SiftWriting *writing)
   result->n_bytes += sift_output_get_size (writing->output);
   result->n_waits += writing->selection->waits->len - writing->n_omitted_waits;
   result->n_omitted_waits += writing->n_omitted_waits;
+  result->omits_trace |= writing->omits_trace;
 }
 
 static gboolean

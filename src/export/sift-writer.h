@@ -23,6 +23,7 @@ typedef struct
   guint32 n_unreported;
 
   guint32 n_omitted_waits; /* for the writer to set: those that the format cannot hold */
+  gboolean omits_trace;    /* likewise: the recording has one from hardware, which is not copied */
 } SiftWriting;
 
 typedef struct
@@ -60,7 +61,7 @@ const SiftFormatInfo *sift_format_get_info (SiftExportFormat format);
 gboolean sift_writing_advance (SiftWriting *self, guint32 n_done, GError **error);
 
 extern const SiftWriter sift_perfparser_writer;
-extern const SiftWriter sift_perf_data_writer __attribute__ ((weak));
+extern const SiftWriter sift_perf_data_writer;
 extern const SiftWriter sift_folded_writer;
 extern const SiftWriter sift_pprof_writer __attribute__ ((weak));
 extern const SiftWriter sift_svg_writer;

@@ -288,15 +288,6 @@ add_events (SiftIndex *index, const SiftPerfFile *file)
     }
 }
 
-/* Whether the records other than samples have times too. */
-static gboolean
-is_all_timed (const SiftPerfFile *file)
-{
-  const SiftPerfAttr *attr = &sift_perf_file_get_event (file, 0)->attr;
-
-  return sift_perf_attr_has_flag (attr, SIFT_ATTR_SAMPLE_ID_ALL) && attr->sample_type & PERF_SAMPLE_TIME;
-}
-
 static gboolean
 has_monotonic_times (const SiftPerfFile *file)
 {
@@ -335,6 +326,6 @@ sift_perf_index_read (SiftPerfFile *file, gboolean *is_compressed, SiftProgress 
   sift_perf_notices_add (index, file, stream, &scan.oddities);
   sift_perf_binaries_finish (binaries);
   sift_perf_counters_settle (counters, &index->rows);
-  sift_perf_replay (index, changes, is_all_timed (file));
+  sift_perf_replay (index, changes, sift_perf_file_is_all_timed (file));
   return g_steal_pointer (&index);
 }

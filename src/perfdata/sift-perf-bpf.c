@@ -120,6 +120,32 @@ describe_functions (const SiftPerfFile *file, SiftCursor info, SiftCursor arrays
   return g_variant_builder_end (&functions);
 }
 
+static void
+take_program (SiftCursor *feature, SiftCursor *info, SiftCursor *arrays)
+{
+  guint32 info_size = sift_cursor_u32 (feature);
+  guint32 arrays_size = sift_cursor_u32 (feature);
+
+  sift_cursor_u64 (feature); /* which arrays it has */
+  *info = sift_cursor_slice (feature, info_size, 1);
+  *arrays = sift_cursor_slice (feature, arrays_size, 1);
+}
+
+gboolean
+sift_perf_bpf_program_next (SiftPerfBpfProgram *self, SiftCursor *feature)
+{
+  SiftCursor info, arrays;
+
+  self->bytes = *feature;
+  take_program (feature, &info, &arrays);
+  self->bytes.end = feature->at;
+  self->id = peek_u32 (MEMBER (info, id));
+  self->btf_id = peek_u32 (MEMBER (info, btf_id));
+  arrays = from (arrays, peek_u64 (MEMBER (info, jited_ksyms)));
+  self->addresses = sift_cursor_slice (&arrays, peek_u32 (MEMBER (info, nr_jited_ksyms)), sizeof (guint64));
+  return !feature->overrun;
+}
+
 void
 sift_perf_bpf_read_programs (GVariantBuilder *facts, SiftCursor *cursor, const SiftPerfFile *file)
 {
@@ -128,15 +154,11 @@ sift_perf_bpf_read_programs (GVariantBuilder *facts, SiftCursor *cursor, const S
   for (guint32 n_left = sift_cursor_u32 (cursor); n_left > 0 && !cursor->overrun; n_left--)
     {
       GVariantBuilder program = SIFT_FACTS_INIT;
-      guint32 info_size = sift_cursor_u32 (cursor);
-      guint32 arrays_size = sift_cursor_u32 (cursor);
-      SiftCursor info;
+      SiftCursor info, arrays;
 
-      sift_cursor_u64 (cursor); /* which arrays it has */
-      info = sift_cursor_slice (cursor, info_size, 1);
+      take_program (cursor, &info, &arrays);
       sift_facts_add_number (&program, "id", peek_u32 (MEMBER (info, id)));
-      sift_facts_add (&program, "functions",
-                      describe_functions (file, info, sift_cursor_slice (cursor, arrays_size, 1)));
+      sift_facts_add (&program, "functions", describe_functions (file, info, arrays));
       g_variant_builder_add_value (&programs, g_variant_builder_end (&program));
     }
   sift_facts_add (facts, "bpf_programs", g_variant_builder_end (&programs));

@@ -1,8 +1,5 @@
-#include "config.h"
-
 #include "perfdata/sift-perf-fetch.h"
 
-#include <glib/gi18n-lib.h>
 #include <pthread.h>
 
 #include "perfdata/sift-perf-stream.h"
@@ -56,16 +53,6 @@ sift_perf_fetch_free (SiftPerfFetch *self)
   g_free (self);
 }
 
-/* The first pass saw a record there, so the file is no longer what it was. */
-static gboolean
-fail_as_changed (const SiftPerfFetch *self, GError **error)
-{
-  if (*error == NULL && sift_source_check_unchanged (self->file->source, error))
-    g_set_error (error, SIFT_ERROR, SIFT_ERROR_UNREADABLE, _ ("“%s” could not be read a second time"),
-                 sift_source_get_name (self->file->source));
-  return FALSE;
-}
-
 static gboolean
 unpack_batch (SiftPerfFetch *self, Batch *batch, SiftProgress *progress, GError **error)
 {
@@ -77,7 +64,7 @@ unpack_batch (SiftPerfFetch *self, Batch *batch, SiftProgress *progress, GError 
 
       if (!sift_perf_stream_next (self->stream, &record, error) ||
           record.position > self->positions[self->next])
-        return fail_as_changed (self, error);
+        return sift_source_fail_as_changed (self->file->source, error);
       if (record.position == self->positions[self->next])
         {
           g_byte_array_append (batch->unpacked, record.body.at - SIFT_RECORD_HEADER_SIZE,
@@ -131,7 +118,7 @@ hand_out (SiftPerfFetch *self, Batch *batch, SiftPerfFetchFunc func, gpointer us
               self->file->swapped);
         }
       if (!sift_perf_record_take (&record, &bytes))
-        return fail_as_changed (self, error);
+        return sift_source_fail_as_changed (self->file->source, error);
       func (i, &record, user_data);
     }
   return TRUE;

@@ -6,12 +6,8 @@
 
 #include "util/sift-layout.h"
 
-#define PIPE_HEADER_SIZE 16
 #define HEADER_SIZE_WITHOUT_FEATURES 72
-#define HEADER_SIZE 104
-#define SECTION_SIZE 16
 #define SMALLEST_ATTR_SIZE 64
-#define EVENT_UPDATE_NAME 2
 #define MAX_EVENTS G_MAXUINT16
 
 typedef struct
@@ -50,21 +46,26 @@ clear_event (gpointer data)
 {
   SiftPerfEvent *event = data;
 
+  g_bytes_unref (event->attr_bytes);
   g_free (event->name);
   g_array_unref (event->ids);
 }
 
+/* Steps over the attr in @bytes, and then reads @ids, which may be the same cursor. */
 static gboolean
-add_event (SiftPerfFile *self, const SiftPerfAttr *attr, SiftCursor ids)
+add_event (SiftPerfFile *self, SiftCursor *bytes, SiftCursor *ids)
 {
-  SiftPerfEvent event = { .attr = *attr };
+  const guint8 *start = bytes->at;
+  SiftPerfEvent event = { 0 };
 
   if (self->events->len == MAX_EVENTS)
     return FALSE;
+  sift_perf_attr_parse (&event.attr, bytes);
+  event.attr_bytes = g_bytes_new (start, (gsize) (bytes->at - start));
   event.ids = sift_array_new (guint64);
-  while (sift_cursor_remaining (&ids) >= sizeof (guint64))
+  while (sift_cursor_remaining (ids) >= sizeof (guint64))
     {
-      guint64 id = sift_cursor_u64 (&ids);
+      guint64 id = sift_cursor_u64 (ids);
 
       g_array_append_val (event.ids, id);
       if (sift_interner_add (self->ids, &id, sizeof id) == self->event_of_id->len)
@@ -82,18 +83,16 @@ read_attrs (SiftPerfFile *self, Section section, guint64 stride)
   SiftCursor attrs = view_section (self, &attrs_view, section);
   guint64 ids_size = 0;
 
-  if (attrs.overrun || stride < SMALLEST_ATTR_SIZE + SECTION_SIZE)
+  if (attrs.overrun || stride < SMALLEST_ATTR_SIZE + SIFT_SECTION_SIZE)
     return FALSE;
   while (sift_cursor_remaining (&attrs) >= stride)
     {
-      SiftCursor bytes = sift_cursor_slice (&attrs, stride - SECTION_SIZE, 1);
+      SiftCursor bytes = sift_cursor_slice (&attrs, stride - SIFT_SECTION_SIZE, 1);
       SiftCursor ids = view_section (self, &ids_view, read_section (&attrs));
-      SiftPerfAttr attr;
 
       /* Sections that overlap could make a small file hold any number of ids. */
       ids_size += sift_cursor_remaining (&ids);
-      sift_perf_attr_parse (&attr, &bytes);
-      if (ids.overrun || ids_size > sift_source_get_size (self->source) || !add_event (self, &attr, ids))
+      if (ids.overrun || ids_size > sift_source_get_size (self->source) || !add_event (self, &bytes, &ids))
         return FALSE;
     }
   return self->events->len > 0;
@@ -130,7 +129,7 @@ static gboolean
 read_features (SiftPerfFile *self, const guint32 words[SIFT_N_FEATURES / 32])
 {
   g_auto (SiftView) view = { 0 };
-  Section entry = { self->records_end, SECTION_SIZE };
+  Section entry = { self->records_end, SIFT_SECTION_SIZE };
   guint64 room = sift_source_get_size (self->source);
   gboolean is_whole = TRUE;
 
@@ -141,7 +140,7 @@ read_features (SiftPerfFile *self, const guint32 words[SIFT_N_FEATURES / 32])
         Section section = read_section (&table);
         SiftCursor content = view_section (self, &view, section);
 
-        entry.offset += SECTION_SIZE;
+        entry.offset += SIFT_SECTION_SIZE;
         if (table.overrun || content.overrun || section.size > room)
           is_whole = FALSE;
         else
@@ -183,7 +182,8 @@ static gboolean
 read_header (SiftPerfFile *self)
 {
   g_auto (SiftView) view = { 0 };
-  SiftCursor header = view_section (self, &view, (Section){ 0, MIN (HEADER_SIZE, self->records_end) });
+  SiftCursor header =
+      view_section (self, &view, (Section){ 0, MIN (SIFT_FILE_HEADER_SIZE, self->records_end) });
   const guint8 *magic = sift_cursor_consume (&header, 8);
   guint64 size = sift_cursor_u64 (&header);
   Section attrs, data;
@@ -195,10 +195,10 @@ read_header (SiftPerfFile *self)
   self->version = memcmp (magic, "PERFFILE", 8) != 0;
   self->swapped = header.swapped = size > G_MAXUINT32;
   size = self->swapped ? GUINT64_SWAP_LE_BE (size) : size;
-  self->is_pipe = size == PIPE_HEADER_SIZE;
+  self->is_pipe = size == SIFT_PIPE_HEADER_SIZE;
   if (self->is_pipe)
     {
-      self->records_start = PIPE_HEADER_SIZE;
+      self->records_start = SIFT_PIPE_HEADER_SIZE;
       return TRUE;
     }
 
@@ -211,7 +211,7 @@ read_header (SiftPerfFile *self)
 
   self->data_offset = data.offset;
   self->data_size = data.size;
-  locate_records (self, size >= HEADER_SIZE ? header : sift_cursor_make (NULL, 0, FALSE));
+  locate_records (self, size >= SIFT_FILE_HEADER_SIZE ? header : sift_cursor_make (NULL, 0, FALSE));
   return TRUE;
 }
 
@@ -309,16 +309,12 @@ gboolean
 sift_perf_file_offer (SiftPerfFile *self, const SiftPerfRecord *record)
 {
   SiftCursor body = record->body;
-  SiftPerfAttr attr;
   guint64 number;
 
   switch (record->type)
     {
     case SIFT_RECORD_ATTR:
-      if (sift_cursor_remaining (&body) < SMALLEST_ATTR_SIZE)
-        return FALSE;
-      sift_perf_attr_parse (&attr, &body);
-      return add_event (self, &attr, body);
+      return sift_cursor_remaining (&body) >= SMALLEST_ATTR_SIZE && add_event (self, &body, &body);
 
     case SIFT_RECORD_FEATURE:
       /* An empty one closes the features, whatever its number has come to mean since. */
@@ -337,7 +333,7 @@ sift_perf_file_offer (SiftPerfFile *self, const SiftPerfRecord *record)
       return TRUE;
 
     case SIFT_RECORD_EVENT_UPDATE:
-      if (sift_cursor_u64 (&body) == EVENT_UPDATE_NAME)
+      if (sift_cursor_u64 (&body) == SIFT_EVENT_UPDATE_NAME)
         {
           guint32 event = sift_perf_file_find_event (self, sift_cursor_u64 (&body));
 
@@ -354,7 +350,7 @@ sift_perf_file_offer (SiftPerfFile *self, const SiftPerfRecord *record)
 static char *
 dup_simpleperf_name (const SiftPerfFile *self, const SiftPerfAttr *attr)
 {
-  static const char key[] = "event_type_info";
+  static const char key[] = SIFT_SIMPLEPERF_EVENTS_KEY;
   SiftCursor pairs = sift_perf_file_get_feature (self, SIFT_FEATURE_SIMPLEPERF_META);
   const guint8 *found = memmem (pairs.at, sift_cursor_remaining (&pairs), key, sizeof key);
   g_autofree char *numbers =
@@ -427,6 +423,14 @@ sift_perf_file_find_event (const SiftPerfFile *self, guint64 id)
   if (known != SIFT_NONE)
     return g_array_index (self->event_of_id, guint32, known);
   return self->events->len == 1 || (id == 0 && self->events->len > 0) ? 0 : SIFT_NONE;
+}
+
+gboolean
+sift_perf_file_is_all_timed (const SiftPerfFile *self)
+{
+  const SiftPerfAttr *attr = &sift_perf_file_get_event (self, 0)->attr;
+
+  return sift_perf_attr_has_flag (attr, SIFT_ATTR_SAMPLE_ID_ALL) && attr->sample_type & PERF_SAMPLE_TIME;
 }
 
 /* All events keep the id at the same place, so the first one's layout finds it. */

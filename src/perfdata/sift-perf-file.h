@@ -23,6 +23,7 @@ typedef struct
 typedef struct
 {
   SiftPerfAttr attr;
+  GBytes *attr_bytes; /* as recorded */
   char *name;
   GArray *ids; /* guint64 */
 } SiftPerfEvent;
@@ -67,6 +68,9 @@ SiftCursor sift_perf_file_get_feature (const SiftPerfFile *self, guint feature);
 /* These two give SIFT_NONE if there is no such event. */
 guint32 sift_perf_file_find_event (const SiftPerfFile *self, guint64 id);
 guint32 sift_perf_file_find_event_of_record (const SiftPerfFile *self, const SiftPerfRecord *record);
+
+/* Whether the records other than samples have times too. If not, the file's order is that of time. */
+gboolean sift_perf_file_is_all_timed (const SiftPerfFile *self);
 
 static inline const SiftPerfEvent *
 sift_perf_file_get_event (const SiftPerfFile *self, guint32 event)

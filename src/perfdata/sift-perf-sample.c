@@ -84,9 +84,29 @@ parse_branches (SiftPerfSample *self, const SiftPerfFile *file, SiftCursor *body
 
   read_if (body, self->attr->branch_sample_type & PERF_SAMPLE_BRANCH_HW_INDEX);
   self->branches = sift_cursor_slice (body, n_branches, 3 * WORD);
-  if ((self->attr->sample_type & (PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER)) &&
+  if ((self->attr->sample_type & (PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER | PERF_SAMPLE_CGROUP)) &&
       has_branch_counters (file, self->event))
     sift_cursor_consume_array (body, n_branches, WORD);
+}
+
+static SiftCursor
+slice_registers (SiftCursor *body, guint64 mask, guint64 *abi)
+{
+  SiftCursor registers;
+  guint64 n_words = 0;
+
+  *abi = sift_cursor_u64 (body);
+  registers = sift_cursor_slice (body, *abi != 0 ? count_bits (mask) : 0, WORD);
+  /* The counts and lengths of the vector and the predicate registers, and then those. */
+  for (guint i = 0; i < 2 && *abi & SIFT_REGS_ABI_SIMD; i++)
+    {
+      guint64 n_registers = sift_cursor_u64 (body);
+
+      n_words += n_registers * sift_cursor_u64 (body);
+    }
+  sift_cursor_consume_array (body, n_words, WORD);
+  *abi &= ~(guint64) SIFT_REGS_ABI_SIMD;
+  return registers;
 }
 
 static void
@@ -95,21 +115,9 @@ parse_user_state (SiftPerfSample *self, SiftCursor *body)
   guint64 fields = self->attr->sample_type;
   guint64 size;
 
-  self->regs_abi = read_if (body, fields & PERF_SAMPLE_REGS_USER);
-  if (self->regs_abi != 0)
-    self->regs = sift_cursor_slice (body, count_bits (self->attr->sample_regs_user), WORD);
-  if (self->regs_abi & SIFT_REGS_ABI_SIMD)
-    {
-      /* The counts and lengths of the vector and the predicate registers, and then those. */
-      for (guint i = size = 0; i < 2; i++)
-        {
-          guint64 n_registers = sift_cursor_u64 (body);
-
-          size += n_registers * sift_cursor_u64 (body);
-        }
-      sift_cursor_consume_array (body, size, WORD);
-      self->regs_abi &= ~(guint64) SIFT_REGS_ABI_SIMD;
-    }
+  self->regs_abi = 0;
+  if (fields & PERF_SAMPLE_REGS_USER)
+    self->regs = slice_registers (body, self->attr->sample_regs_user, &self->regs_abi);
 
   /* With the count of its real bytes, which is left unread: it is pages away, and the index needs no stack.
    */
@@ -138,7 +146,7 @@ sift_perf_sample_parse (SiftPerfSample *self, const SiftPerfFile *file, const Si
   self->pid = fields & PERF_SAMPLE_TID ? (gint32) sift_cursor_u32 (&body) : -1;
   self->tid = fields & PERF_SAMPLE_TID ? (gint32) sift_cursor_u32 (&body) : -1;
   self->time_ns = read_if (&body, fields & PERF_SAMPLE_TIME);
-  read_if (&body, fields & PERF_SAMPLE_ADDR);
+  self->data_addr = read_if (&body, fields & PERF_SAMPLE_ADDR);
   read_if (&body, fields & PERF_SAMPLE_ID);
   read_if (&body, fields & PERF_SAMPLE_STREAM_ID);
   self->cpu = SIFT_PERF_NO_CPU;
@@ -158,6 +166,7 @@ sift_perf_sample_parse (SiftPerfSample *self, const SiftPerfFile *file, const Si
   if (fields & PERF_SAMPLE_BRANCH_STACK)
     parse_branches (self, file, &body);
   parse_user_state (self, &body);
+  self->rest = body;
   return !body.overrun;
 }
 
@@ -170,4 +179,22 @@ sift_perf_sample_get_stack (const SiftPerfSample *self, gboolean *is_full)
 
   *is_full = n_real_bytes > 0 && n_real_bytes >= sift_cursor_remaining (&dump);
   return sift_cursor_slice (&dump, MIN (n_real_bytes, sift_cursor_remaining (&dump)), 1);
+}
+
+guint64
+sift_perf_sample_get_cgroup (const SiftPerfSample *self)
+{
+  guint64 fields = self->attr->sample_type;
+  SiftCursor rest = self->rest;
+  guint64 abi;
+
+  if (!(fields & PERF_SAMPLE_CGROUP))
+    return 0;
+  read_if (&rest, fields & (PERF_SAMPLE_WEIGHT | PERF_SAMPLE_WEIGHT_STRUCT));
+  read_if (&rest, fields & PERF_SAMPLE_DATA_SRC);
+  read_if (&rest, fields & PERF_SAMPLE_TRANSACTION);
+  if (fields & PERF_SAMPLE_REGS_INTR)
+    slice_registers (&rest, self->attr->sample_regs_intr, &abi);
+  read_if (&rest, fields & PERF_SAMPLE_PHYS_ADDR);
+  return sift_cursor_u64 (&rest);
 }

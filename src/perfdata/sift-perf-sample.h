@@ -16,6 +16,7 @@ typedef struct
   gint32 pid; /* -1 if not recorded */
   gint32 tid;
   guint64 time_ns;
+  guint64 data_addr;
   guint32 cpu;
   guint64 period;
 
@@ -26,6 +27,7 @@ typedef struct
   guint64 regs_abi;
   SiftCursor regs;  /* a u64 for each bit of the attr's sample_regs_user */
   SiftCursor stack; /* for sift_perf_sample_get_stack() */
+  SiftCursor rest;  /* the fields after that */
 } SiftPerfSample;
 
 /* FALSE if the record is of no known event, or shorter than its fields. */
@@ -39,3 +41,6 @@ gboolean sift_perf_sample_next_counter (SiftPerfSample *self, guint64 *id, guint
 /* The real part of the user stack's dump, which starts at the stack pointer. @is_full tells whether the
  * stack goes on beyond it. */
 SiftCursor sift_perf_sample_get_stack (const SiftPerfSample *self, gboolean *is_full);
+
+/* The id of its control group, or 0 if it has none. */
+guint64 sift_perf_sample_get_cgroup (const SiftPerfSample *self);

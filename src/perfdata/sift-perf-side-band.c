@@ -25,6 +25,7 @@ read_trailer (SiftPerfSideBand *self, const SiftPerfAttr *attr, SiftCursor body)
   SiftCursor trailer =
       sift_cursor_slice_end (&body, (guint64) __builtin_popcountll (fields) * sizeof (guint64));
 
+  self->trailer_fields = trailer.overrun ? 0 : fields;
   if (fields & PERF_SAMPLE_TID)
     read_task (self, &trailer);
   if (fields & PERF_SAMPLE_TIME)
@@ -163,6 +164,18 @@ sift_perf_side_band_parse (SiftPerfSideBand *self, const SiftPerfFile *file, con
       self->kind = SIFT_SIDE_BAND_DEFERRED_CHAIN;
       self->cookie = sift_cursor_u64 (&body);
       self->chain = sift_cursor_slice (&body, sift_cursor_u64 (&body), sizeof (guint64));
+      break;
+    case PERF_RECORD_CGROUP:
+      self->kind = SIFT_SIDE_BAND_CGROUP;
+      self->id = sift_cursor_u64 (&body);
+      break;
+    case PERF_RECORD_BPF_EVENT:
+      sift_cursor_u32 (&body);
+      self->id = sift_cursor_u32 (&body);
+      break;
+    case PERF_RECORD_NAMESPACES:
+    case PERF_RECORD_READ:
+      read_task (self, &body);
       break;
     default:
       break;

@@ -18,6 +18,7 @@ typedef enum
   SIFT_SIDE_BAND_THROTTLE,
   SIFT_SIDE_BAND_SWITCH,
   SIFT_SIDE_BAND_DEFERRED_CHAIN,
+  SIFT_SIDE_BAND_CGROUP,
 } SiftSideBandKind;
 
 typedef struct
@@ -33,7 +34,7 @@ typedef struct
   gint32 parent_tid;
   gboolean is_made_up; /* FORK: the child has not got the parent's maps */
   gboolean is_exec;    /* COMM */
-  SiftCursor name;     /* COMM, MAP, KSYMBOL: text that the record lends */
+  SiftCursor name;     /* COMM, MAP, KSYMBOL, CGROUP: text that the record lends */
 
   guint64 start; /* MAP, KSYMBOL */
   guint64 length;
@@ -50,6 +51,9 @@ typedef struct
   gboolean is_preempted;
   guint64 cookie; /* DEFERRED_CHAIN */
   SiftCursor chain;
+  guint64 id; /* of a CGROUP, or of the program that a BPF event is about */
+
+  guint64 trailer_fields; /* the PERF_SAMPLE_ bits of the words that end the record */
 } SiftPerfSideBand;
 
 /* FALSE if the record is shorter than its fields. */

@@ -10,6 +10,7 @@
 #include "util/sift-text.h"
 
 #define MAGIC "\x17\x08\x44tracing"
+#define LAST_VERSION_WITHOUT_TASKS 0.5
 
 struct _SiftPerfField
 {
@@ -137,38 +138,70 @@ add_formats (SiftPerfTracing *self, const char *system, SiftCursor *data, int lo
     {
       SiftCursor text = sift_cursor_slice (data, sift_cursor_u64 (data), 1);
 
-      if (!text.overrun)
+      if (!text.overrun && self != NULL)
         add_format (self, system, text, long_size);
     }
+}
+
+/* Steps over all up to the last format. @self may be NULL. */
+static gboolean
+read_formats (SiftPerfTracing *self, SiftCursor *data)
+{
+  const guint8 *magic = sift_cursor_consume (data, strlen (MAGIC));
+  int long_size;
+
+  if (magic == NULL || memcmp (magic, MAGIC, strlen (MAGIC)) != 0)
+    return FALSE;
+  g_free (take_c_string (data)); /* the version */
+  data->swapped = (sift_cursor_u8 (data) != 0) != (G_BYTE_ORDER == G_BIG_ENDIAN);
+  long_size = sift_cursor_u8 (data);
+  sift_cursor_u32 (data); /* the page size */
+  /* The layouts of the kernel's own ring buffer, which perf does not use. */
+  for (guint i = 0; i < 2; i++)
+    {
+      g_free (take_c_string (data));
+      sift_cursor_consume (data, sift_cursor_u64 (data));
+    }
+
+  add_formats (self, "ftrace", data, long_size);
+  for (guint32 n_left = sift_cursor_u32 (data); n_left > 0 && !data->overrun; n_left--)
+    {
+      g_autofree char *system = take_c_string (data);
+
+      add_formats (self, system, data, long_size);
+    }
+  return !data->overrun;
 }
 
 gboolean
 sift_perf_tracing_add (SiftPerfTracing *self, SiftCursor data)
 {
-  const guint8 *magic = sift_cursor_consume (&data, strlen (MAGIC));
-  int long_size;
+  return read_formats (self, &data);
+}
 
-  if (magic == NULL || memcmp (magic, MAGIC, strlen (MAGIC)) != 0)
-    return FALSE;
-  g_free (take_c_string (&data)); /* the version */
-  data.swapped = (sift_cursor_u8 (&data) != 0) != (G_BYTE_ORDER == G_BIG_ENDIAN);
-  long_size = sift_cursor_u8 (&data);
-  sift_cursor_u32 (&data); /* the page size */
-  /* The layouts of the kernel's own ring buffer, which perf does not use. */
-  for (guint i = 0; i < 2; i++)
-    {
-      g_free (take_c_string (&data));
-      sift_cursor_consume (&data, sift_cursor_u64 (&data));
-    }
+void
+sift_perf_tracing_append_formats (GString *out, SiftCursor data, gboolean for_samples)
+{
+  static const char empty[sizeof (guint64)];
+  const guint8 *start = data.at;
+  const guint8 *strings;
+  gboolean has_pointers;
 
-  add_formats (self, "ftrace", &data, long_size);
-  for (guint32 n_left = sift_cursor_u32 (&data); n_left > 0 && !data.overrun; n_left--)
-    {
-      g_autofree char *system = take_c_string (&data);
+  if (!read_formats (NULL, &data))
+    return;
+  g_string_append_len (out, (const char *) start, data.at - start);
+  has_pointers = memmem (start, (gsize) (data.at - start), "char *", strlen ("char *")) != NULL;
 
-      add_formats (self, system, &data, long_size);
-    }
-  return !data.overrun;
+  sift_cursor_consume (&data, sift_cursor_u32 (&data));
+  g_string_append_len (out, empty, sizeof (guint32));
+  strings = data.at;
+  sift_cursor_consume (&data, sift_cursor_u32 (&data));
+  if (for_samples && has_pointers && !data.overrun)
+    g_string_append_len (out, (const char *) strings, data.at - strings);
+  else
+    g_string_append_len (out, empty, sizeof (guint32));
+  if (g_ascii_strtod ((const char *) start + strlen (MAGIC), NULL) > LAST_VERSION_WITHOUT_TASKS)
+    g_string_append_len (out, empty, sizeof (guint64));
 }
 
 static const Format *

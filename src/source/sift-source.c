@@ -269,6 +269,15 @@ sift_source_check_unchanged (const SiftSource *self, GError **error)
   return TRUE;
 }
 
+gboolean
+sift_source_fail_as_changed (const SiftSource *self, GError **error)
+{
+  if (*error == NULL && sift_source_check_unchanged (self, error))
+    g_set_error (error, SIFT_ERROR, SIFT_ERROR_UNREADABLE, _ ("“%s” could not be read a second time"),
+                 self->name);
+  return FALSE;
+}
+
 const guint8 *
 sift_source_view (const SiftSource *self, SiftView *view, guint64 offset, gsize size, GError **error)
 {
@@ -303,4 +312,23 @@ sift_view_clear (SiftView *view)
   if (view->mapping != NULL)
     munmap (view->mapping, view->size);
   *view = (SiftView){ 0 };
+}
+
+gboolean
+sift_source_read (const SiftSource *self, guint64 offset, guint8 *bytes, gsize size, GError **error)
+{
+  for (gsize done = 0; done < size;)
+    {
+      const Part *part = find_part (self, offset + done);
+      gssize n_read = pread (part->fd, bytes + done, MIN (size - done, part->end - offset - done),
+                             (off_t) (offset + done - part->start));
+
+      if (n_read > 0)
+        done += (gsize) n_read;
+      else if (n_read == 0)
+        return sift_source_fail_as_changed (self, error);
+      else if (errno != EINTR)
+        return fail_to_read (self->name, error);
+    }
+  return TRUE;
 }

@@ -55,6 +55,8 @@ gint64 sift_source_get_created_ns (const SiftSource *self);
 gboolean sift_source_includes (const SiftSource *self, const struct stat *status);
 /* Call this after reading: it fails if what was read cannot be trusted. */
 gboolean sift_source_check_unchanged (const SiftSource *self, GError **error);
+/* For when what the first pass saw is no longer there. Sets *@error unless it is set, and returns FALSE. */
+gboolean sift_source_fail_as_changed (const SiftSource *self, GError **error);
 
 /* Lends @size bytes at @offset, which must lie inside one part, until @view is next used. Views are a few
  * megabytes long, so memory and address space stay flat however large the file is. */
@@ -64,6 +66,8 @@ const guint8 *sift_source_view (const SiftSource *self,
                                 gsize size,
                                 GError **error);
 void sift_view_clear (SiftView *view);
+/* Copies bytes that may span parts. For scattered records this costs less than a view. */
+gboolean sift_source_read (const SiftSource *self, guint64 offset, guint8 *bytes, gsize size, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftSource, sift_source_free)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SiftView, sift_view_clear)
