@@ -1,7 +1,9 @@
 engine_sources += files(
   'sift-debuginfod.c',
   'sift-demangle.c',
+  'sift-dwarf-die.c',
   'sift-dwarf-lines.c',
+  'sift-dwarf-open.c',
   'sift-dwarf-scopes.c',
   'sift-dwarf-spelling.c',
   'sift-dwarf-text.c',

@@ -2,6 +2,8 @@
 
 #include <dwarf.h>
 
+#include "symbols/sift-dwarf-die.h"
+
 /* Broken DWARF can have cycles. */
 #define MAX_STEPS 2048
 #define MAX_WRAPPERS 64
@@ -22,7 +24,7 @@ follow (Dwarf_Die *die, guint name, Dwarf_Die *result)
 {
   Dwarf_Attribute attribute;
 
-  return dwarf_formref_die (dwarf_attr_integrate (die, name, &attribute), result);
+  return sift_dwarf_resolve (sift_dwarf_find_attribute (die, name, &attribute), result);
 }
 
 static gboolean
@@ -56,7 +58,7 @@ names_its_type (Dwarf_Die *alias)
   if (follow (alias, DW_AT_type, &type) == NULL)
     return FALSE;
   type = find_definition (&type);
-  return is_record (dwarf_tag (&type)) && dwarf_diename (&type) == NULL;
+  return is_record (dwarf_tag (&type)) && sift_dwarf_get_name (&type) == NULL;
 }
 
 /* The type of @die without the outermost qualifiers, which are no part of a signature. NULL is void. */
@@ -87,7 +89,7 @@ append_parameter_list (Spelling *self, Dwarf_Die *parent, gsize start)
       if (tag == DW_TAG_GNU_formal_parameter_pack)
         append_parameter_list (self, &die, start);
       if ((tag != DW_TAG_formal_parameter && tag != DW_TAG_unspecified_parameters) ||
-          dwarf_hasattr_integrate (&die, DW_AT_artificial))
+          sift_dwarf_has_attribute (&die, DW_AT_artificial))
         continue;
       if (self->text->len > start)
         g_string_append (self->text, ", ");
@@ -121,7 +123,7 @@ append_method_qualifiers (Spelling *self, Dwarf_Die *function)
   Dwarf_Die die;
 
   if (find_child (function, DW_TAG_formal_parameter, &die) &&
-      dwarf_hasattr_integrate (&die, DW_AT_artificial) && find_plain_type (&die, &die) != NULL &&
+      sift_dwarf_has_attribute (&die, DW_AT_artificial) && find_plain_type (&die, &die) != NULL &&
       follow (&die, DW_AT_type, &die) != NULL && dwarf_tag (&die) == DW_TAG_const_type)
     g_string_append (self->text, " const");
   if (dwarf_hasattr (function, DW_AT_reference))
@@ -221,7 +223,7 @@ find_lambda_body (Dwarf_Die *type, Dwarf_Die *body)
 {
   for (int status = dwarf_child (type, body); status == 0; status = dwarf_siblingof (body, body))
     {
-      const char *name = dwarf_diename (body);
+      const char *name = sift_dwarf_get_name (body);
 
       if (name != NULL && g_str_has_prefix (name, "operator()") && dwarf_hasattr (body, DW_AT_artificial))
         return TRUE;
@@ -234,7 +236,7 @@ static void
 append_unnamed_type (Spelling *self, Dwarf_Die *type)
 {
   Dwarf_Die body;
-  int line;
+  guint line;
 
   if (!find_lambda_body (type, &body))
     {
@@ -243,8 +245,9 @@ append_unnamed_type (Spelling *self, Dwarf_Die *type)
     }
   g_string_append (self->text, "{lambda");
   append_parameters (self, &body);
-  if (dwarf_decl_line (type, &line) == 0 || dwarf_decl_line (&body, &line) == 0)
-    g_string_append_printf (self->text, " at line %d", line);
+  if ((line = sift_dwarf_get_number (type, DW_AT_decl_line)) != 0 ||
+      (line = sift_dwarf_get_number (&body, DW_AT_decl_line)) != 0)
+    g_string_append_printf (self->text, " at line %u", line);
   g_string_append_c (self->text, '}');
 }
 
@@ -262,7 +265,7 @@ append_name (Spelling *self, Dwarf_Die *die)
 {
   Dwarf_Die definition = find_definition (die);
   Dwarf_Die declaration = sift_dwarf_find_declaration (definition);
-  const char *name = dwarf_diename (&definition);
+  const char *name = sift_dwarf_get_name (&definition);
   int tag = dwarf_tag (&declaration);
   gsize start = self->text->len;
   Dwarf_Die parent;
@@ -316,7 +319,7 @@ sift_dwarf_spell_function (SiftDwarfTree *tree, Dwarf_Die *function, gboolean is
 
   append_name (&self, function);
   if (self.n_steps > MAX_STEPS)
-    g_string_assign (self.text, dwarf_diename (function));
+    g_string_assign (self.text, sift_dwarf_get_name (function));
   if (is_cxx)
     respell_integers (self.text);
   return g_string_free (self.text, FALSE);

@@ -3,6 +3,7 @@
 #include <dwarf.h>
 
 #include "symbols/sift-demangle.h"
+#include "symbols/sift-dwarf-die.h"
 #include "symbols/sift-dwarf-lines.h"
 #include "symbols/sift-dwarf-spelling.h"
 
@@ -52,23 +53,6 @@ sift_dwarf_text_free (SiftDwarfText *self)
   g_free (self);
 }
 
-static const char *
-get_string (Dwarf_Die *die, guint name)
-{
-  Dwarf_Attribute attribute;
-
-  return dwarf_formstring (dwarf_attr_integrate (die, name, &attribute));
-}
-
-static guint
-get_number (Dwarf_Die *die, guint name)
-{
-  Dwarf_Attribute attribute;
-  Dwarf_Word number;
-
-  return dwarf_formudata (dwarf_attr_integrate (die, name, &attribute), &number) == 0 ? (guint) number : 0;
-}
-
 /* -ffile-prefix-map can make the unit's @folder relative, such as "./build". A path that begins as it does
  * was mapped too, or libdw has already put the folder before it. */
 static gboolean
@@ -87,7 +71,7 @@ complete_path (SiftDwarfText *self, Dwarf_Die *unit, const char *path)
 
   if (path == NULL || complete != NULL)
     return complete;
-  folder = get_string (unit, DW_AT_comp_dir);
+  folder = sift_dwarf_get_string (unit, DW_AT_comp_dir);
   complete = sift_names_keep (self->names, folder != NULL && is_relative_to (path, folder)
                                                ? g_build_filename (folder, path, NULL)
                                                : g_strdup (path));
@@ -105,7 +89,7 @@ get_file (SiftDwarfText *self, Dwarf_Die *die, guint name)
   Dwarf_Word number;
   Dwarf_Die unit;
 
-  if (dwarf_formudata (dwarf_attr_integrate (die, name, &attribute), &number) != 0 ||
+  if (dwarf_formudata (sift_dwarf_find_attribute (die, name, &attribute), &number) != 0 ||
       dwarf_cu_die (attribute.cu, &unit, &version, NULL, NULL, NULL, NULL, NULL) == NULL ||
       (number == 0 && version < 5) || dwarf_getsrcfiles (&unit, &files, NULL) != 0)
     return NULL;
@@ -142,21 +126,21 @@ is_cxx (int language)
 static const char *
 get_mangled_name (Dwarf_Die *function)
 {
-  const char *name = get_string (function, DW_AT_linkage_name);
+  const char *name = sift_dwarf_get_string (function, DW_AT_linkage_name);
 
   if (name == NULL)
-    name = get_string (function, DW_AT_MIPS_linkage_name);
+    name = sift_dwarf_get_string (function, DW_AT_MIPS_linkage_name);
   if (name == NULL || (name[0] == '_' && g_ascii_isupper (name[1])))
     return name;
   /* In C it is only an assembler name, like "__GI_memcpy". */
-  return dwarf_diename (function) == NULL ? name : NULL;
+  return sift_dwarf_get_name (function) == NULL ? name : NULL;
 }
 
 static void
 name_function (SiftDwarfText *self, Dwarf_Die *scope, Function *function)
 {
   const char *mangled = get_mangled_name (scope);
-  const char *bare = dwarf_diename (scope);
+  const char *bare = sift_dwarf_get_name (scope);
   int language;
 
   if (mangled != NULL)
@@ -179,7 +163,7 @@ sift_dwarf_text_get_function (SiftDwarfText *self, Dwarf_Die *scope, SiftPlace *
   Dwarf_Die origin;
 
   /* Several origins can share a declaration and differ in name, as the variants of a constructor do. */
-  if (dwarf_formref_die (dwarf_attr (scope, DW_AT_abstract_origin, &attribute), &origin) == NULL)
+  if (sift_dwarf_resolve (dwarf_attr (scope, DW_AT_abstract_origin, &attribute), &origin) == NULL)
     origin = *scope;
   function = g_hash_table_lookup (self->functions, origin.addr);
   if (function == NULL)
@@ -194,7 +178,7 @@ sift_dwarf_text_get_function (SiftDwarfText *self, Dwarf_Die *scope, SiftPlace *
                          ? sift_dwarf_tree_find_copy (self->tree, scope)
                          : 0;
   place->declared_in = get_file (self, scope, DW_AT_decl_file);
-  place->declared_at = get_number (scope, DW_AT_decl_line);
+  place->declared_at = sift_dwarf_get_number (scope, DW_AT_decl_line);
 }
 
 static void
@@ -239,5 +223,5 @@ void
 sift_dwarf_text_get_call_site (SiftDwarfText *self, Dwarf_Die *inlined, SiftPlace *place)
 {
   place->file = get_file (self, inlined, DW_AT_call_file);
-  place->line = get_number (inlined, DW_AT_call_line);
+  place->line = sift_dwarf_get_number (inlined, DW_AT_call_line);
 }

@@ -2,7 +2,8 @@
 
 #include <dwarf.h>
 
-#define MAX_REFERENCES 16
+#include "symbols/sift-dwarf-die.h"
+
 #define MAX_NESTING 256
 
 struct _SiftDwarfTree
@@ -28,19 +29,6 @@ sift_dwarf_tree_free (SiftDwarfTree *self)
   g_hash_table_unref (self->children);
   g_hash_table_unref (self->copies);
   g_free (self);
-}
-
-Dwarf_Die
-sift_dwarf_find_declaration (Dwarf_Die die)
-{
-  Dwarf_Attribute attribute;
-  Dwarf_Die next;
-
-  for (guint i = 0; i < MAX_REFERENCES; i++, die = next)
-    if (dwarf_formref_die (dwarf_attr (&die, DW_AT_abstract_origin, &attribute), &next) == NULL &&
-        dwarf_formref_die (dwarf_attr (&die, DW_AT_specification, &attribute), &next) == NULL)
-      break;
-  return die;
 }
 
 static GArray *

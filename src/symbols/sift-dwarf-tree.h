@@ -11,9 +11,6 @@ typedef struct _SiftDwarfTree SiftDwarfTree;
 SiftDwarfTree *sift_dwarf_tree_new (void);
 void sift_dwarf_tree_free (SiftDwarfTree *self);
 
-/* The DIE that stands where the source declares @die's function or type. */
-Dwarf_Die sift_dwarf_find_declaration (Dwarf_Die die);
-
 /* FALSE if only its unit holds @die. */
 gboolean sift_dwarf_tree_find_parent (SiftDwarfTree *self, Dwarf_Die *die, Dwarf_Die *parent);
 /* FALSE if @die's unit lists only functions and variables, without their types, as with -g1. */

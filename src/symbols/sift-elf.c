@@ -128,6 +128,7 @@ sift_elf_free (SiftElf *self)
 {
   elf_end (self->elf);
   g_array_unref (self->segments);
+  g_slist_free_full (self->inflated, g_free);
   g_free (self->image);
   g_free (self->path);
   g_free (self->recorded_path);

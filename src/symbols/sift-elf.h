@@ -21,6 +21,7 @@ typedef struct
   SiftBuildId build_id;
   GArray *segments; /* GElf_Phdr: the loaded ones */
   char *image;
+  GSList *inflated; /* the contents of sections that libelf could not inflate */
 } SiftElf;
 
 /* NULL unless @path is a regular file that holds ELF, which may be compressed. Nothing else is opened. */

@@ -2,9 +2,9 @@
 
 #include "symbols/sift-object.h"
 
-#include <fcntl.h>
 #include <glib/gi18n-lib.h>
 
+#include "symbols/sift-dwarf-open.h"
 #include "symbols/sift-dwarf-scopes.h"
 #include "symbols/sift-find-debug.h"
 #include "symbols/sift-vdso.h"
@@ -55,7 +55,7 @@ sift_object_get_binary (const SiftObject *self)
 }
 
 /* The file that holds the debug information if there is any: a separate one, or the binary. */
-static const SiftElf *
+static SiftElf *
 get_debug_file (SiftObject *self)
 {
   if (!self->has_sought_debug_file && !sift_elf_has_dwarf (self->binary))
@@ -64,29 +64,12 @@ get_debug_file (SiftObject *self)
   return self->debug_file != NULL ? self->debug_file : self->binary;
 }
 
-/* libdw looks for split units beside the file only if it has opened that itself. */
-static Dwarf *
-open_dwarf (const SiftElf *elf)
-{
-  gboolean may_be_split = elf->path != NULL && sift_elf_find_section (elf, ".debug_addr", NULL) != NULL;
-  int fd = may_be_split ? open (elf->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
-  Dwarf *dwarf = NULL;
-  struct stat now;
-
-  if (fd >= 0 && fstat (fd, &now) == 0 && now.st_dev == elf->status.st_dev &&
-      now.st_ino == elf->status.st_ino && (dwarf = dwarf_begin (fd, DWARF_C_READ)) != NULL)
-    elf_cntl (dwarf_getelf (dwarf), ELF_C_FDDONE);
-  if (fd >= 0)
-    close (fd);
-  return dwarf != NULL ? dwarf : dwarf_begin_elf (elf->elf, DWARF_C_READ, NULL);
-}
-
 /* This inflates every compressed section, so it is put off as long as possible. */
 static Dwarf *
 get_dwarf (SiftObject *self)
 {
   if (!self->has_opened_dwarf)
-    self->dwarf = open_dwarf (get_debug_file (self));
+    self->dwarf = sift_dwarf_open (get_debug_file (self));
   self->has_opened_dwarf = TRUE;
   return self->dwarf;
 }
@@ -125,7 +108,7 @@ add_supplement (SiftObject *self)
   if (name == NULL)
     return TRUE;
   if ((self->supplement = sift_find_supplement (self->locator, self->binary, elf, self->finding)) != NULL &&
-      (self->supplement_dwarf = dwarf_begin_elf (self->supplement->elf, DWARF_C_READ, NULL)) != NULL)
+      (self->supplement_dwarf = sift_dwarf_open (self->supplement)) != NULL)
     {
       dwarf_setalt (self->dwarf, self->supplement_dwarf);
       return TRUE;
@@ -147,8 +130,8 @@ find_places (SiftObject *self, SiftNames *names)
   if (get_dwarf (self) == NULL)
     sift_finding_add_doubt (
         self->finding, sift_diagnostic_new (SIFT_CAUSE_DEBUG_INFO_MISSING, get_subject (self),
-                                            _ ("%s has no lines or inlined functions, since elfutils cannot "
-                                               "read its DWARF; try “objcopy --decompress-debug-sections”"),
+                                            _ ("%s has no lines or inlined functions, since its DWARF is "
+                                               "damaged or in an unknown form; build or install it again"),
                                             get_subject (self)));
   else if (add_supplement (self) && !sift_dwarf_find_places (self->dwarf, self->binary, names))
     sift_finding_add_doubt (self->finding,

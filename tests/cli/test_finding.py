@@ -168,7 +168,7 @@ def test_minidebuginfo_names_functions(program, tmp_path):
     assert look(recording)[:2] == (NAMELESS, ["no-symbols"])
 
 
-@pytest.mark.parametrize("flags", ["", "--relative"])
+@pytest.mark.parametrize("flags", ["", "--relative", "--dwarf-5"])
 def test_the_shared_file_of_dwz_is_found_and_checked(flags, program, other, tmp_path):
     need("dwz")
     recording = plain.record(program, tmp_path)
@@ -183,6 +183,22 @@ def test_the_shared_file_of_dwz_is_found_and_checked(flags, program, other, tmp_
     result = look(recording)
     assert result[:2] == (REAL, ["debug-info-missing"]) and "common.debug" in result.messages
     assert look(recording, "--debugPaths", tmp_path / "debug")[:2] == (WHOLE, [])
+
+
+@pytest.mark.parametrize("method", ["zlib", "zstd"])
+@pytest.mark.parametrize("field, value", [(0, 99), (8, 1), (8, 2**32 - 1), (12, 2**31), (24, 0)],
+                         ids=["method", "small size", "large size", "absurd size", "content"])
+def test_a_section_that_cannot_be_inflated_is_missed_aloud(method, field, value, program, tmp_path):
+    if method not in sh("objcopy --help", tmp_path):
+        pytest.skip(f"this objcopy lacks {method}")
+    recording = plain.record(program, tmp_path)
+    sh(f"objcopy --compress-debug-sections={method} plain", program.parent)
+    assert look(recording)[:2] == (WHOLE, [])
+    start = int(sh("readelf -SW plain", program.parent).split(".debug_abbrev")[1].split()[2], 16)
+    with open(program, "r+b") as file:
+        file.seek(start + field)
+        file.write(value.to_bytes(4, "little"))
+    assert look(recording)[:2] == (REAL, ["debug-info-missing"])
 
 
 @pytest.mark.parametrize("version", [4, 5])

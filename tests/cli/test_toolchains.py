@@ -84,6 +84,19 @@ def test_clangs_split_dwarf(version, tmp_path):
     check_chain(tmp_path / "program")
 
 
+@pytest.mark.parametrize("command, packing", [
+    ("gcc", "program"), ("clang", "program"), ("gcc -gsplit-dwarf", "program"),
+    ("gcc", "--only-keep-debug program program.debug")])
+def test_sections_that_are_compressed_with_zstd(command, packing, tmp_path):
+    program = build(tmp_path, command, "leaf.c", "chain.c")
+    if subprocess.run(["objcopy", "--compress-debug-sections=zstd", *packing.split()], cwd=tmp_path).returncode != 0:
+        pytest.skip("this objcopy lacks zstd")
+    assert b"\x28\xb5\x2f\xfd" in (tmp_path / packing.split()[-1]).read_bytes()
+    if packing != "program":
+        run(tmp_path, "strip", program)
+    check_chain(program)
+
+
 def test_a_relative_build_folder_is_part_of_every_path(tmp_path):
     shutil.copytree(SOURCES, tmp_path / "src")
     run(tmp_path, "gcc", "-O2", "-g", f"-ffile-prefix-map={tmp_path}=./top", "src/leaf.c", "src/chain.c", "-oprogram")
@@ -133,11 +146,11 @@ def test_a_cxx_function_without_any_mangled_name_has_its_scopes_and_parameters(f
     assert not check_cxx_names(build(tmp_path, f"g++ -DONLY_INLINED {flags}", "names.cpp"), name_without_symbol)
 
 
-@pytest.mark.parametrize("flags", [[], ["-m", "common.debug", "twin"]], ids=["alone", "with a common file"])
+@pytest.mark.parametrize("flags", ["", "-m common.debug twin", "--dwarf-5 -m common.debug twin"])
 def test_names_survive_dwz(flags, tmp_path):
     program = build(tmp_path, "g++ -DONLY_INLINED", "names.cpp")
     shutil.copy(program, tmp_path / "twin")
-    run(tmp_path, "dwz", *flags, program)
+    run(tmp_path, "dwz", *flags.split(), program)
     check_cxx_names(program, name_without_symbol)
 
 

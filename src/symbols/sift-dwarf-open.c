@@ -1,0 +1,96 @@
+#include "symbols/sift-dwarf-open.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+#include <zstd.h>
+
+/* ELFCOMPRESS_ZSTD, which older headers lack. */
+#define COMPRESSED_WITH_ZSTD 2
+
+/* The sections that names, lines and unwinding need. */
+static const char *const needed[] = { ".debug_info",     ".debug_types",       ".debug_abbrev", ".debug_str",
+                                      ".debug_line_str", ".debug_str_offsets", ".debug_line",   ".debug_addr",
+                                      ".debug_ranges",   ".debug_rnglists",    ".debug_frame" };
+
+/* Makes @section look to libdw as if it had never been compressed. The file's mapping is private. */
+static gboolean
+inflate_zstd (SiftElf *elf, Elf_Scn *section, GElf_Shdr *header, gsize size)
+{
+  gsize start = gelf_fsize (elf->elf, ELF_T_CHDR, 1, EV_CURRENT);
+  Elf_Data *views[] = { elf_rawdata (section, NULL), elf_getdata (section, NULL) };
+  g_autofree char *bytes = g_try_malloc (size);
+
+  if (bytes == NULL || views[0] == NULL || views[1] == NULL || views[0]->d_size < start ||
+      ZSTD_decompress (bytes, size, (const char *) views[0]->d_buf + start, views[0]->d_size - start) != size)
+    return FALSE;
+  header->sh_flags &= ~(GElf_Xword) SHF_COMPRESSED;
+  if (!gelf_update_shdr (section, header))
+    return FALSE;
+  for (gsize i = 0; i < G_N_ELEMENTS (views); i++)
+    *views[i] = (Elf_Data){
+      .d_buf = bytes, .d_type = ELF_T_BYTE, .d_version = EV_CURRENT, .d_size = size, .d_align = 1
+    };
+  elf->inflated = g_slist_prepend (elf->inflated, g_steal_pointer (&bytes));
+  return TRUE;
+}
+
+/* libelf knows zstd only from 0.189 on, and only if it was built with it. */
+static void
+inflate_what_libelf_cannot (SiftElf *elf)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (needed); i++)
+    {
+      GElf_Shdr header;
+      GElf_Chdr packing;
+      Elf_Scn *section = sift_elf_find_section (elf, needed[i], &header);
+
+      if (section != NULL && gelf_getchdr (section, &packing) != NULL &&
+          packing.ch_type == COMPRESSED_WITH_ZSTD && elf_compress (section, 0, 0) < 0)
+        inflate_zstd (elf, section, &header, packing.ch_size);
+    }
+}
+
+/* libdw looks for split units beside the file only if it has opened that itself. */
+static Dwarf *
+open_by_path (const SiftElf *elf)
+{
+  int fd = open (elf->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  Dwarf *dwarf = NULL;
+  struct stat now;
+
+  if (fd < 0)
+    return NULL;
+  if (fstat (fd, &now) == 0 && now.st_dev == elf->status.st_dev && now.st_ino == elf->status.st_ino &&
+      (dwarf = dwarf_begin (fd, DWARF_C_READ)) != NULL)
+    elf_cntl (dwarf_getelf (dwarf), ELF_C_FDDONE);
+  close (fd);
+  return dwarf;
+}
+
+/* libdw passes over a section that it cannot inflate, without a word. */
+static gboolean
+is_whole (Dwarf *dwarf)
+{
+  SiftElf file = { .elf = dwarf_getelf (dwarf) };
+  GElf_Shdr header;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (needed); i++)
+    if (sift_elf_find_section (&file, needed[i], &header) != NULL && header.sh_flags & SHF_COMPRESSED)
+      return FALSE;
+  return TRUE;
+}
+
+Dwarf *
+sift_dwarf_open (SiftElf *elf)
+{
+  Dwarf *dwarf = NULL;
+
+  inflate_what_libelf_cannot (elf);
+  if (elf->path != NULL && elf->inflated == NULL && sift_elf_find_section (elf, ".debug_addr", NULL) != NULL)
+    dwarf = open_by_path (elf);
+  if (dwarf == NULL)
+    dwarf = dwarf_begin_elf (elf->elf, DWARF_C_READ, NULL);
+  if (dwarf != NULL && !is_whole (dwarf))
+    g_clear_pointer (&dwarf, dwarf_end);
+  return dwarf;
+}
