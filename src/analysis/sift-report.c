@@ -268,7 +268,7 @@ number_contexts (const Tally *tally)
 static void
 add_inclusive_costs (Tally *tally)
 {
-  gsize n_sites = tally->stacks != NULL ? sift_interner_get_count (tally->stacks->sites) : 0;
+  gsize n_sites = (tally->scopes & FRAME_SCOPE) != 0 ? sift_interner_get_count (tally->stacks->sites) : 0;
   g_autofree Shortcut *shortcuts = g_new0 (Shortcut, n_sites + 1);
   g_autofree guint64 *contexts = number_contexts (tally);
   g_autofree guint32 *order = sift_new_indices (tally->bundles->len);

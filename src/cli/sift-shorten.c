@@ -59,15 +59,16 @@ cut_middle (const char *name, guint width)
 char *
 sift_shorten_name (const char *name, guint width)
 {
-  const char *suffix = g_strrstr (name, ".so.");
+  const char *suffix = g_str_has_suffix (name, ".so") ? strrchr (name, '.') : g_strrstr (name, ".so.");
   g_autofree char *stem = NULL;
+  guint stem_width;
 
   if (suffix == NULL || *name == '/' || sift_terminal_measure (name) <= width)
     return cut_middle (name, width);
-  stem = g_strdup_printf ("%.*s.so" ELLIPSIS, (int) (suffix - name), name);
-  if (sift_terminal_measure (stem) > width)
-    g_strlcpy (stem + (suffix - name), ELLIPSIS, sizeof ELLIPSIS);
-  return cut_middle (stem, width);
+  stem = g_strndup (name, (gsize) (suffix - name));
+  if ((stem_width = sift_terminal_measure (stem)) >= width)
+    return cut_middle (stem, width);
+  return g_strconcat (stem, stem_width + strlen (".so") < width ? ".so" : "", ELLIPSIS, NULL);
 }
 
 /* The signs of "operator<<" and "->" are no brackets. */

@@ -1,4 +1,4 @@
-/* Fits printable names into @width cells, at least 1, with "…" wherever something is left out. */
+/* Fits printable names into @width cells, at least 1, with "…" where something is left out. */
 
 #pragma once
 

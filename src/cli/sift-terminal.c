@@ -35,7 +35,7 @@ sift_terminal_append (const SiftTerminal *self, GString *out, SiftStyle style, c
     [SIFT_STYLE_STRONG] = "1",
     [SIFT_STYLE_FAINT] = "2",
     [SIFT_STYLE_HOT] = "31",
-    [SIFT_STYLE_WARM] = "33",
+    [SIFT_STYLE_WARM] = "32",
   };
 
   if (self->has_colour && style != SIFT_STYLE_PLAIN)

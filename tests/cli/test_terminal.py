@@ -134,9 +134,18 @@ def test_a_function_keeps_its_telling_part(name, room, shown, tmp_path):
     assert text.splitlines()[-1].split("  ")[-1] == shown
 
 
-def test_a_library_loses_its_version_first(recording):
-    text = on_terminal(len("100.0 %  libQt5Web…ets…"), *recording, "-s", "dso", "--dsos", LIBRARY, NO_COLOR="1")
-    assert text.splitlines()[-1] == "100.0 %  libQt5Web…ets…"
+@pytest.mark.parametrize("name, shown", [
+    ("libstdc++.so.6.0.30", "libstdc++…"), ("libssl.so.1.1.1", "libssl.so…"),
+    ("libQt5WebEngineCore.so", "libQt5We…ore"), ("kworker-u4-1234567", "kwo…-1234567"),
+    ("/a/long/way/to/libx.so", "…/to/libx.so"),
+])
+def test_other_names_keep_their_telling_parts(name, shown, tmp_path):
+    data = perfdata.Builder()
+    for number, path in enumerate([os.path.join("/opt", name), "/libx.so"], 1):
+        data.map(7, number * 0x1000, 0x1000, path)
+        data.sample(7, 7, number, number * 0x1000, period=3 - number)
+    text = on_terminal(len("66.7 %  ") + 12, data.write(tmp_path), "-s", "dso", NO_COLOR="1")
+    assert text.splitlines()[-2] == f"66.7 %  {shown}"
 
 
 def build_namesakes(folder, event):
