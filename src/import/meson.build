@@ -1,6 +1,7 @@
 engine_sources += files(
   'sift-frame-names.c',
   'sift-import.c',
+  'sift-kernel-callers.c',
   'sift-kernel-names.c',
   'sift-objects.c',
   'sift-perf-binaries.c',

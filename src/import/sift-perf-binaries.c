@@ -2,6 +2,8 @@
 
 #include "util/sift-sort.h"
 
+#define SMALLEST_PAGE 4096
+
 /* What tells one binary from another. */
 typedef struct
 {
@@ -19,7 +21,9 @@ struct _SiftPerfBinaries
   SiftIndex *index;
   SiftInterner *identities; /* numbered like the index's binaries */
   GArray *last_mapped_ns;   /* likewise */
+  GArray *early_ksymbols;   /* guint64: the starts of those that are older than the recording */
   gboolean has_high_addresses;
+  gboolean has_kernel;
 };
 
 SiftPerfBinaries *
@@ -30,6 +34,7 @@ sift_perf_binaries_new (SiftIndex *index)
   self->index = index;
   self->identities = sift_interner_new ();
   self->last_mapped_ns = sift_array_new (guint64);
+  self->early_ksymbols = sift_array_new (guint64);
   sift_interner_add (self->identities, &(Identity){ .kind = SIFT_BINARY_UNKNOWN }, sizeof (Identity));
   return self;
 }
@@ -39,6 +44,7 @@ sift_perf_binaries_free (SiftPerfBinaries *self)
 {
   sift_interner_free (self->identities);
   g_array_unref (self->last_mapped_ns);
+  g_array_unref (self->early_ksymbols);
   g_free (self);
 }
 
@@ -91,12 +97,29 @@ describe_kernel_map (SiftPerfBinaries *self, SiftMap *map, const char *name, con
       kernel->reference_name =
           sift_interner_add_text (self->index->strings, name + strlen (SIFT_KERNEL_NAME), -1);
       kernel->reference_addr = record->file_offset;
+      self->has_kernel = TRUE;
       /* That is what perf writes when the kernel hides its addresses. */
       if (record->start == 0 && record->length == 0)
         map->end = G_MAXUINT64;
     }
   else if (*name == '/' || *name == '[')
     map->binary = add_binary (self, SIFT_BINARY_MODULE, name, record);
+}
+
+/* perf does not know the size of a BPF trampoline that is older than the recording, and gives it a whole
+ * page, although other programs may follow in that. */
+static void
+describe_ksymbol (SiftPerfBinaries *self, SiftMap *map, const char *name, const SiftPerfSideBand *record)
+{
+  if (!record->is_executable)
+    return;
+  map->binary = add_binary (self, SIFT_BINARY_KSYMBOL, name, NULL);
+  if (record->time_ns != 0)
+    return;
+  for (guint i = 0; record->length % SMALLEST_PAGE == 0 && i < self->early_ksymbols->len; i++)
+    if (g_array_index (self->early_ksymbols, guint64, i) > map->start)
+      map->end = MIN (map->end, g_array_index (self->early_ksymbols, guint64, i));
+  sift_array_add (self->early_ksymbols, &map->start);
 }
 
 static gboolean
@@ -155,7 +178,7 @@ sift_perf_binaries_make_map (SiftPerfBinaries *self, const SiftPerfSideBand *rec
   self->has_high_addresses |= record->start > G_MAXUINT32;
 
   if (record->kind == SIFT_SIDE_BAND_KSYMBOL)
-    map.binary = record->is_executable ? add_binary (self, SIFT_BINARY_KSYMBOL, name, NULL) : 0;
+    describe_ksymbol (self, &map, name, record);
   else if (record->cpumode == PERF_RECORD_MISC_KERNEL)
     describe_kernel_map (self, &map, name, record);
   else
@@ -170,6 +193,16 @@ sift_perf_binaries_make_map (SiftPerfBinaries *self, const SiftPerfSideBand *rec
   last_mapped_ns = sift_array_at (self->last_mapped_ns, guint64, map.binary);
   *last_mapped_ns = MAX (*last_mapped_ns, record->time_ns);
   return map;
+}
+
+gboolean
+sift_perf_binaries_make_hidden_kernel (SiftPerfBinaries *self, guint64 start, SiftMap *map)
+{
+  if (self->has_kernel)
+    return FALSE;
+  *map = (SiftMap){ start, G_MAXUINT64, start, add_binary (self, SIFT_BINARY_KERNEL, SIFT_KERNEL_NAME, NULL),
+                    TRUE };
+  return TRUE;
 }
 
 void

@@ -13,6 +13,9 @@ void sift_perf_binaries_free (SiftPerfBinaries *self);
 /* The map that a MAP or KSYMBOL record describes. Its binary is added if it is new. */
 SiftMap sift_perf_binaries_make_map (SiftPerfBinaries *self, const SiftPerfSideBand *record);
 
+/* FALSE if the kernel has a map. Otherwise @map becomes one that covers every address from @start on. */
+gboolean sift_perf_binaries_make_hidden_kernel (SiftPerfBinaries *self, guint64 start, SiftMap *map);
+
 /* Call after the last map: finds the files that were replaced. */
 void sift_perf_binaries_finish (SiftPerfBinaries *self);
 

@@ -31,6 +31,7 @@ typedef struct
   guint64 last_round_ns;
   guint64 released_ns;
 
+  guint64 kernel_addr; /* the highest that an event for the kernel sampled there, or 0 */
   SiftPerfOddities oddities;
 } Scan;
 
@@ -121,6 +122,9 @@ scan_sample (Scan *scan, const SiftPerfRecord *record, GError **error)
     }
 
   scan->index->lacks_times |= !(sample.attr->sample_type & PERF_SAMPLE_TIME);
+  if (sample.cpumode == PERF_RECORD_MISC_KERNEL &&
+      !sift_perf_attr_has_flag (sample.attr, SIFT_ATTR_EXCLUDE_KERNEL))
+    scan->kernel_addr = MAX (scan->kernel_addr, sample.ip);
   if (sample.time_ns == 0 || sample.time_ns == G_MAXUINT64)
     sample.time_ns = scan->highest_ns;
   change = (SiftChange){ sample.time_ns, record->position, { sample.pid, sample.tid } };
@@ -288,6 +292,17 @@ add_events (SiftIndex *index, const SiftPerfFile *file)
     }
 }
 
+/* perf writes no map for a kernel that hides its addresses. A 64-bit one has the upper half to itself. */
+static void
+map_hidden_kernel (Scan *scan)
+{
+  SiftChange change = { .kind = SIFT_CHANGE_KERNEL_MAP };
+
+  if (scan->kernel_addr != 0 && sift_perf_binaries_make_hidden_kernel (
+                                    scan->binaries, scan->kernel_addr & (guint64) 1 << 63, &change.map))
+    g_array_prepend_val (scan->changes, change);
+}
+
 static gboolean
 has_monotonic_times (const SiftPerfFile *file)
 {
@@ -324,6 +339,7 @@ sift_perf_index_read (SiftPerfFile *file, gboolean *is_compressed, SiftProgress 
   add_events (index, file);
   index->has_monotonic_times = has_monotonic_times (file);
   sift_perf_notices_add (index, file, stream, &scan.oddities);
+  map_hidden_kernel (&scan);
   sift_perf_binaries_finish (binaries);
   sift_perf_counters_settle (counters, &index->rows);
   sift_perf_replay (index, changes, sift_perf_file_is_all_timed (file));

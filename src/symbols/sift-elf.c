@@ -9,6 +9,7 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <zstd.h>
 
 #include "symbols/sift-proc.h"
 
@@ -73,6 +74,44 @@ read_file (SiftElf *self, int fd)
   return read_headers (self);
 }
 
+static gboolean
+copy_unpacked (int from, int to)
+{
+  g_autofree char *packed = g_malloc (ZSTD_DStreamInSize ());
+  g_autofree char *plain = g_malloc (ZSTD_DStreamOutSize ());
+  ZSTD_DCtx *decoder = ZSTD_createDCtx ();
+  gboolean is_sound = decoder != NULL;
+  size_t n_wanted = 1;
+  gssize size;
+
+  while (is_sound && (size = read (from, packed, ZSTD_DStreamInSize ())) > 0)
+    for (ZSTD_inBuffer in = { packed, (gsize) size }; is_sound && in.pos < in.size;)
+      {
+        ZSTD_outBuffer out = { plain, ZSTD_DStreamOutSize () };
+
+        is_sound = !ZSTD_isError (n_wanted = ZSTD_decompressStream (decoder, &out, &in)) &&
+                   write (to, plain, out.pos) == (gssize) out.pos;
+      }
+  ZSTD_freeDCtx (decoder);
+  return is_sound && n_wanted == 0;
+}
+
+/* Takes @fd. Kernel modules often come packed with zstd, which not every libdw can read. */
+static int
+unpack_zstd (int fd)
+{
+  guint32 magic = 0;
+  gboolean is_whole;
+  int plain;
+
+  if (pread (fd, &magic, sizeof magic, 0) < 0 || GUINT32_FROM_LE (magic) != ZSTD_MAGICNUMBER ||
+      (plain = memfd_create ("unpacked", MFD_CLOEXEC)) < 0)
+    return fd;
+  is_whole = copy_unpacked (fd, plain);
+  close (is_whole ? fd : plain);
+  return is_whole ? plain : fd;
+}
+
 SiftElf *
 sift_elf_open (const char *path)
 {
@@ -87,7 +126,7 @@ sift_elf_open (const char *path)
   self->path = g_strdup (path);
   if (ioctl (fd, FS_IOC_GETVERSION, generation) == 0)
     self->generation = generation[0];
-  return read_file (self, fd) ? g_steal_pointer (&self) : NULL;
+  return read_file (self, unpack_zstd (fd)) ? g_steal_pointer (&self) : NULL;
 }
 
 SiftElf *

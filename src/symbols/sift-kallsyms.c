@@ -1,152 +1,166 @@
-#include "config.h"
+/* The list has no sizes, so a function reaches to the next symbol. Where a stretch of code ends, that one may
+ * be far away, with code in between that the list does not know. */
 
 #include "symbols/sift-kallsyms.h"
 
-#include <glib/gi18n-lib.h>
+#include "util/sift-sort.h"
 
-#include "util/sift-cursor.h"
-#include "util/sift-text.h"
+#define LONGEST_FUNCTION 0x40000
 
-/* The list has no sizes. This bounds the last symbol of the kernel and of each module. */
-#define LONGEST_FUNCTION 0x10000
-
-struct _SiftKallsyms
+/* The kernel proper, or a module. */
+typedef struct
 {
-  char *text;
-  GHashTable *tables; /* module name, or "" for the kernel proper → SiftSymbolTable */
-  guint64 shift;      /* from a recorded address to the list's: the kernel moves at each boot */
-};
+  SiftSymbolTable *functions;
+  guint64 first_addr; /* of those; 0 if there are none */
+} Part;
+
+typedef struct
+{
+  guint64 addr;
+  const char *name;
+  Part *part;
+  gboolean is_code;
+} Line;
+
+static void
+free_part (gpointer part)
+{
+  sift_symbol_table_free (((Part *) part)->functions);
+  g_free (part);
+}
 
 void
 sift_kallsyms_free (SiftKallsyms *self)
 {
-  g_hash_table_unref (self->tables);
+  g_hash_table_unref (self->parts);
   g_free (self->text);
+  g_free (self->path);
   g_free (self);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftKallsyms, sift_kallsyms_free)
-
-/* A line is "ADDRESS TYPE NAME", and then "\t[MODULE]" if it has one. */
-static void
-add_line (SiftKallsyms *self, char *line, const SiftWantedKernel *wanted)
+static Part *
+ensure_part (SiftKallsyms *self, char *name)
 {
-  SiftSymbol symbol = { .size = LONGEST_FUNCTION, .is_open_ended = TRUE };
-  SiftSymbolTable *table;
-  char *at, *module;
+  Part *part = g_hash_table_lookup (self->parts, name);
 
-  symbol.addr = g_ascii_strtoull (line, &at, 16);
-  if (symbol.addr == 0 || at[0] != ' ' || at[1] == '\0' || at[2] != ' ')
-    return;
-  symbol.name = at + 3;
-  module = at + 3 + strcspn (symbol.name, "\t ");
-  if (*module != '\0')
-    *module++ = '\0';
-  module += strspn (module, "\t [");
-  module[strcspn (module, "]")] = '\0';
-
-  if (wanted->reference_addr != 0 && *module == '\0' && strcmp (symbol.name, wanted->reference_name) == 0)
-    self->shift = symbol.addr - wanted->reference_addr;
-  if (strchr ("tTwW", at[1]) == NULL)
-    return;
-  if ((table = g_hash_table_lookup (self->tables, module)) == NULL)
-    g_hash_table_insert (self->tables, module, table = sift_symbol_table_new ());
-  sift_symbol_table_add (table, &symbol);
-}
-
-static void
-finish_table (gpointer module, gpointer table, gpointer user_data)
-{
-  sift_symbol_table_finish (table);
-}
-
-/* NULL if @path cannot be read, or shows no addresses. */
-static SiftKallsyms *
-read_list (const char *path, const SiftWantedKernel *wanted)
-{
-  g_autoptr (SiftKallsyms) self = g_new0 (SiftKallsyms, 1);
-  char *rest = NULL;
-
-  self->tables =
-      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) sift_symbol_table_free);
-  if (path == NULL || !g_file_get_contents (path, &self->text, NULL, NULL))
-    return NULL;
-  for (char *line = strtok_r (self->text, "\r\n", &rest); line != NULL; line = strtok_r (NULL, "\r\n", &rest))
-    add_line (self, line, wanted);
-  g_hash_table_foreach (self->tables, finish_table, NULL);
-  return g_hash_table_contains (self->tables, "") ? g_steal_pointer (&self) : NULL;
-}
-
-static SiftBuildId
-read_running_build_id (void)
-{
-  g_autofree char *bytes = NULL;
-  gsize size = 0;
-  SiftCursor notes;
-
-  g_file_get_contents ("/sys/kernel/notes", &bytes, &size, NULL);
-  notes = sift_cursor_make (bytes, size, FALSE);
-  while (!notes.overrun)
+  if (part == NULL)
     {
-      guint64 name_size = sift_cursor_u32 (&notes);
-      guint64 content_size = sift_cursor_u32 (&notes);
-      guint32 type = sift_cursor_u32 (&notes);
-      const guint8 *name = sift_cursor_consume_array (&notes, (name_size + 3) / 4, 4);
-      const guint8 *content = sift_cursor_consume_array (&notes, (content_size + 3) / 4, 4);
-
-      if (!notes.overrun && type == NT_GNU_BUILD_ID && name_size == sizeof "GNU" &&
-          memcmp (name, "GNU", name_size) == 0)
-        return sift_build_id_make (content, content_size);
+      part = g_new0 (Part, 1);
+      part->functions = sift_symbol_table_new ();
+      g_hash_table_insert (self->parts, name, part);
     }
-  return (SiftBuildId){ 0 };
+  return part;
+}
+
+/* @text is "ADDRESS TYPE NAME", and then "\t[MODULE]" if it has one. */
+static void
+add_line (SiftKallsyms *self, GArray *lines, char *text, const SiftWantedKernel *wanted)
+{
+  char *at, *module;
+  Line line = { g_ascii_strtoull (text, &at, 16) };
+
+  if (line.addr == 0 || at[0] != ' ' || at[1] == '\0' || at[2] != ' ')
+    return;
+  line.name = at + 3;
+  module = at + 3 + strcspn (line.name, "\t ");
+  if (*module != '\0')
+    {
+      *module++ = '\0';
+      module += strspn (module, "\t [");
+      module[strcspn (module, "]")] = '\0';
+    }
+  /* The assembler's own labels lie inside functions. */
+  if (*line.name == '\0' || *line.name == '$' || (line.name[0] == '.' && line.name[1] == 'L'))
+    return;
+
+  if (*module == '\0')
+    sift_kernel_marks_note (&self->marks, wanted, line.name, line.addr);
+  line.part = ensure_part (self, module);
+  line.is_code = strchr ("tTwW", at[1]) != NULL;
+  sift_array_add (lines, &line);
 }
 
 static gboolean
-is_running (const SiftLocator *locator, const SiftWantedKernel *wanted)
+marks_end_of_code (const char *name)
 {
-  SiftBuildId running = read_running_build_id ();
+  return *name == '_' &&
+         (g_str_has_suffix (name, "text_end") || (name[1] == 'e' && g_str_has_suffix (name, "text")));
+}
 
-  if (wanted->build_id.size > 0 && running.size > 0)
-    return sift_build_id_equal (&running, &wanted->build_id);
-  return sift_locator_has_running_release (locator);
+/* @next is the first line with a higher address, or NULL. */
+static guint64
+measure (const Line *line, const Line *next)
+{
+  guint64 room = next != NULL ? next->addr - line->addr : G_MAXUINT64;
+
+  if (next != NULL && next->part == line->part && (next->is_code || marks_end_of_code (next->name)) &&
+      room <= LONGEST_FUNCTION)
+    return room;
+  return MIN (room, SIFT_KERNEL_PAGE - line->addr % SIFT_KERNEL_PAGE);
+}
+
+static void
+add_functions (const Line *lines, guint32 n_lines)
+{
+  g_autofree guint32 *order = sift_new_indices (n_lines);
+  g_autofree guint64 *addrs = g_new (guint64, (gsize) n_lines + 1);
+
+  for (guint32 i = 0; i < n_lines; i++)
+    addrs[i] = lines[i].addr;
+  sift_sort_indices (order, n_lines, addrs);
+  for (guint32 i = 0, next = 0; i < n_lines; i++)
+    {
+      const Line *line = &lines[order[i]];
+
+      while (next < n_lines && addrs[order[next]] <= line->addr)
+        next++;
+      if (!line->is_code || marks_end_of_code (line->name))
+        continue;
+      if (line->part->first_addr == 0)
+        line->part->first_addr = line->addr;
+      sift_symbol_table_add (line->part->functions,
+                             &(SiftSymbol){ line->addr,
+                                            measure (line, next < n_lines ? &lines[order[next]] : NULL),
+                                            line->name, .is_open_ended = TRUE });
+    }
+}
+
+static void
+finish_part (gpointer name, gpointer part, gpointer user_data)
+{
+  sift_symbol_table_finish (((Part *) part)->functions);
 }
 
 SiftKallsyms *
-sift_kallsyms_load (const SiftLocator *locator, const SiftWantedKernel *wanted, SiftDiagnostic **trouble)
+sift_kallsyms_read (const char *path, const SiftWantedKernel *wanted, GError **error)
 {
-  g_autofree char *cached = sift_locator_dup_cache_path (locator, &wanted->build_id, "kallsyms", TRUE);
-  const char *given =
-      locator->paths->kallsyms != NULL ? locator->paths->kallsyms : locator->recorded.kallsyms;
-  gboolean runs_here = given == NULL && is_running (locator, wanted);
-  SiftKallsyms *self = read_list (runs_here ? "/proc/kallsyms" : given, wanted);
+  g_autoptr (SiftKallsyms) self = g_new0 (SiftKallsyms, 1);
+  g_autoptr (GArray) lines = sift_array_new (Line);
+  const Part *kernel;
+  char *rest = NULL;
 
-  if (self == NULL && given == NULL)
-    self = read_list (cached, wanted);
-  if (self != NULL)
-    return self;
-
-  if (given != NULL)
-    *trouble = sift_diagnostic_new (SIFT_CAUSE_KERNEL_HIDDEN, SIFT_KERNEL_NAME,
-                                    _ ("%s holds no kernel addresses; copy /proc/kallsyms as root"), given);
-  else if (runs_here)
-    *trouble = sift_diagnostic_new (
-        SIFT_CAUSE_KERNEL_HIDDEN, SIFT_KERNEL_NAME,
-        _ ("The kernel hides its addresses from you; copy /proc/kallsyms as root and pass it as --kallsyms"));
-  else
-    *trouble = sift_diagnostic_new (
-        SIFT_CAUSE_BINARY_NOT_FOUND, SIFT_KERNEL_NAME,
-        _ ("The recorded kernel’s symbols were not found; pass that machine’s /proc/kallsyms as --kallsyms"));
-  return NULL;
+  self->path = g_strdup (path);
+  self->parts = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, free_part);
+  if (!g_file_get_contents (path, &self->text, NULL, error))
+    return NULL;
+  for (char *line = strtok_r (self->text, "\r\n", &rest); line != NULL; line = strtok_r (NULL, "\r\n", &rest))
+    add_line (self, lines, line, wanted);
+  add_functions ((const Line *) lines->data, lines->len);
+  g_hash_table_foreach (self->parts, finish_part, NULL);
+  kernel = g_hash_table_lookup (self->parts, "");
+  return kernel != NULL && kernel->first_addr != 0 ? g_steal_pointer (&self) : NULL;
 }
 
-gboolean
-sift_kallsyms_name (const SiftKallsyms *self, const char *module, SiftNames *names)
+const SiftSymbolTable *
+sift_kallsyms_get_kernel (const SiftKallsyms *self)
 {
-  g_autofree char *key = sift_dup_module_name (module != NULL ? module : "");
-  /* Modules land elsewhere at each boot, each on its own. */
-  const SiftSymbolTable *table =
-      module == NULL || self->shift == 0 ? g_hash_table_lookup (self->tables, key) : NULL;
+  return ((const Part *) g_hash_table_lookup (self->parts, ""))->functions;
+}
 
-  sift_names_apply_symbols (names, table, self->shift);
-  return table != NULL;
+const SiftSymbolTable *
+sift_kallsyms_get_module (const SiftKallsyms *self, const char *name, guint64 start)
+{
+  const Part *part = *name != '\0' ? g_hash_table_lookup (self->parts, name) : NULL;
+
+  return part != NULL && part->first_addr - start < SIFT_KERNEL_PAGE ? part->functions : NULL;
 }

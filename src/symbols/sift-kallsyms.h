@@ -1,26 +1,26 @@
-/* The symbols of the recorded kernel and its modules. Once loaded, any thread may use them. */
+/* A list of the symbols of a kernel and its modules, like /proc/kallsyms or a System.map. Once it is read,
+ * any thread may use it. */
 
 #pragma once
 
-#include "symbols/sift-locator.h"
-#include "symbols/sift-names.h"
-
-typedef struct _SiftKallsyms SiftKallsyms;
+#include "symbols/sift-kernel-identity.h"
+#include "symbols/sift-symbol-table.h"
 
 typedef struct
 {
-  SiftBuildId build_id;
-  const char *reference_name; /* a symbol, and the address that it had; 0 if that was hidden */
-  guint64 reference_addr;
-} SiftWantedKernel;
+  char *path;
+  SiftKernelMarks marks;
 
-/* From --kallsyms, the recording's own copy, the running kernel if it is the recorded one, or perf's build-id
- * cache. Otherwise it returns NULL and a new @trouble. */
-SiftKallsyms *sift_kallsyms_load (const SiftLocator *locator,
-                                  const SiftWantedKernel *wanted,
-                                  SiftDiagnostic **trouble);
+  char *text;
+  GHashTable *parts; /* by module name, and "" for the kernel proper */
+} SiftKallsyms;
+
+/* NULL if @path shows no addresses of a kernel. Only if it cannot even be read is @error set. */
+SiftKallsyms *sift_kallsyms_read (const char *path, const SiftWantedKernel *wanted, GError **error);
 void sift_kallsyms_free (SiftKallsyms *self);
 
-/* Answers @names, which are run-time addresses in the kernel proper or, with its path, in a @module.
- * FALSE if the list does not have that module where it was then. */
-gboolean sift_kallsyms_name (const SiftKallsyms *self, const char *module, SiftNames *names);
+const SiftSymbolTable *sift_kallsyms_get_kernel (const SiftKallsyms *self);
+/* NULL unless the list has the module called @name at @start. Each lands elsewhere whenever it is loaded. */
+const SiftSymbolTable *sift_kallsyms_get_module (const SiftKallsyms *self, const char *name, guint64 start);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftKallsyms, sift_kallsyms_free)

@@ -96,6 +96,9 @@ add_elf_symbol (SiftSymbolTable *self,
     return;
   if (elf->header.e_machine == EM_ARM)
     symbol.addr &= ~(guint64) 1;
+  /* A kernel module's symbols count from their sections. */
+  if (elf->header.e_type == ET_REL && gelf_getshdr (elf_getscn (elf->elf, entry->st_shndx), &home) != NULL)
+    symbol.addr += home.sh_addr;
 
   if (type == STT_NOTYPE || symbol.size == 0)
     {
@@ -234,6 +237,13 @@ sift_symbol_table_finish (SiftSymbolTable *self)
       append_aliases (self, (const SiftSymbol *) unsorted->data, order + first, next - first,
                       next < unsorted->len ? addrs[order[next]] - addr : G_MAXUINT64);
     }
+}
+
+const SiftSymbol *
+sift_symbol_table_get_all (const SiftSymbolTable *self, gsize *n_symbols)
+{
+  *n_symbols = self->symbols->len;
+  return (const SiftSymbol *) self->symbols->data;
 }
 
 const SiftSymbol *

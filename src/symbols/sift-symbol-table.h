@@ -43,6 +43,8 @@ void sift_symbol_table_add_plt (SiftSymbolTable *self, const SiftElf *elf);
 /* Call once, between adding and finding. */
 void sift_symbol_table_finish (SiftSymbolTable *self);
 
+/* By address. */
+const SiftSymbol *sift_symbol_table_get_all (const SiftSymbolTable *self, gsize *n_symbols);
 /* The innermost symbol that holds @addr, under its best name, or NULL. */
 const SiftSymbol *sift_symbol_table_find (const SiftSymbolTable *self, guint64 addr);
 /* Steps from a symbol that was found through the others at its address, and then gives NULL. */

@@ -1,0 +1,16 @@
+/* A caller in a kernel's chain is a return address, whose call lies just before it, or else the very
+ * instruction that an interrupt hit. The chain does not say which, so both are looked up, and the answers
+ * decide. */
+
+#pragma once
+
+#include "import/sift-frame-key.h"
+#include "symbols/sift-names.h"
+
+/* Asks @names, which is empty, for the addresses of @keys with @shift added. */
+void sift_kernel_callers_ask (SiftNames *names, const SiftFrameKey *keys, guint32 n_keys, guint64 shift);
+/* Leaves one answer for each of @keys. @code is the file that has their instructions, or NULL. */
+void sift_kernel_callers_settle (SiftNames *names,
+                                 const SiftFrameKey *keys,
+                                 guint32 n_keys,
+                                 const SiftElf *code);
