@@ -36,18 +36,21 @@ inflate_zstd (SiftElf *elf, Elf_Scn *section, GElf_Shdr *header, gsize size)
 
 /* libelf knows zstd only from 0.189 on, and only if it was built with it. */
 static void
-inflate_what_libelf_cannot (SiftElf *elf)
+inflate_what_libelf_cannot (SiftElf *elf, Elf_Scn *section)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (needed); i++)
-    {
-      GElf_Shdr header;
-      GElf_Chdr packing;
-      Elf_Scn *section = sift_elf_find_section (elf, needed[i], &header);
+  GElf_Shdr header;
+  GElf_Chdr packing;
 
-      if (section != NULL && gelf_getchdr (section, &packing) != NULL &&
-          packing.ch_type == COMPRESSED_WITH_ZSTD && elf_compress (section, 0, 0) < 0)
-        inflate_zstd (elf, section, &header, packing.ch_size);
-    }
+  if (gelf_getshdr (section, &header) != NULL && gelf_getchdr (section, &packing) != NULL &&
+      packing.ch_type == COMPRESSED_WITH_ZSTD && elf_compress (section, 0, 0) < 0)
+    inflate_zstd (elf, section, &header, packing.ch_size);
+}
+
+void
+sift_dwarf_prepare_relocation (SiftElf *elf)
+{
+  for (Elf_Scn *section = NULL; (section = elf_nextscn (elf->elf, section)) != NULL;)
+    inflate_what_libelf_cannot (elf, section);
 }
 
 /* libdw looks for split units beside the file only if it has opened that itself. */
@@ -85,7 +88,8 @@ sift_dwarf_open (SiftElf *elf)
 {
   Dwarf *dwarf = NULL;
 
-  inflate_what_libelf_cannot (elf);
+  for (gsize i = 0; i < G_N_ELEMENTS (needed); i++)
+    inflate_what_libelf_cannot (elf, sift_elf_find_section (elf, needed[i], NULL));
   if (elf->path != NULL && elf->inflated == NULL && sift_elf_find_section (elf, ".debug_addr", NULL) != NULL)
     dwarf = open_by_path (elf);
   if (dwarf == NULL)

@@ -8,3 +8,5 @@
 
 /* NULL if @elf has no DWARF, or some of it cannot be inflated. The result must not outlive @elf. */
 Dwarf *sift_dwarf_open (SiftElf *elf);
+/* libdwfl relocates every section, and gives up at one that it cannot inflate. */
+void sift_dwarf_prepare_relocation (SiftElf *elf);

@@ -6,6 +6,7 @@
 
 #include <elfutils/libdwfl.h>
 
+#include "symbols/sift-dwarf-open.h"
 #include "symbols/sift-dwarf-scopes.h"
 #include "symbols/sift-find-debug.h"
 
@@ -180,6 +181,7 @@ open_dwarf (SiftModule *self, Dwfl *session)
     return NULL;
   dwfl_module_info (module, &user_data, NULL, NULL, NULL, NULL, NULL, NULL);
   *user_data = self->file;
+  sift_dwarf_prepare_relocation (self->file);
   return dwfl_module_getdwarf (module, &bias);
 }
 

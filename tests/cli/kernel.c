@@ -1,4 +1,4 @@
-/* Stands in for a kernel or, with -DMODULE, for a module. It never runs. -DOTHER makes another build of it. */
+/* Stands in for a kernel or, with -DMODULE, a module. It never runs. -DOTHER makes another build of it. */
 
 #ifndef RELEASE
 #define RELEASE "9.9.9-test"

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import random
 import re
 import shutil
 import subprocess
@@ -256,15 +257,34 @@ def test_a_kernel_that_hid_from_perf_needs_the_list_of_that_boot(kernel, has_map
 
 # Modules
 
-@pytest.mark.parametrize("flags", ["", "-gdwarf-4", "-gz"])
+@pytest.mark.parametrize("flags", ["", "-gdwarf-4"])
 def test_a_module_is_laid_out_as_the_kernel_does(build, kernel, flags, tmp_path):
     module = build("snd-test.ko", flags)
     module.copy_to(tmp_path / MODULE_PATH[1:])
-    recording = record_module(kernel, module, tmp_path, module.stack, *(
-        [address] for address in (module.at["rare"], module.at["rare"] - 1, module.at["tear_down"], MODULE_AT + 0x4000)))
+    further = [module.at["rare"], module.at["rare"] - 1, module.at["tear_down"], MODULE_AT + 0x4000]
+    recording = record_module(kernel, module, tmp_path, module.stack, *([address] for address in further))
     found = places(recording, tmp_path, "--sysroot", tmp_path)
     assert found[:2] == [[place(name) for name in WHOLE], [place("rare")]]
     assert [stack[0][0] for stack in found[2:]] == ["", "tear_down", ""]
+
+
+@pytest.mark.parametrize("packing", ["zlib", "zstd"])
+def test_a_modules_dwarf_may_be_compressed(kernel, module, packing, tmp_path):
+    if subprocess.run(["objcopy", f"--compress-debug-sections={packing}", module.path, "snd-test.ko"],
+                      cwd=tmp_path).returncode:
+        pytest.skip(f"objcopy does not know {packing}")
+    assert places(record_module(kernel, module, tmp_path), tmp_path, "--appPath", tmp_path) == [
+        [place(name) for name in WHOLE]]
+
+
+def test_a_damaged_module_never_crashes(kernel, module, tmp_path):
+    recording, chance = record_module(kernel, module, tmp_path), random.Random(1)
+    for _ in range(40):
+        content = bytearray(module.path.read_bytes())
+        for _ in range(20):
+            content[chance.randrange(64, len(content))] = chance.choice([0, 255, chance.randrange(256)])
+        (tmp_path / "snd-test.ko").write_bytes(content)
+        assert sum(cli.report(recording, "symbol", "--appPath", tmp_path).values()) == 1
 
 
 def test_code_behind_the_loaders_stubs_has_no_known_place(kernel, module, tmp_path):
@@ -308,7 +328,8 @@ def test_a_list_names_a_module_only_where_it_was_loaded(kernel, module, tmp_path
     recording = record_module(kernel, module, tmp_path)
     for shift, expected in [(0, (REAL, [])), (-0x1000, (NAMELESS, ["binary-not-found"])),
                             (0x1000, (NAMELESS, ["binary-not-found"]))]:
-        text = kernel.listing() + module.listing(shift, "\t[snd_test]") + module.listing(-shift, "\t[other]") * bool(shift)
+        text = kernel.listing() + module.listing(shift, "\t[snd_test]")
+        text += module.listing(0, "\t[other]") if shift else ""
         assert outcome(recording, "--kallsyms", save(tmp_path, text)) == expected
 
 
