@@ -127,10 +127,14 @@ fold_nested_arguments (GString *name)
   fold (name, "<>", 1);
 }
 
+/* Without parameters, a space is part of the name, as in "JS:<anonymous> app.js:12". */
 static void
 drop_return_type (GString *name)
 {
-  g_string_erase (name, 0, sift_function_name_skip_return_type (name->str) - name->str);
+  const char *rest = sift_function_name_skip_return_type (name->str);
+
+  if (strchr (rest, '(') != NULL)
+    g_string_erase (name, 0, rest - name->str);
 }
 
 /* Rust's "<Type as Trait>::method" becomes "Type::method". */

@@ -123,11 +123,12 @@ def test_counts_make_way_for_names(recording):
     ("<alloc::vec::Vec<T,A> as core::ops::drop::Drop>::drop", 52,
      "<alloc::vec::Vec<…> as core::ops::drop::Drop>::drop"),
     ("<alloc::vec::Vec<T,A> as core::ops::drop::Drop>::drop", 16, "…::Vec<…>::drop"),
+    ("JS:<anonymous> application.js:12", 24, "JS:<anonymous> a…n.js:12"),
     ("a_long_function_of_plain_c_v12345678", 20, "a_long_fun…v12345678"),
     ("unbalanced<<<((((((((((((((((((((end", 16, "unbalanced…((end"),
     ("日本語の関数の名前", 12, "日本語の…前"),
     ("e\u0301" * 20, 10, "e\u0301" * 6 + "…" + "e\u0301" * 3),
-], ids=range(14))
+], ids=range(15))
 def test_a_function_keeps_its_telling_part(name, room, shown, tmp_path):
     width = room + len("100.0 %  " if room <= 24 else "100.0 %  4.00 ms  Samples  ")
     text = on_terminal(width, *build(tmp_path, [name]), "-s", "symbol", "--symbols", "*", NO_COLOR="1")

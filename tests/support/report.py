@@ -99,9 +99,12 @@ def demo_items(recording, program, fields="ip"):
     """The samples of a recording of the demo with -g."""
     samples = []
     for item, (_, *lines) in _script(recording, f"ip,sym,dso,{fields}"):
-        frames = (perf.FRAME_LINE.match(line).groups() for line in lines)
-        samples.append((item, [(int(at, 16) - (depth > 0), name, name_binary(path, int(at, 16)))
-                               for depth, (at, name, path) in enumerate(frames)]))
+        frames, is_caller = [], False
+        for at, name, path in (perf.FRAME_LINE.match(line).groups() for line in lines):
+            # The first address in user code is where it was interrupted. Those after it are return addresses.
+            frames.append((int(at, 16) - is_caller, name, name_binary(path, int(at, 16))))
+            is_caller = int(at, 16) < 2**63
+        samples.append((item, frames))
     sites = _name_sites(program, {(at, name) for _, frames in samples for at, name, dso in frames if dso in PROGRAMS})
     last_name = {item.task["tid"]: item.task["comm"] for item, _ in samples}
     for item, frames in samples:
