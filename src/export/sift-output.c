@@ -26,6 +26,7 @@ struct _SiftOutput
   GString *buffer;
   ZSTD_CCtx *packer;
   guint64 size;
+  struct timespec modified; /* all zeros for the time of writing */
 };
 
 gboolean
@@ -247,6 +248,12 @@ sift_output_patch (SiftOutput *self, guint64 offset, gconstpointer bytes, gsize 
          (pwrite (self->fd, bytes, size, (off_t) offset) == (gssize) size || fail_with (self, errno, error));
 }
 
+void
+sift_output_set_modified (SiftOutput *self, struct timespec modified)
+{
+  self->modified = modified;
+}
+
 gboolean
 sift_output_commit (SiftOutput *self, GCancellable *cancellable, GError **error)
 {
@@ -257,6 +264,9 @@ sift_output_commit (SiftOutput *self, GCancellable *cancellable, GError **error)
     return FALSE;
   if (self->temporary != NULL && fstat (fd, &status) == 0)
     self->size = (guint64) status.st_size;
+  /* Some file systems refuse, which is no reason to lose the export. */
+  if (self->temporary != NULL && self->modified.tv_sec != 0)
+    futimens (fd, (struct timespec[]){ { .tv_nsec = UTIME_OMIT }, self->modified });
   /* Without this, a power cut could take the old file and the new one. */
   if (self->replaces && fsync (fd) != 0)
     return fail_with (self, errno, error);

@@ -39,6 +39,8 @@ gboolean sift_output_patch (SiftOutput *self,
                             gconstpointer bytes,
                             gsize size,
                             GError **error);
+/* The date that the file gets when it is committed. */
+void sift_output_set_modified (SiftOutput *self, struct timespec modified);
 /* Sets @error to say that it cannot be written for @reason, and returns FALSE. */
 gboolean sift_output_fail (const SiftOutput *self, const char *reason, GError **error);
 gboolean sift_output_commit (SiftOutput *self, GCancellable *cancellable, GError **error);

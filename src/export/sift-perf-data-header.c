@@ -217,6 +217,12 @@ sift_put_pipe_start (SiftPen pen, const SiftContents *contents, GError **error)
       file->features[SIFT_FEATURE_EVENT_DESC] != NULL || file->features[SIFT_FEATURE_SIMPLEPERF_META] != NULL;
   gboolean names_are_sent = FALSE;
 
+  /* perf 6.1 would mix up pids and tids, and overlook all features. */
+  if (file->swapped)
+    return sift_fail (
+        error, SIFT_ERROR_LIMIT,
+        _ ("“%s” has the other byte order, which perf misreads in a pipe; name a file to write"),
+        sift_source_get_name (file->source));
   sift_pen_u64 (pen, MAGIC);
   sift_pen_u64 (pen, SIFT_PIPE_HEADER_SIZE);
   if (!put_attr_records (pen, file, error))

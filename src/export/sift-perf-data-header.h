@@ -16,5 +16,5 @@ void sift_put_file_end (SiftPen pen,
                         guint64 records_start,
                         guint64 records_end);
 
-/* Fails if the layout has no room for what a reader must know. */
+/* Fails if perf could not read the recording in this layout. */
 gboolean sift_put_pipe_start (SiftPen pen, const SiftContents *contents, GError **error);

@@ -111,6 +111,8 @@ put_file (const Writer *self, const SiftContents *contents, GError **error)
   g_autoptr (GString) header = g_string_new (NULL);
   guint64 records_start;
 
+  /* Readers take that for when it was recorded, and judge by it whether a binary was rebuilt since. */
+  sift_output_set_modified (output, sift_source_get_modified (self->log->file->source));
   sift_put_file_start (self->output, self->log->file);
   records_start = sift_output_get_size (output);
   if (!put_records (self, error))
