@@ -21,5 +21,9 @@
       <default>290</default>
       <summary>Height of the results above the timeline, in pixels</summary>
     </key>
+    <key name="label-width" type="i">
+      <default>190</default>
+      <summary>Width of the timeline’s labels, in pixels</summary>
+    </key>
   </schema>
 </schemalist>

@@ -6,6 +6,7 @@ engine_sources += files(
   'sift-flame-layout.c',
   'sift-header-text.c',
   'sift-activity.c',
+  'sift-inactivity.c',
   'sift-notices.c',
   'sift-origins.c',
   'sift-report-tree.c',

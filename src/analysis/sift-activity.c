@@ -1,78 +1,102 @@
 #include "analysis/sift-activity.h"
 
-/* Samples by task and then by time. Task t has those from first[t] up to first[t + 1]. */
+#include <stdlib.h>
+
+#include "util/sift-groups.h"
+
+/* A running sum is kept once in so many places, which makes a sample take 6 bytes a lane and not 28. */
+#define BLOCK 16
+/* In a burst, so many samples are spread over the edge of a column, and the others stay on their side. */
+#define MAX_SPREAD_SAMPLES 256
+#define N_GAPS 255
+
 typedef struct
 {
-  guint32 *first;
-  guint64 *time_ns;
-  guint64 *cost_before; /* the sum over all earlier places, with one more entry for the end */
-} Tracks;
+  guint64 cost[SIFT_N_TONES];
+} Sum;
+
+typedef struct
+{
+  SiftGroups rows;
+  Sum *before_block; /* over all lanes; it may wrap, which differences undo */
+} Lanes;
 
 struct _SiftActivity
 {
-  Tracks processes;
-  Tracks threads;
+  SiftRecording *recording;
+  const SiftRows *rows;
+  guint8 *state_is_idle;
+  Lanes lanes[SIFT_N_LANE_KINDS];
+  guint64 interval_ns;
 };
 
-static guint32
-get_task_of_row (const SiftIndex *index, SiftKey key, guint32 row)
+/* Some neighbouring places of one lane. */
+typedef struct
 {
-  guint32 thread = sift_index_get_thread_of_row (index, row);
+  const SiftActivity *activity;
+  const Lanes *lanes;
+  guint32 from;
+  guint32 end;
+} Run;
 
-  return key == SIFT_KEY_TID ? thread : sift_index_get_thread (index, thread)->process;
+static SiftTone
+get_tone (const SiftActivity *self, guint32 row)
+{
+  if (self->rows->mode[row] == SIFT_MODE_USER)
+    return SIFT_TONE_USER;
+  return self->state_is_idle[self->rows->state[row]] ? SIFT_TONE_IDLE : SIFT_TONE_KERNEL;
 }
 
-static void
-tracks_init (Tracks *self, const SiftSelection *selection, guint32 event, SiftKey key)
+static Sum
+add_places (const Run *run, Sum sum, guint32 from, guint32 end)
 {
-  const SiftIndex *index = selection->index;
-  gsize n_tasks = key == SIFT_KEY_TID ? index->threads->len : index->processes->len;
-  g_autofree guint32 *next = NULL;
-  gsize n_samples;
-
-  self->first = g_new0 (guint32, n_tasks + 1);
-  for (guint32 i = 0; i < selection->n_rows; i++)
-    if (index->rows.event[selection->rows[i]] == event)
-      self->first[get_task_of_row (index, key, selection->rows[i]) + 1]++;
-  for (gsize task = 0; task < n_tasks; task++)
-    self->first[task + 1] += self->first[task];
-
-  n_samples = self->first[n_tasks];
-  next = g_memdup2 (self->first, (n_tasks + 1) * sizeof *next);
-  self->time_ns = g_new (guint64, n_samples + 1);
-  self->cost_before = g_new0 (guint64, n_samples + 1);
-  for (guint32 i = 0; i < selection->n_rows; i++)
+  for (; from < end; from++)
     {
-      guint32 row = selection->rows[i];
-      guint32 place;
+      guint32 row = run->lanes->rows.items[from];
 
-      if (index->rows.event[row] != event)
-        continue;
-      place = next[get_task_of_row (index, key, row)]++;
-      self->time_ns[place] = index->rows.time_ns[row];
-      self->cost_before[place + 1] = index->rows.cost[row];
+      sum.cost[get_tone (run->activity, row)] += run->activity->rows->cost[row];
     }
-  for (gsize place = 0; place < n_samples; place++)
-    self->cost_before[place + 1] += self->cost_before[place];
+  return sum;
 }
 
-static void
-tracks_clear (Tracks *self)
+static Sum
+sum_places (const Run *run, guint32 from, guint32 end)
 {
-  g_free (self->first);
-  g_free (self->time_ns);
-  g_free (self->cost_before);
+  Sum before, after;
+
+  if (end - from <= BLOCK)
+    return add_places (run, (Sum){ 0 }, from, end);
+  before = add_places (run, run->lanes->before_block[from / BLOCK], from - from % BLOCK, from);
+  after = add_places (run, run->lanes->before_block[end / BLOCK], end - end % BLOCK, end);
+  for (SiftTone tone = 0; tone < SIFT_N_TONES; tone++)
+    after.cost[tone] -= before.cost[tone];
+  return after;
 }
 
-/* The first place from @low up to @high whose time is later than @time_ns, or else @high. */
+static guint64
+get_time (const Run *run, guint32 place)
+{
+  return run->activity->rows->time_ns[run->lanes->rows.items[place]];
+}
+
+/* The first place of @run whose time is later than @time_ns, or else its end. It is quickest for a near one.
+ */
 static guint32
-tracks_find_after (const Tracks *self, guint32 low, guint32 high, guint64 time_ns)
+find_after (const Run *run, guint64 time_ns)
 {
+  guint32 low = run->from;
+  guint32 high = low;
+
+  for (guint64 stride = 1; high < run->end && get_time (run, high) <= time_ns; stride *= 2)
+    {
+      low = high + 1;
+      high = (guint32) MIN (high + stride, run->end);
+    }
   while (low < high)
     {
       guint32 middle = low + (high - low) / 2;
 
-      if (self->time_ns[middle] <= time_ns)
+      if (get_time (run, middle) <= time_ns)
         low = middle + 1;
       else
         high = middle;
@@ -80,62 +104,203 @@ tracks_find_after (const Tracks *self, guint32 low, guint32 high, guint64 time_n
   return low;
 }
 
-SiftActivity *
-sift_activity_new (const SiftSelection *selection, guint32 event)
+static Run
+find_run (const SiftActivity *self, SiftLane lane, SiftSpan span)
 {
-  SiftActivity *self = g_atomic_rc_box_new0 (SiftActivity);
+  const Lanes *lanes = &self->lanes[lane.kind];
+  Run run = { self, lanes };
 
-  tracks_init (&self->processes, selection, event, SIFT_KEY_PID);
-  tracks_init (&self->threads, selection, event, SIFT_KEY_TID);
-  return self;
+  if (lane.id >= lanes->rows.n_groups)
+    return run;
+  run.from = lanes->rows.first[lane.id];
+  run.end = lanes->rows.first[lane.id + 1];
+  if (span.start_ns > 0)
+    run.from = find_after (&run, span.start_ns - 1);
+  run.end = find_after (&run, span.end_ns);
+  return run;
 }
 
-SiftActivity *
-sift_activity_ref (SiftActivity *self)
+static guint32
+get_lane_id (const SiftIndex *index, SiftLaneKind kind, guint32 row)
 {
-  return g_atomic_rc_box_acquire (self);
+  if (kind == SIFT_LANE_ALL)
+    return 0;
+  if (kind == SIFT_LANE_CPU)
+    return index->rows.cpu[row] != SIFT_CPU_UNKNOWN ? index->rows.cpu[row] : SIFT_NONE;
+  if (kind == SIFT_LANE_THREAD)
+    return sift_index_get_thread_of_row (index, row);
+  return sift_index_get_thread (index, sift_index_get_thread_of_row (index, row))->process;
 }
 
 static void
-clear (gpointer data)
+lanes_init (SiftActivity *activity,
+            const SiftIndex *index,
+            SiftLaneKind kind,
+            const guint32 *rows,
+            guint32 n_rows)
 {
-  SiftActivity *self = data;
+  Lanes *self = &activity->lanes[kind];
+  g_autofree guint32 *ids = g_new (guint32, (gsize) n_rows + 1);
+  Run all = { activity, self };
+  guint32 n_lanes = 0;
+  guint32 n_blocks;
 
-  tracks_clear (&self->processes);
-  tracks_clear (&self->threads);
+  for (guint32 i = 0; i < n_rows; i++)
+    if ((ids[i] = get_lane_id (index, kind, rows[i])) != SIFT_NONE)
+      n_lanes = MAX (n_lanes, ids[i] + 1);
+  sift_groups_init (&self->rows, n_lanes, ids, rows, n_rows);
+
+  n_blocks = self->rows.first[n_lanes] / BLOCK;
+  self->before_block = g_new0 (Sum, (gsize) n_blocks + 1);
+  for (guint32 i = 0; i < n_blocks; i++)
+    self->before_block[i + 1] = add_places (&all, self->before_block[i], i * BLOCK, (i + 1) * BLOCK);
+}
+
+static int
+compare_gaps (const void *a, const void *b)
+{
+  return SIFT_COMPARE (*(const guint64 *) a, *(const guint64 *) b);
+}
+
+static guint64
+find_interval (const SiftActivity *self)
+{
+  const Lanes *threads = &self->lanes[SIFT_LANE_THREAD];
+  const guint32 *first = threads->rows.first;
+  Run busiest = { self, threads };
+  guint64 gaps[N_GAPS];
+
+  for (guint32 thread = 0; thread < threads->rows.n_groups; thread++)
+    if (first[thread + 1] - first[thread] > busiest.end - busiest.from)
+      busiest = (Run){ self, threads, first[thread], first[thread + 1] };
+  if (busiest.end - busiest.from < 2)
+    return 0;
+  for (guint64 i = 0; i < N_GAPS; i++)
+    {
+      guint32 place = busiest.from + (guint32) ((busiest.end - busiest.from - 1) * i / N_GAPS);
+
+      gaps[i] = get_time (&busiest, place + 1) - get_time (&busiest, place);
+    }
+  qsort (gaps, N_GAPS, sizeof *gaps, compare_gaps);
+  return MAX (gaps[N_GAPS / 2], 1);
+}
+
+SiftActivity *
+sift_activity_new (const SiftSelection *selection, const guint8 *is_counted)
+{
+  const SiftIndex *index = selection->index;
+  SiftActivity *self = g_new0 (SiftActivity, 1);
+  g_autofree guint32 *rows = g_new (guint32, (gsize) selection->n_rows + 1);
+  guint32 n_rows = 0;
+
+  self->recording = g_object_ref (selection->recording);
+  self->rows = &index->rows;
+  self->state_is_idle = g_new (guint8, (gsize) index->states->len + 1);
+  for (guint32 state = 0; state < index->states->len; state++)
+    self->state_is_idle[state] =
+        sift_index_get_thread (index, sift_index_get_state (index, state)->thread)->tid == 0;
+  for (guint32 i = 0; i < selection->n_rows; i++)
+    if (is_counted[self->rows->event[selection->rows[i]]])
+      rows[n_rows++] = selection->rows[i];
+  for (SiftLaneKind kind = 0; kind < SIFT_N_LANE_KINDS; kind++)
+    lanes_init (self, index, kind, rows, n_rows);
+  self->interval_ns = find_interval (self);
+  return self;
 }
 
 void
-sift_activity_unref (SiftActivity *self)
+sift_activity_free (SiftActivity *self)
 {
-  g_atomic_rc_box_release_full (self, clear);
+  for (SiftLaneKind kind = 0; kind < SIFT_N_LANE_KINDS; kind++)
+    {
+      sift_groups_clear (&self->lanes[kind].rows);
+      g_free (self->lanes[kind].before_block);
+    }
+  g_free (self->state_is_idle);
+  g_object_unref (self->recording);
+  g_free (self);
+}
+
+guint32
+sift_activity_count_lanes (const SiftActivity *self, SiftLaneKind kind)
+{
+  return self->lanes[kind].rows.n_groups;
 }
 
 guint64
-sift_activity_fill (const SiftActivity *self,
-                    SiftKey key,
-                    guint32 task,
-                    SiftSpan span,
-                    guint64 *costs,
-                    guint n_buckets)
+sift_activity_get_interval (const SiftActivity *self)
 {
-  const Tracks *tracks = key == SIFT_KEY_TID ? &self->threads : &self->processes;
-  guint64 length_ns = span.end_ns - span.start_ns;
-  guint32 from = tracks->first[task];
-  guint32 end = tracks->first[task + 1];
-  guint64 peak = 0;
+  return self->interval_ns;
+}
 
-  if (span.start_ns > 0)
-    from = tracks_find_after (tracks, from, end, span.start_ns - 1);
-  for (guint64 i = 1; i <= n_buckets; i++)
+const guint32 *
+sift_activity_get_rows (const SiftActivity *self, SiftLane lane, SiftSpan span, guint32 *n_rows)
+{
+  Run run = find_run (self, lane, span);
+
+  *n_rows = run.end - run.from;
+  return run.lanes->rows.items + run.from;
+}
+
+SiftLoad
+sift_activity_sum (const SiftActivity *self, SiftLane lane, SiftSpan span)
+{
+  Run run = find_run (self, lane, span);
+  Sum sum = sum_places (&run, run.from, run.end);
+  SiftLoad load;
+
+  for (SiftTone tone = 0; tone < SIFT_N_TONES; tone++)
+    load.cost[tone] = (double) sum.cost[tone];
+  return load;
+}
+
+/* What the first samples of @run have spread over the time up to @edge_ns. None of them lies wholly there. */
+static SiftLoad
+get_spill (const Run *run, guint64 edge_ns, guint64 half_ns)
+{
+  SiftLoad spill = { 0 };
+
+  for (guint32 place = run->from; place < run->end && place - run->from < MAX_SPREAD_SAMPLES; place++)
     {
-      /* length × i / n_buckets, in two parts that cannot overflow. */
-      guint64 last_ns = span.start_ns + length_ns / n_buckets * i + length_ns % n_buckets * i / n_buckets;
-      guint32 until = tracks_find_after (tracks, from, end, last_ns);
+      guint32 row = run->lanes->rows.items[place];
+      guint64 time_ns = run->activity->rows->time_ns[row];
+      double offset_ns = time_ns < edge_ns ? (double) (edge_ns - time_ns) : -(double) (time_ns - edge_ns);
 
-      costs[i - 1] = tracks->cost_before[until] - tracks->cost_before[from];
-      peak = MAX (peak, costs[i - 1]);
-      from = until;
+      if (offset_ns + (double) half_ns <= 0)
+        break;
+      spill.cost[get_tone (run->activity, row)] +=
+          (double) run->activity->rows->cost[row] * (offset_ns + (double) half_ns) / (2 * (double) half_ns);
+    }
+  return spill;
+}
+
+double
+sift_activity_fill (const SiftActivity *self,
+                    SiftLane lane,
+                    SiftSpan span,
+                    guint64 spread_ns,
+                    SiftLoad *loads,
+                    guint n_columns)
+{
+  guint64 half_ns = MIN (spread_ns / 2, MIN (span.start_ns, G_MAXUINT64 - span.end_ns));
+  Run run = find_run (self, lane, (SiftSpan){ span.start_ns - half_ns, span.end_ns + half_ns });
+  SiftLoad spilt = half_ns > 0 ? get_spill (&run, span.start_ns, half_ns) : (SiftLoad){ 0 };
+  double peak = 0;
+
+  memset (loads, 0, n_columns * sizeof *loads);
+  for (guint i = 0; i < n_columns && run.from < run.end; i++)
+    {
+      guint64 edge_ns = sift_span_get_edge (span, i + 1, n_columns);
+      guint32 until = find_after (&run, edge_ns - half_ns);
+      Sum sum = sum_places (&run, run.from, until);
+      SiftLoad spill;
+
+      run.from = until;
+      spill = half_ns > 0 ? get_spill (&run, edge_ns, half_ns) : (SiftLoad){ 0 };
+      for (SiftTone tone = 0; tone < SIFT_N_TONES; tone++)
+        loads[i].cost[tone] = (double) sum.cost[tone] + spill.cost[tone] - spilt.cost[tone];
+      spilt = spill;
+      peak = MAX (peak, sift_load_get_total (loads[i]));
     }
   return peak;
 }

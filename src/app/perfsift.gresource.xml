@@ -12,6 +12,7 @@
     <file>sidebar/sift-task-row.ui</file>
     <file>sift-recording-view.ui</file>
     <file>sift-window.ui</file>
+    <file>timeline/sift-time-canvas.ui</file>
     <file>timeline/sift-timeline.ui</file>
     <file>widgets/sift-progress-view.ui</file>
     <file alias="icons/scalable/apps/io.github.perfsift.Perfsift.svg">icons/hicolor/scalable/apps/io.github.perfsift.Perfsift.svg</file>

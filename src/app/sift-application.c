@@ -27,7 +27,10 @@ static const struct
   { "win.export", "<Control>e" },
   { "win.search", "<Control>f" },
   { "win.focus-timeline", "<Control>t" },
-  { "win.clear-filter", "<Control><Shift>a" },
+  { "session.reset-filter", "<Control><Shift>a" },
+  { "session.zoom-in", "<Control>plus" },
+  { "session.zoom-out", "<Control>minus" },
+  { "session.reset-zoom", "<Control>0" },
 };
 
 /* Not g_application_quit(): that would not wait for a cancelled export to remove its unfinished file. */

@@ -151,6 +151,13 @@ sift_compat_show_about (GtkWindow *parent)
   gtk_window_present (GTK_WINDOW (about));
 }
 
+void
+sift_compat_fill_menu_button (GtkWidget *button)
+{
+  gtk_widget_set_halign (gtk_widget_get_parent (gtk_menu_button_get_child (GTK_MENU_BUTTON (button))),
+                         GTK_ALIGN_FILL);
+}
+
 static gboolean
 on_list_key (GtkWidget *list, guint keyval, guint keycode, GdkModifierType modifiers)
 {

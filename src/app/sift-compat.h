@@ -28,6 +28,8 @@ void sift_compat_confirm (GtkWindow *parent,
                           SiftAgreeFunc on_agreed);
 void sift_compat_show_about (GtkWindow *parent);
 
+/* Lets the child of a GtkMenuButton have all its width. */
+void sift_compat_fill_menu_button (GtkWidget *button);
 /* Makes Tab leave @list, where it would otherwise walk through thousands of rows. */
 void sift_compat_tab_past_rows (GtkWidget *list);
 /* Keeps screen readers out of the pages that @stack is not showing, which GTK 4.8 does not. */

@@ -65,7 +65,7 @@ sift_recording_view_new (SiftSession *session, GSettings *settings)
   sift_sidebar_attach (self->sidebar, session);
   sift_filter_bar_attach (self->filter_bar, session);
   sift_results_attach (self->results, session);
-  sift_timeline_attach (self->timeline, session);
+  sift_timeline_attach (self->timeline, session, settings);
   sift_status_bar_attach (self->status_bar, session);
   sift_settings_remember (settings, "sidebar-width", self->columns, "position");
   sift_settings_remember (settings, "results-height", self->rows, "position");

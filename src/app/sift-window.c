@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/export/sift-export-dialog.h"
+#include "app/session/sift-session-actions.h"
 #include "app/session/sift-work.h"
 #include "app/sift-compat.h"
 #include "app/sift-recording-view.h"
@@ -45,13 +46,12 @@ update_actions (SiftWindow *self)
 {
   GtkWidget *widget = GTK_WIDGET (self);
   gboolean shows_recording = self->session != NULL && self->loading == NULL;
+  g_autoptr (GSimpleActionGroup) actions = shows_recording ? sift_session_actions_new (self->session) : NULL;
 
+  gtk_widget_insert_action_group (widget, "session", G_ACTION_GROUP (actions));
   gtk_widget_action_set_enabled (widget, "win.export", shows_recording);
   gtk_widget_action_set_enabled (widget, "win.search", shows_recording);
   gtk_widget_action_set_enabled (widget, "win.focus-timeline", shows_recording);
-  gtk_widget_action_set_enabled (widget, "win.clear-filter",
-                                 shows_recording &&
-                                     sift_filter_get_n_terms (sift_session_get_filter (self->session)) > 0);
 }
 
 static void
@@ -92,8 +92,6 @@ show_recording (SiftWindow *self, SiftOverview *overview)
 
   g_clear_object (&self->session);
   self->session = sift_session_new (overview, self->next_filter, self->options);
-  g_signal_connect_object (self->session, "filter-changed", G_CALLBACK (update_actions), self,
-                           G_CONNECT_SWAPPED);
   adw_bin_set_child (self->recording_page, sift_recording_view_new (self->session, self->settings));
   g_object_unref (self->next_filter);
   self->next_filter = sift_filter_new ();
@@ -226,14 +224,6 @@ on_focus_timeline (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
-on_clear_filter (GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  g_autoptr (SiftFilter) everything = sift_filter_new ();
-
-  sift_session_set_filter (SIFT_WINDOW (widget)->session, everything);
-}
-
-static void
 on_cancel (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   SiftWindow *self = SIFT_WINDOW (widget);
@@ -262,6 +252,7 @@ sift_window_dispose (GObject *object)
   SiftWindow *self = SIFT_WINDOW (object);
 
   sift_work_stop (&self->loading);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "session", NULL);
   gtk_widget_dispose_template (GTK_WIDGET (self), SIFT_TYPE_WINDOW);
   g_clear_object (&self->session);
   g_clear_object (&self->next_filter);
@@ -292,9 +283,11 @@ sift_window_class_init (SiftWindowClass *klass)
   gtk_widget_class_install_action (widget_class, "win.export", NULL, on_export);
   gtk_widget_class_install_action (widget_class, "win.search", NULL, on_search);
   gtk_widget_class_install_action (widget_class, "win.focus-timeline", NULL, on_focus_timeline);
-  gtk_widget_class_install_action (widget_class, "win.clear-filter", NULL, on_clear_filter);
   gtk_widget_class_install_action (widget_class, "win.cancel", NULL, on_cancel);
-  /* Not an accelerator, so that the search entry and popovers get the key first. */
+  /* Not accelerators, so that entries and popovers get the keys first. */
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_z, GDK_CONTROL_MASK, "session.undo", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_z, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
+                                       "session.redo", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "win.cancel", NULL);
 }
 

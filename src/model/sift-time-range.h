@@ -31,6 +31,21 @@ typedef struct
   guint64 end_ns;
 } SiftSpan;
 
+static inline guint64
+sift_span_get_length (SiftSpan self)
+{
+  return self.end_ns - self.start_ns;
+}
+
+/* Its part in @bounds, or else the instant of @bounds that is nearest to it. */
+static inline SiftSpan
+sift_span_clamp (SiftSpan self, SiftSpan bounds)
+{
+  guint64 start_ns = CLAMP (self.start_ns, bounds.start_ns, bounds.end_ns);
+
+  return (SiftSpan){ start_ns, CLAMP (self.end_ns, start_ns, bounds.end_ns) };
+}
+
 /* Reads "A,B", "+A,+B" or "A%-B%" exactly. Either side may be empty. */
 gboolean sift_time_range_parse (SiftTimeRange *self, const char *text, GError **error);
 char *sift_time_range_to_string (const SiftTimeRange *self);

@@ -53,7 +53,13 @@ sift_test_recording_new (void)
       rows->cost[row] = i + 1;
       rows->state[row] = state_of_sample[i];
       rows->event[row] = 0;
+      rows->cpu[row] = i % 2;
+      rows->mode[row] = i == 5 ? SIFT_MODE_KERNEL : SIFT_MODE_USER;
     }
+  index->has_cpus = TRUE;
+  sift_array_add (index->waits, &(SiftWait){ 1010, 1200, 1190, 0, SIFT_NONE, 4, 0, SIFT_WAIT_BLOCKED });
+  sift_array_add (index->waits,
+                  &(SiftWait){ 1300, 1450, 0, 0, SIFT_NONE, SIFT_NONE, 0, SIFT_WAIT_PREEMPTED });
   sift_index_finish (index);
   return sift_recording_new ("test", index);
 }

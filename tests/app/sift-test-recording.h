@@ -1,4 +1,6 @@
-/* A small recording whose every sample is known. Sample i is at 1000 + 100 i ns and costs i + 1.
+/* A small recording whose every sample is known. Sample i is at 1000 + 100 i ns and costs i + 1. It is on
+ * CPU i modulo 2, and only sample 5 is in the kernel. Thread 0 is blocked from 1010 to 1200 ns, until grep
+ * (20) wakes it, and preempted from 1300 to 1450 ns.
  *
  *   process     thread          samples
  *   0 app (10)  0 app (10)      0, 5

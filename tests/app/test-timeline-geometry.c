@@ -1,10 +1,11 @@
-#include "app/timeline/sift-timeline-geometry.h"
+#include "app/session/sift-zoom.h"
+#include "app/timeline/sift-range-edit.h"
 
 #define MS G_GUINT64_CONSTANT (1000000)
 #define START_NS G_GUINT64_CONSTANT (448691328123)
 
 /* 5 ms a pixel. */
-static const SiftTimeScale scale = { { START_NS, START_NS + 4000 * MS }, 200, 800 };
+static const SiftTimeScale scale = { { START_NS, START_NS + 4000 * MS }, 200, 800, START_NS };
 
 static void
 assert_span (SiftSpan span, guint64 start_ms, guint64 end_ms)
@@ -28,20 +29,19 @@ test_moving_keeps_the_length (void)
 {
   SiftSpan span = sift_time_scale_select (&scale, 400, 600);
 
-  assert_span (sift_time_scale_move (&scale, span, 100), 1500, 2500);
-  assert_span (sift_time_scale_move (&scale, span, 5000), 3000, 4000);
-  assert_span (sift_time_scale_move (&scale, span, -5000), 0, 1000);
+  assert_span (sift_time_scale_move (&scale, span, 100, scale.span), 1500, 2500);
+  assert_span (sift_time_scale_move (&scale, span, 5000, scale.span), 3000, 4000);
+  assert_span (sift_time_scale_move (&scale, span, -5000, scale.span), 0, 1000);
 }
 
 static void
 test_recording_of_one_instant (void)
 {
-  SiftTimeScale instant = sift_time_scale_fit ((SiftSpan){ START_NS, START_NS }, 0);
+  SiftTimeScale instant = sift_time_scale_fit ((SiftSpan){ START_NS, START_NS }, START_NS, 100, 0);
 
   assert_span (sift_time_scale_select (&instant, 0, 1000), 0, 0);
   g_assert_cmpfloat (sift_time_scale_get_x (&instant, START_NS), ==, instant.x);
   g_assert_cmpuint (sift_time_scale_get_step (&instant, 80), ==, 1);
-  g_assert_cmpuint (sift_time_scale_count_bars (&instant, 0), ==, 1);
 }
 
 static void
@@ -66,6 +66,63 @@ test_finds_tracks (void)
   g_assert_cmpuint (sift_find_track (-0.5, 2), ==, SIFT_NONE);
 }
 
+static void
+test_ticks_share_their_leading_digits (void)
+{
+  SiftTimeScale close = {
+    { START_NS + 1234 * MS + 700000, START_NS + 1235 * MS + 500000 }, 200, 800, START_NS
+  };
+  g_autofree char *base = sift_format_instant (1234 * MS, MS);
+
+  g_assert_cmpuint (sift_time_scale_get_base (&scale, 500 * MS), ==, 0);
+  g_assert_cmpuint (sift_time_scale_get_base (&close, 100000), ==, 1234 * MS);
+  g_assert_cmpstr (base, ==, "1.234 s");
+}
+
+static void
+assert_dragged (double from_x, double to_x, gboolean is_on_ruler, guint64 start_ms, guint64 end_ms)
+{
+  g_autoptr (GArray) ranges = sift_array_new (SiftSpan);
+  g_autoptr (GArray) dragged = NULL;
+
+  sift_array_add (ranges, &(SiftSpan){ START_NS + 1000 * MS, START_NS + 2000 * MS });
+  dragged = sift_ranges_drag (ranges, &scale, scale.span,
+                              sift_ranges_find_grip (ranges, &scale, from_x, is_on_ruler), from_x, to_x);
+  assert_span (g_array_index (dragged, SiftSpan, dragged->len - 1), start_ms, end_ms);
+}
+
+static void
+test_handles_move_one_end (void)
+{
+  assert_dragged (403, 300, FALSE, 500, 2000);
+  assert_dragged (597, 700, FALSE, 1000, 2500);
+  assert_dragged (600, 300, FALSE, 500, 1000);
+  assert_dragged (500, 700, TRUE, 2000, 3000);
+  assert_dragged (500, 700, FALSE, 1500, 2500);
+}
+
+static void
+test_zoom_keeps_the_anchor_and_its_bounds (void)
+{
+  g_autoptr (SiftZoom) zoom = sift_zoom_new (scale.span);
+
+  sift_zoom_scale (zoom, 4, 0.25);
+  assert_span (sift_zoom_get_view (zoom), 750, 1750);
+  sift_zoom_pan (zoom, 100);
+  assert_span (sift_zoom_get_view (zoom), 3000, 4000);
+  sift_zoom_in_on (zoom, (SiftSpan){ 0, START_NS + 10 * MS });
+  assert_span (sift_zoom_get_view (zoom), 0, 10);
+  sift_zoom_out (zoom);
+  assert_span (sift_zoom_get_view (zoom), 3000, 4000);
+  sift_zoom_out (zoom);
+  assert_span (sift_zoom_get_view (zoom), 2000, 4000);
+  sift_zoom_scale (zoom, 1e30, 0.5);
+  g_assert_false (sift_zoom_can_zoom_in (zoom));
+  g_assert_cmpuint (sift_span_get_length (sift_zoom_get_view (zoom)), >, 0);
+  sift_zoom_scale (zoom, 1e-30, 0.5);
+  assert_span (sift_zoom_get_view (zoom), 0, 4000);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -75,5 +132,9 @@ main (int argc, char **argv)
   g_test_add_func ("/timeline/recording-of-one-instant", test_recording_of_one_instant);
   g_test_add_func ("/timeline/ticks-are-round", test_ticks_are_round);
   g_test_add_func ("/timeline/finds-tracks", test_finds_tracks);
+  g_test_add_func ("/timeline/ticks-share-their-leading-digits", test_ticks_share_their_leading_digits);
+  g_test_add_func ("/timeline/handles-move-one-end", test_handles_move_one_end);
+  g_test_add_func ("/timeline/zoom-keeps-the-anchor-and-its-bounds",
+                   test_zoom_keeps_the_anchor_and_its_bounds);
   return g_test_run ();
 }

@@ -42,10 +42,14 @@ sift_cost_cell_init (SiftCostCell *self)
 }
 
 void
-sift_cost_cell_set (SiftCostCell *self, const SiftOverview *overview, guint64 cost, guint64 total_cost)
+sift_cost_cell_set (SiftCostCell *self,
+                    const SiftIndex *index,
+                    guint32 event,
+                    guint64 cost,
+                    guint64 total_cost)
 {
   double share = sift_share_of (cost, total_cost);
-  g_autofree char *amount = sift_index_format_cost (overview->index, overview->event, cost);
+  g_autofree char *amount = sift_index_format_cost (index, event, cost);
   g_autofree char *percentage = sift_format_share (share);
 
   gtk_label_set_label (self->amount, cost > 0 ? amount : "");

@@ -9,4 +9,8 @@
 #define SIFT_TYPE_COST_CELL (sift_cost_cell_get_type ())
 G_DECLARE_FINAL_TYPE (SiftCostCell, sift_cost_cell, SIFT, COST_CELL, GtkBox)
 
-void sift_cost_cell_set (SiftCostCell *self, const SiftOverview *overview, guint64 cost, guint64 total_cost);
+void sift_cost_cell_set (SiftCostCell *self,
+                         const SiftIndex *index,
+                         guint32 event,
+                         guint64 cost,
+                         guint64 total_cost);

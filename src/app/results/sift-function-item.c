@@ -37,7 +37,7 @@ dup_or_unknown (const char *text)
 }
 
 static SiftFunctionItem *
-new_item (const SiftIndex *index, const SiftFunctionCost *function, guint64 total_cost)
+new_item (const SiftIndex *index, const SiftFunctionCost *function, guint32 event, guint64 total_cost)
 {
   SiftFunctionItem *self = g_object_new (SIFT_TYPE_FUNCTION_ITEM, NULL);
 
@@ -45,6 +45,7 @@ new_item (const SiftIndex *index, const SiftFunctionCost *function, guint64 tota
   self->binary_path =
       dup_or_unknown (sift_index_get_text (index, sift_index_get_binary (index, function->binary)->path));
   self->binary_name = sift_path_get_name (self->binary_path);
+  self->event = event;
   self->self_cost = function->self_cost;
   self->inclusive_cost = function->inclusive_cost;
   self->total_cost = total_cost;
@@ -65,8 +66,8 @@ sift_function_items_list (const SiftAnalysisInput *input)
       total_cost += rows->cost[selection->rows[i]];
   for (guint i = 0; i < functions->len; i++)
     {
-      g_autoptr (SiftFunctionItem) item =
-          new_item (selection->index, sift_array_at (functions, SiftFunctionCost, i), total_cost);
+      g_autoptr (SiftFunctionItem) item = new_item (
+          selection->index, sift_array_at (functions, SiftFunctionCost, i), input->event, total_cost);
 
       g_list_store_append (items, item);
     }

@@ -13,6 +13,7 @@ struct _SiftFunctionItem
   char *name; /* these three are printable text */
   char *binary_path;
   const char *binary_name;
+  guint32 event;
   guint64 self_cost;
   guint64 inclusive_cost;
   guint64 total_cost; /* of the selection */

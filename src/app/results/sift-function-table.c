@@ -67,7 +67,7 @@ show_cost (GtkListItem *cell, gboolean is_inclusive)
 
   if (item != NULL)
     sift_cost_cell_set (SIFT_COST_CELL (gtk_list_item_get_child (cell)),
-                        sift_session_get_overview (get_table (cell)->session),
+                        sift_session_get_overview (get_table (cell)->session)->index, item->event,
                         is_inclusive ? item->inclusive_cost : item->self_cost, item->total_cost);
 }
 

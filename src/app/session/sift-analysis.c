@@ -8,6 +8,24 @@ typedef struct
   SiftAnalysisFunc analyze;
 } Analysis;
 
+typedef struct
+{
+  SiftSession *session; /* weak */
+  GAsyncReadyCallback callback;
+  gpointer user_data;
+} Request;
+
+static void
+on_analyzed (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autofree Request *request = user_data;
+
+  request->callback (source, result, request->user_data);
+  if (request->session != NULL)
+    sift_session_release (request->session);
+  g_clear_weak_pointer (&request->session);
+}
+
 static gpointer
 run_analysis (gpointer input, GError **error)
 {
@@ -36,15 +54,19 @@ sift_analyze_async (SiftSession *session,
 {
   SiftStackSet *stacks = sift_session_get_stacks (session);
   Analysis *self = g_new (Analysis, 1);
+  Request *request = g_new (Request, 1);
 
+  *request = (Request){ NULL, callback, user_data };
+  g_set_weak_pointer (&request->session, session);
+  sift_session_hold (session);
   self->analyze = analyze;
   self->input = (SiftAnalysisInput){
     .selection = sift_selection_ref (sift_session_get_slice (session)->selection),
     .stacks = stacks != NULL ? sift_stack_set_ref (stacks) : NULL,
-    .event = sift_session_get_overview (session)->event,
+    .event = sift_session_get_slice (session)->event,
   };
-  sift_work_async (&(SiftWork){ run_analysis, free_analysis, free_result }, self, cancellable, callback,
-                   user_data);
+  sift_work_async (&(SiftWork){ run_analysis, free_analysis, free_result }, self, cancellable, on_analyzed,
+                   request);
 }
 
 gpointer

@@ -63,15 +63,15 @@ list_keywords (const SiftIndex *index, guint32 thread)
   return g_utf8_casefold (words->str, (gssize) words->len);
 }
 
-static guint32
-choose_event (const SiftIndex *index, SiftFilter *filter)
+guint32
+sift_overview_choose_event (const SiftOverview *self, SiftFilter *filter, guint32 preferred)
 {
-  g_autofree guint8 *admits = sift_filter_sift (filter, index, SIFT_SCOPE_EVENT);
+  g_autofree guint8 *admits = sift_filter_sift (filter, self->index, SIFT_SCOPE_EVENT);
 
-  for (guint32 event = 0; event < index->events->len; event++)
-    if (sift_index_get_event (index, event)->n_samples > 0 && admits[event])
+  for (guint32 event = 0; event < self->index->events->len && !admits[preferred]; event++)
+    if (sift_index_get_event (self->index, event)->n_samples > 0 && admits[event])
       return event;
-  return sift_index_get_main_event (index);
+  return preferred;
 }
 
 static gpointer
@@ -89,9 +89,10 @@ open_file (gpointer input, GError **error)
   self->import = import;
   self->everything = sift_selection_new (sift_import_get_recording (import), NULL);
   self->index = self->everything->index;
-  self->event = choose_event (self->index, opening->filter);
-  self->costs = sift_task_costs_new (self->everything, self->event);
-  self->activity = sift_activity_new (self->everything, self->event);
+  self->whole =
+      sift_layer_new (self->everything, sift_overview_choose_event (self, opening->filter,
+                                                                    sift_index_get_main_event (self->index)));
+  self->costs = self->whole->costs;
   find_sampled_tasks (self);
   deal_colors (self);
   self->keywords = g_ptr_array_new_full (self->index->threads->len, g_free);
@@ -146,8 +147,7 @@ clear (gpointer data)
   g_free (self->colors);
   g_free (self->n_sampled_threads);
   g_free (self->state_is_sampled);
-  sift_activity_unref (self->activity);
-  sift_task_costs_free (self->costs);
+  sift_layer_unref (self->whole);
   sift_selection_unref (self->everything);
   sift_import_unref (self->import);
   g_free (self->path);

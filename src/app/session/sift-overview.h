@@ -2,8 +2,7 @@
 
 #pragma once
 
-#include "analysis/sift-activity.h"
-#include "analysis/sift-task-costs.h"
+#include "app/session/sift-layer.h"
 #include "import/sift-import.h"
 
 typedef struct
@@ -11,11 +10,10 @@ typedef struct
   char *path;
   SiftImport *import;
   const SiftIndex *index;
-  guint32 event; /* the one that costs are of */
 
   SiftSelection *everything;
-  SiftTaskCosts *costs;
-  SiftActivity *activity;
+  SiftLayer *whole;           /* of the event that it was opened with */
+  const SiftTaskCosts *costs; /* that layer's */
 
   guint8 *state_is_sampled;
   guint32 *n_sampled_threads; /* by process */
@@ -33,6 +31,8 @@ SiftOverview *sift_overview_open_finish (GAsyncResult *result, GError **error);
 SiftOverview *sift_overview_ref (SiftOverview *self);
 void sift_overview_unref (SiftOverview *self);
 
+/* @preferred, unless @filter lets through only other events that have samples: then the first of those. */
+guint32 sift_overview_choose_event (const SiftOverview *self, SiftFilter *filter, guint32 preferred);
 /* From the first sample to the last. */
 SiftSpan sift_overview_get_span (const SiftOverview *self);
 /* The part of @span that lies in the recording, as "1.5 – 3.25 s" after its first sample. */

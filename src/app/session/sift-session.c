@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "app/session/sift-history.h"
 #include "app/session/sift-unwinding.h"
 #include "app/session/sift-work.h"
 #include "symbols/sift-debuginfod.h"
@@ -14,10 +15,20 @@ struct _SiftSession
   SiftOverview *overview;
   SiftOptions *options;
 
-  SiftFilter *filter;
+  SiftZoom *zoom;
+  guint8 *matches;
+
+  SiftHistory *history;
+  gboolean is_in_gesture;
+  SiftFilter *filter; /* the history's, but for a gesture */
   SiftTicks *ticks;
+  GArray *ranges;
+  guint32 event;
+
   SiftSlice *slice;
   GCancellable *slicing;
+  gboolean owes_slice; /* a gesture has changed the filter since slicing last began */
+  guint n_holds;
 
   SiftFilter *scope;    /* the tasks to unwind */
   SiftStackSet *stacks; /* of that scope */
@@ -29,6 +40,8 @@ struct _SiftSession
 enum
 {
   FILTER_CHANGED,
+  HISTORY_CHANGED,
+  SEARCH_CHANGED,
   SLICE_CHANGED,
   STACKS_CHANGED,
   N_SIGNALS
@@ -50,10 +63,18 @@ end_unwinding (SiftSession *self, const char *trouble)
 static void on_sliced (GObject *source, GAsyncResult *result, gpointer user_data);
 
 static void
-start_slicing (SiftSession *self)
+start_slicing (SiftSession *self, const SiftSlice *earlier)
 {
-  sift_slice_new_async (self->overview, self->filter, self->stacks, sift_work_renew (&self->slicing),
-                        on_sliced, self);
+  self->owes_slice = FALSE;
+  sift_slice_new_async (self->overview, self->filter, self->event, self->stacks, earlier,
+                        sift_work_renew (&self->slicing), on_sliced, self);
+}
+
+static void
+slice_when_free (SiftSession *self)
+{
+  if (self->owes_slice && (!self->is_in_gesture || (self->slicing == NULL && self->n_holds == 0)))
+    start_slicing (self, self->slice);
 }
 
 static void
@@ -68,7 +89,7 @@ on_unwound (GObject *source, GAsyncResult *result, gpointer user_data)
   self->stacks = stacks;
   end_unwinding (self, error != NULL ? error->message : NULL);
   if (stacks != NULL && sift_filter_needs_stacks (self->filter))
-    start_slicing (self);
+    start_slicing (self, NULL);
   g_signal_emit (self, signals[STACKS_CHANGED], 0);
 }
 
@@ -110,11 +131,12 @@ on_sliced (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   SiftSlice *slice = sift_slice_new_finish (result, NULL);
   SiftSession *self = user_data;
+  g_autoptr (SiftSlice) earlier = NULL; /* until everybody has let go of it */
 
   if (slice == NULL)
     return;
   g_clear_object (&self->slicing);
-  g_clear_pointer (&self->slice, sift_slice_free);
+  earlier = g_steal_pointer (&self->slice);
   self->slice = slice;
 
   /* Someone who has widened the filter once is likely to do so again, so unwind all the rest. */
@@ -127,6 +149,7 @@ on_sliced (GObject *source, GAsyncResult *result, gpointer user_data)
     }
   g_signal_emit (self, signals[SLICE_CHANGED], 0);
   g_signal_emit (self, signals[STACKS_CHANGED], 0);
+  slice_when_free (self);
 }
 
 static void
@@ -148,7 +171,11 @@ sift_session_finalize (GObject *object)
   g_clear_object (&self->scope);
   g_clear_pointer (&self->slice, sift_slice_free);
   g_clear_pointer (&self->ticks, sift_ticks_free);
+  g_clear_pointer (&self->ranges, g_array_unref);
   g_clear_object (&self->filter);
+  g_clear_pointer (&self->history, sift_history_free);
+  g_free (self->matches);
+  g_clear_object (&self->zoom);
   g_clear_pointer (&self->overview, sift_overview_unref);
   g_clear_pointer (&self->options, sift_options_free);
   G_OBJECT_CLASS (sift_session_parent_class)->finalize (object);
@@ -167,6 +194,8 @@ sift_session_class_init (SiftSessionClass *klass)
   G_OBJECT_CLASS (klass)->finalize = sift_session_finalize;
 
   signals[FILTER_CHANGED] = add_signal ("filter-changed");
+  signals[HISTORY_CHANGED] = add_signal ("history-changed");
+  signals[SEARCH_CHANGED] = add_signal ("search-changed");
   signals[SLICE_CHANGED] = add_signal ("slice-changed");
   signals[STACKS_CHANGED] = add_signal ("stacks-changed");
 }
@@ -174,6 +203,55 @@ sift_session_class_init (SiftSessionClass *klass)
 static void
 sift_session_init (SiftSession *self)
 {
+}
+
+static GArray *
+find_ranges (const SiftOverview *overview, SiftFilter *filter)
+{
+  g_autoptr (GArray) spans = sift_filter_dup_spans (filter, overview->index);
+  gboolean is_timed = sift_filter_has (filter, SIFT_KEY_TIME, SIFT_KEEP) ||
+                      sift_filter_has (filter, SIFT_KEY_TIME, SIFT_EXCLUDE);
+  SiftSpan whole = sift_overview_get_span (overview);
+  GArray *ranges = sift_array_new (SiftSpan);
+
+  for (guint i = 0; is_timed && i < spans->len; i++)
+    {
+      SiftSpan span = g_array_index (spans, SiftSpan, i);
+      SiftSpan range = sift_span_clamp (span, whole);
+
+      if (span.start_ns <= whole.end_ns && span.end_ns >= whole.start_ns)
+        g_array_append_val (ranges, range);
+    }
+  return ranges;
+}
+
+static void
+announce_filter (SiftSession *self)
+{
+  self->owes_slice = TRUE;
+  slice_when_free (self);
+  g_signal_emit (self, signals[FILTER_CHANGED], 0);
+}
+
+static void
+apply_filter (SiftSession *self, SiftFilter *filter)
+{
+  if (self->filter != NULL && sift_filter_equal (self->filter, filter))
+    return;
+  g_set_object (&self->filter, filter);
+  g_clear_pointer (&self->ticks, sift_ticks_free);
+  self->ticks = sift_ticks_new (self->overview->index, self->overview->state_is_sampled, filter);
+  g_clear_pointer (&self->ranges, g_array_unref);
+  self->ranges = find_ranges (self->overview, filter);
+  self->event = sift_overview_choose_event (self->overview, filter, self->event);
+  announce_filter (self);
+}
+
+static void
+follow_history (SiftSession *self)
+{
+  apply_filter (self, sift_history_get (self->history));
+  g_signal_emit (self, signals[HISTORY_CHANGED], 0);
 }
 
 SiftSession *
@@ -184,7 +262,10 @@ sift_session_new (SiftOverview *overview, SiftFilter *filter, const SiftOptions 
   self->overview = sift_overview_ref (overview);
   self->options = sift_options_copy (options);
   self->scope = sift_filter_copy_only_tasks (filter);
-  sift_session_set_filter (self, filter);
+  self->zoom = sift_zoom_new (sift_overview_get_span (overview));
+  self->event = overview->whole->event;
+  self->history = sift_history_new (filter);
+  follow_history (self);
   start_unwinding (self);
   return self;
 }
@@ -201,6 +282,12 @@ sift_session_get_options (SiftSession *self)
   return self->options;
 }
 
+SiftZoom *
+sift_session_get_zoom (SiftSession *self)
+{
+  return self->zoom;
+}
+
 SiftFilter *
 sift_session_get_filter (SiftSession *self)
 {
@@ -210,13 +297,13 @@ sift_session_get_filter (SiftSession *self)
 void
 sift_session_set_filter (SiftSession *self, SiftFilter *filter)
 {
-  if (self->filter != NULL && sift_filter_equal (self->filter, filter))
-    return;
-  g_set_object (&self->filter, filter);
-  g_clear_pointer (&self->ticks, sift_ticks_free);
-  self->ticks = sift_ticks_new (self->overview->index, self->overview->state_is_sampled, filter);
-  start_slicing (self);
-  g_signal_emit (self, signals[FILTER_CHANGED], 0);
+  if (self->is_in_gesture)
+    {
+      apply_filter (self, filter);
+      return;
+    }
+  sift_history_push (self->history, filter);
+  follow_history (self);
 }
 
 const SiftTicks *
@@ -236,21 +323,103 @@ sift_session_toggle_task (SiftSession *self, SiftTask task)
 void
 sift_session_set_time_range (SiftSession *self, const SiftSpan *span)
 {
+  g_autoptr (GArray) ranges = sift_array_new (SiftSpan);
+
+  g_array_append_vals (ranges, span, span != NULL);
+  sift_session_set_ranges (self, ranges);
+}
+
+void
+sift_session_set_ranges (SiftSession *self, const GArray *ranges)
+{
   g_autoptr (SiftFilter) filter = sift_filter_copy (self->filter);
+  /* Counted from the first sample, so that the flag reads like the ruler. */
+  guint64 origin_ns = self->overview->index->first_sample_ns;
 
   sift_filter_remove_key (filter, SIFT_KEY_TIME);
-  if (span != NULL)
+  for (guint i = 0; i < ranges->len; i++)
     {
-      /* Counted from the first sample, so that the flag reads like the ruler. */
-      guint64 origin_ns = self->overview->index->first_sample_ns;
-      SiftTimeRange range = { { SIFT_BOUND_RELATIVE, span->start_ns - origin_ns },
-                              { SIFT_BOUND_RELATIVE, span->end_ns - origin_ns } };
+      SiftSpan span = g_array_index (ranges, SiftSpan, i);
+      SiftTimeRange range = { { SIFT_BOUND_RELATIVE, span.start_ns - origin_ns },
+                              { SIFT_BOUND_RELATIVE, span.end_ns - origin_ns } };
       g_autofree char *text = sift_time_range_to_string (&range);
 
       if (!sift_filter_add (filter, SIFT_KEY_TIME, SIFT_KEEP, text, NULL))
         g_return_if_reached ();
     }
   sift_session_set_filter (self, filter);
+}
+
+const GArray *
+sift_session_get_ranges (SiftSession *self)
+{
+  return self->ranges;
+}
+
+void
+sift_session_begin_gesture (SiftSession *self)
+{
+  self->is_in_gesture = TRUE;
+}
+
+void
+sift_session_end_gesture (SiftSession *self, gboolean is_kept)
+{
+  if (is_kept)
+    sift_history_push (self->history, self->filter);
+  self->is_in_gesture = FALSE;
+  follow_history (self);
+  slice_when_free (self);
+}
+
+gboolean
+sift_session_is_in_gesture (SiftSession *self)
+{
+  return self->is_in_gesture;
+}
+
+gboolean
+sift_session_can_step (SiftSession *self, int direction)
+{
+  return sift_history_can_step (self->history, direction);
+}
+
+void
+sift_session_step (SiftSession *self, int direction)
+{
+  if (self->is_in_gesture)
+    return;
+  sift_history_step (self->history, direction);
+  follow_history (self);
+}
+
+guint32
+sift_session_get_event (SiftSession *self)
+{
+  return self->event;
+}
+
+void
+sift_session_set_event (SiftSession *self, guint32 event)
+{
+  if (event == self->event)
+    return;
+  self->event = event;
+  announce_filter (self);
+}
+
+void
+sift_session_search (SiftSession *self, const char *text)
+{
+  g_free (self->matches);
+  self->matches = sift_search_threads (self->overview, text);
+  g_signal_emit (self, signals[SEARCH_CHANGED], 0);
+}
+
+const guint8 *
+sift_session_get_matches (SiftSession *self)
+{
+  return self->matches;
 }
 
 const SiftSlice *
@@ -262,7 +431,20 @@ sift_session_get_slice (SiftSession *self)
 gboolean
 sift_session_is_settled (SiftSession *self)
 {
-  return self->slicing == NULL;
+  return self->slicing == NULL && !self->owes_slice;
+}
+
+void
+sift_session_hold (SiftSession *self)
+{
+  self->n_holds++;
+}
+
+void
+sift_session_release (SiftSession *self)
+{
+  self->n_holds--;
+  slice_when_free (self);
 }
 
 SiftStackSet *
@@ -298,6 +480,19 @@ sift_session_resume_unwinding (SiftSession *self)
   if (self->unwinding_trouble == NULL)
     return;
   start_unwinding (self);
+  g_signal_emit (self, signals[STACKS_CHANGED], 0);
+}
+
+void
+sift_session_set_paths (SiftSession *self, const SiftSymbolPaths *paths)
+{
+  SiftSymbolPaths *copy = sift_symbol_paths_copy (paths);
+
+  sift_symbol_paths_free (self->options->paths);
+  self->options->paths = copy;
+  start_unwinding (self);
+  if (sift_filter_needs_stacks (self->filter))
+    start_slicing (self, NULL);
   g_signal_emit (self, signals[STACKS_CHANGED], 0);
 }
 

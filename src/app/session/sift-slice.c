@@ -8,38 +8,69 @@ typedef struct
 {
   SiftOverview *overview;
   SiftFilter *filter;
+  guint32 event;
   SiftStackSet *stacks;
+  SiftLayer *earlier_whole;
+  SiftLayer *earlier_timeless;
 } Slicing;
 
-static SiftSelection *
-select_rows (const Slicing *slicing, SiftFilter *filter)
+SiftSelection *
+sift_slice_select (SiftOverview *overview, SiftFilter *filter, const SiftStackSet *stacks)
 {
-  SiftSelection *everything = slicing->overview->everything;
   g_autoptr (SiftSelection) chosen = sift_filter_get_n_terms (filter) > 0
-                                         ? sift_selection_new (everything->recording, filter)
-                                         : sift_selection_ref (everything);
+                                         ? sift_selection_new (overview->everything->recording, filter)
+                                         : sift_selection_ref (overview->everything);
 
-  if (chosen->awaits_stacks && slicing->stacks != NULL && sift_selection_is_covered (chosen, slicing->stacks))
-    return sift_selection_refine (chosen, slicing->stacks, NULL);
+  if (chosen->awaits_stacks && stacks != NULL && sift_selection_is_covered (chosen, stacks))
+    return sift_selection_refine (chosen, stacks, NULL);
   return g_steal_pointer (&chosen);
+}
+
+static SiftLayer *
+dup_whole (const Slicing *slicing)
+{
+  if (slicing->overview->whole->event == slicing->event)
+    return sift_layer_ref (slicing->overview->whole);
+  if (slicing->earlier_whole->event == slicing->event)
+    return sift_layer_ref (slicing->earlier_whole);
+  return sift_layer_new (slicing->overview->everything, slicing->event);
+}
+
+static SiftLayer *
+dup_timeless (const Slicing *slicing, const SiftSlice *slice)
+{
+  SiftLayer *earlier = slicing->earlier_timeless;
+  g_autoptr (SiftFilter) filter = sift_filter_copy (slicing->filter);
+  g_autoptr (SiftSelection) selection = NULL;
+
+  sift_filter_remove_key (filter, SIFT_KEY_TIME);
+  if (sift_filter_get_n_terms (filter) == 0)
+    return sift_layer_ref (slice->whole);
+  if (earlier->event == slicing->event && !earlier->selection->awaits_stacks &&
+      sift_filter_equal (earlier->selection->filter, filter))
+    return sift_layer_ref (earlier);
+  selection = sift_filter_equal (filter, slicing->filter)
+                  ? sift_selection_ref (slice->selection)
+                  : sift_slice_select (slicing->overview, filter, slicing->stacks);
+  return sift_layer_new (selection, slicing->event);
 }
 
 static gpointer
 cut_slice (gpointer input, GError **error)
 {
   Slicing *slicing = input;
-  SiftOverview *overview = slicing->overview;
   g_autoptr (SiftFilter) without_tasks = sift_filter_copy_without_tasks (slicing->filter);
-  g_autoptr (SiftSelection) offered = select_rows (slicing, without_tasks);
+  g_autoptr (SiftSelection) offered = sift_slice_select (slicing->overview, without_tasks, slicing->stacks);
   SiftSlice *self = g_new0 (SiftSlice, 1);
 
-  self->selection = select_rows (slicing, slicing->filter);
-  self->costs = sift_task_costs_new (self->selection, overview->event);
-  self->offered_costs = sift_task_costs_new (offered, overview->event);
-  if (self->selection == overview->everything)
-    self->activity = sift_activity_ref (overview->activity);
-  else
-    self->activity = sift_activity_new (self->selection, overview->event);
+  self->selection = sift_filter_equal (without_tasks, slicing->filter)
+                        ? sift_selection_ref (offered)
+                        : sift_slice_select (slicing->overview, slicing->filter, slicing->stacks);
+  self->event = slicing->event;
+  self->costs = sift_task_costs_new (self->selection, self->event);
+  self->offered_costs = sift_task_costs_new (offered, self->event);
+  self->whole = dup_whole (slicing);
+  self->timeless = dup_timeless (slicing, self);
   if (sift_selection_is_empty (self->selection))
     self->why_empty = sift_empty_selection_explain (self->selection,
                                                     self->selection->awaits_stacks ? NULL : slicing->stacks);
@@ -51,16 +82,20 @@ free_slicing (gpointer input)
 {
   Slicing *slicing = input;
 
-  sift_overview_unref (slicing->overview);
-  g_object_unref (slicing->filter);
+  sift_layer_unref (slicing->earlier_timeless);
+  sift_layer_unref (slicing->earlier_whole);
   g_clear_pointer (&slicing->stacks, sift_stack_set_unref);
+  g_object_unref (slicing->filter);
+  sift_overview_unref (slicing->overview);
   g_free (slicing);
 }
 
 void
 sift_slice_new_async (SiftOverview *overview,
                       SiftFilter *filter,
+                      guint32 event,
                       SiftStackSet *stacks,
+                      const SiftSlice *earlier,
                       GCancellable *cancellable,
                       GAsyncReadyCallback callback,
                       gpointer user_data)
@@ -68,8 +103,14 @@ sift_slice_new_async (SiftOverview *overview,
   static const SiftWork work = { cut_slice, free_slicing, (GDestroyNotify) sift_slice_free };
   Slicing *slicing = g_new (Slicing, 1);
 
-  *slicing = (Slicing){ sift_overview_ref (overview), g_object_ref (filter),
-                        stacks != NULL ? sift_stack_set_ref (stacks) : NULL };
+  *slicing = (Slicing){
+    .overview = sift_overview_ref (overview),
+    .filter = g_object_ref (filter),
+    .event = event,
+    .stacks = stacks != NULL ? sift_stack_set_ref (stacks) : NULL,
+    .earlier_whole = sift_layer_ref (earlier != NULL ? earlier->whole : overview->whole),
+    .earlier_timeless = sift_layer_ref (earlier != NULL ? earlier->timeless : overview->whole),
+  };
   sift_work_async (&work, slicing, cancellable, callback, user_data);
 }
 
@@ -85,7 +126,8 @@ sift_slice_free (SiftSlice *self)
   sift_selection_unref (self->selection);
   sift_task_costs_free (self->costs);
   sift_task_costs_free (self->offered_costs);
-  sift_activity_unref (self->activity);
+  sift_layer_unref (self->whole);
+  sift_layer_unref (self->timeless);
   g_free (self->why_empty);
   g_free (self);
 }

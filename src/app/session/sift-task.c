@@ -26,6 +26,22 @@ sift_task_get_cost (SiftTask self, const SiftTaskCosts *costs)
   return sift_task_is_process (self) ? costs->of_process[self.id] : costs->of_thread[self.id];
 }
 
+SiftSpan
+sift_task_get_lifetime (SiftTask self, const SiftIndex *index)
+{
+  gboolean is_process = sift_task_is_process (self);
+  const guint32 *threads = is_process ? sift_index_get_threads_of (index, self.id) : &self.id;
+  guint32 n_threads = is_process ? sift_index_get_process (index, self.id)->n_threads : 1;
+  SiftSpan lifetime = { SIFT_TIME_AFTER, SIFT_TIME_BEFORE };
+
+  for (guint32 i = 0; i < n_threads; i++)
+    {
+      lifetime.start_ns = MIN (lifetime.start_ns, sift_index_get_thread (index, threads[i])->start_ns);
+      lifetime.end_ns = MAX (lifetime.end_ns, sift_index_get_thread (index, threads[i])->end_ns);
+    }
+  return lifetime;
+}
+
 char *
 sift_task_dup_name (SiftTask self, const SiftIndex *index)
 {
@@ -62,10 +78,10 @@ sift_task_dup_title (SiftTask self, const SiftIndex *index)
   return g_strdup_printf (_ ("%s (%s)"), name, id);
 }
 
-/* The latest few, oldest first. Empty if it only ever had one name. */
-static char *
-join_earlier_names (const SiftIndex *index, guint32 thread)
+char *
+sift_task_dup_earlier_names (SiftTask self, const SiftIndex *index)
 {
+  guint32 thread = sift_task_get_thread (self, index);
   const SiftThreadInfo *info = sift_index_get_thread (index, thread);
   const SiftNaming *namings = sift_index_get_names_of (index, thread);
   g_autoptr (GString) names = g_string_new (NULL);
@@ -90,7 +106,7 @@ sift_task_describe (SiftTask self, const SiftIndex *index, const SiftTaskCosts *
 {
   SiftCost cost = sift_task_get_cost (self, costs);
   g_autofree char *title = sift_task_dup_title (self, index);
-  g_autofree char *earlier_names = join_earlier_names (index, sift_task_get_thread (self, index));
+  g_autofree char *earlier_names = sift_task_dup_earlier_names (self, index);
   g_autofree char *amount = sift_index_format_cost (index, event, cost.cost);
   g_autofree char *n_samples = sift_format_count (cost.n_samples);
   GString *text = g_string_new (NULL);

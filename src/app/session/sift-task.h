@@ -33,10 +33,14 @@ guint32 sift_task_get_process (SiftTask self, const SiftIndex *index);
 /* Itself, or the process's main thread. */
 guint32 sift_task_get_thread (SiftTask self, const SiftIndex *index);
 SiftCost sift_task_get_cost (SiftTask self, const SiftTaskCosts *costs);
+/* A process lives as long as any of its threads. */
+SiftSpan sift_task_get_lifetime (SiftTask self, const SiftIndex *index);
 
 /* These are all printable text. */
 char *sift_task_dup_name (SiftTask self, const SiftIndex *index);  /* "myApp" */
 char *sift_task_dup_id (SiftTask self, const SiftIndex *index);    /* "4711", or "4711@2" if it is reused */
 char *sift_task_dup_title (SiftTask self, const SiftIndex *index); /* "myApp (4711)" */
+/* The latest few, oldest first. Empty if it only ever had one name. */
+char *sift_task_dup_earlier_names (SiftTask self, const SiftIndex *index);
 /* A few lines for a tooltip: what it is, its earlier names, and what it costs in @event. */
 char *sift_task_describe (SiftTask self, const SiftIndex *index, const SiftTaskCosts *costs, guint32 event);

@@ -277,3 +277,21 @@ sift_ticks_toggle (const SiftTicks *self, SiftTask task)
     return g_steal_pointer (&filter);
   return spell_out (wanted);
 }
+
+SiftFilter *
+sift_ticks_keep_only (const SiftTicks *self, SiftTask task)
+{
+  g_autoptr (SiftFilter) filter = sift_filter_copy_without_tasks (self->filter);
+  g_autoptr (SiftTicks) none = sift_ticks_new (self->index, self->state_is_sampled, filter);
+
+  return sift_ticks_toggle (none, task);
+}
+
+SiftFilter *
+sift_ticks_exclude (const SiftTicks *self, SiftTask task)
+{
+  SiftFilter *filter = sift_filter_copy (self->filter);
+
+  sift_filter_add_task (filter, task.key, SIFT_EXCLUDE, self->index, task.id);
+  return filter;
+}

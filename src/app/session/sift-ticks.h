@@ -24,6 +24,10 @@ SiftTick sift_ticks_get (const SiftTicks *self, SiftTask task);
 /* A new filter in which @task's box is off if it was on, and otherwise on. Other boxes stay as they are,
  * and so do the terms that the user wrote, where that is possible. */
 SiftFilter *sift_ticks_toggle (const SiftTicks *self, SiftTask task);
+/* New filters in which @task's box is the only one that is on; and in which it is off, while all else that
+ * passes still does. */
+SiftFilter *sift_ticks_keep_only (const SiftTicks *self, SiftTask task);
+SiftFilter *sift_ticks_exclude (const SiftTicks *self, SiftTask task);
 
 /* Whether the term is about processes, threads or their names. */
 gboolean sift_term_is_about_tasks (const SiftTerm *term);

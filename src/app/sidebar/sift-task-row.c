@@ -143,7 +143,7 @@ sift_task_row_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboa
   if (line == NULL)
     return FALSE;
   text = sift_task_describe (line->task, overview->index, sift_task_list_get_costs (self->list),
-                             overview->event);
+                             sift_session_get_event (sift_task_list_get_session (self->list)));
   gtk_tooltip_set_text (tooltip, text);
   return TRUE;
 }

@@ -6,55 +6,75 @@
 #include "app/widgets/sift-widgets.h"
 #include "util/sift-text.h"
 
-#define BADGE_PADDING 8
+#define BADGE_PADDING 7
+#define BADGE_INSET 4
+#define HANDLE_REACH 3
 
-/* A bar along the ruler, which grows beyond the range where its text needs more room. */
 static void
-paint_length (GtkWidget *widget, GtkSnapshot *snapshot, graphene_rect_t range, guint64 length_ns)
+paint_rounded (GtkSnapshot *snapshot, GdkRGBA color, int x, int width, int inset)
 {
-  GdkRGBA fill = sift_compat_get_named_color (widget, "accent_bg_color");
+  GskRoundedRect shape;
+
+  gsk_rounded_rect_init_from_rect (
+      &shape,
+      &GRAPHENE_RECT_INIT ((float) x, (float) inset, (float) width, (float) (SIFT_RULER_HEIGHT - 2 * inset)),
+      3);
+  gtk_snapshot_push_rounded_clip (snapshot, &shape);
+  gtk_snapshot_append_color (snapshot, &color, &shape.bounds);
+  gtk_snapshot_pop (snapshot);
+}
+
+static void
+paint_end (GtkWidget *widget, GtkSnapshot *snapshot, int x)
+{
+  GdkRGBA accent = sift_compat_get_named_color (widget, "accent_bg_color");
   GdkRGBA ink = sift_compat_get_named_color (widget, "accent_fg_color");
+  float top = SIFT_RULER_HEIGHT / 2.0F;
+
+  gtk_snapshot_append_color (
+      snapshot, &accent,
+      &GRAPHENE_RECT_INIT ((float) x, top, 1, (float) gtk_widget_get_height (widget) - top));
+  paint_rounded (snapshot, accent, x - HANDLE_REACH, 2 * HANDLE_REACH + 1, BADGE_INSET / 2);
+  gtk_snapshot_append_color (snapshot, &ink, &GRAPHENE_RECT_INIT ((float) x, top - 4, 1, 8));
+}
+
+/* In the middle of the range, or beside it if that is too narrow. */
+static void
+paint_length (GtkWidget *widget, GtkSnapshot *snapshot, int left, int right, guint64 length_ns)
+{
   g_autofree char *text = sift_format_duration (length_ns);
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (widget, text);
-  int text_width, text_height;
-  float width, x;
-  GskRoundedRect badge;
+  int gap = HANDLE_REACH + 3;
+  int width, height, x;
 
-  pango_layout_get_pixel_size (layout, &text_width, &text_height);
-  width = MAX (range.size.width, (float) text_width + 2 * BADGE_PADDING);
-  x = MIN (range.origin.x + roundf ((range.size.width - width) / 2),
-           (float) gtk_widget_get_width (widget) - width);
-  gsk_rounded_rect_init_from_rect (&badge, &GRAPHENE_RECT_INIT (x, 4, width, SIFT_RULER_HEIGHT - 8), 4);
-
-  gtk_snapshot_push_rounded_clip (snapshot, &badge);
-  gtk_snapshot_append_color (snapshot, &fill, &badge.bounds);
-  gtk_snapshot_pop (snapshot);
-
-  gtk_snapshot_save (snapshot);
-  gtk_snapshot_translate (snapshot,
-                          &GRAPHENE_POINT_INIT (x + roundf ((width - (float) text_width) / 2),
-                                                roundf ((float) (SIFT_RULER_HEIGHT - text_height) / 2)));
-  gtk_snapshot_append_layout (snapshot, layout, &ink);
-  gtk_snapshot_restore (snapshot);
+  pango_layout_get_pixel_size (layout, &width, &height);
+  width += 2 * BADGE_PADDING;
+  x = (left + right - width) / 2;
+  if (x < left + gap)
+    x = right + gap + width <= gtk_widget_get_width (widget) ? right + gap : left - gap - width;
+  paint_rounded (snapshot, sift_compat_get_named_color (widget, "accent_bg_color"), x, width, BADGE_INSET);
+  sift_snapshot_append_text (snapshot, layout, sift_compat_get_named_color (widget, "accent_fg_color"),
+                             x + BADGE_PADDING, (SIFT_RULER_HEIGHT - height) / 2);
 }
 
 void
 sift_paint_range (GtkWidget *widget, GtkSnapshot *snapshot, const SiftTimeScale *scale, SiftSpan span)
 {
-  guint64 start_ns = MAX (span.start_ns, scale->span.start_ns);
-  guint64 end_ns = MIN (span.end_ns, scale->span.end_ns);
-  float left = (float) round (sift_time_scale_get_x (scale, start_ns));
-  float right = (float) round (sift_time_scale_get_x (scale, end_ns));
-  float top = SIFT_RULER_HEIGHT / 2.0F;
-  float height = (float) gtk_widget_get_height (widget) - top;
-  graphene_rect_t range = GRAPHENE_RECT_INIT (left, top, right - left + 1, height);
-  GdkRGBA accent = sift_compat_get_named_color (widget, "accent_bg_color");
-  GdkRGBA tint = sift_fade (accent, 0.08F);
+  int left = (int) round (sift_time_scale_get_x (scale, span.start_ns));
+  int right = (int) round (sift_time_scale_get_x (scale, span.end_ns));
+  GdkRGBA tint = sift_fade (sift_compat_get_named_color (widget, "accent_bg_color"), 0.07F);
+  GdkRGBA band = sift_fade (tint, 2.5F);
 
-  if (start_ns > end_ns)
+  if (span.start_ns > scale->span.end_ns || span.end_ns < scale->span.start_ns)
     return;
-  gtk_snapshot_append_color (snapshot, &tint, &range);
-  gtk_snapshot_append_color (snapshot, &accent, &GRAPHENE_RECT_INIT (left, top, 1, height));
-  gtk_snapshot_append_color (snapshot, &accent, &GRAPHENE_RECT_INIT (right, top, 1, height));
-  paint_length (widget, snapshot, range, end_ns - start_ns);
+  gtk_snapshot_append_color (
+      snapshot, &tint,
+      &GRAPHENE_RECT_INIT ((float) left, 0, (float) (right - left), (float) gtk_widget_get_height (widget)));
+  gtk_snapshot_append_color (
+      snapshot, &band, &GRAPHENE_RECT_INIT ((float) left, 0, (float) (right - left), SIFT_RULER_HEIGHT));
+  if (span.start_ns >= scale->span.start_ns)
+    paint_end (widget, snapshot, left);
+  if (span.end_ns <= scale->span.end_ns)
+    paint_end (widget, snapshot, right);
+  paint_length (widget, snapshot, left, right, sift_span_get_length (span));
 }

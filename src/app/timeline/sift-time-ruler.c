@@ -1,79 +1,98 @@
+#include "config.h"
+
 #include "app/timeline/sift-time-ruler.h"
 
+#include <glib/gi18n-lib.h>
 #include <math.h>
 
 #include "app/sift-compat.h"
-#include "app/timeline/sift-timeline-geometry.h"
+#include "app/timeline/sift-track-painter.h"
 #include "app/widgets/sift-widgets.h"
 
-#define LABEL_DISTANCE 72
+#define LABEL_DISTANCE 76
 #define LABEL_GAP 5
-#define CAPTION_PADDING 12
 #define MAJOR_TICK_LENGTH 18
 #define MINOR_TICK_LENGTH 4
 #define MINOR_TICKS_PER_STEP 5
+#define MARKS_HEIGHT 3
 
 struct _SiftTimeRuler
 {
   GtkWidget parent_instance;
-  SiftSpan span;
-  char *caption;
+  SiftTimeAxis *axis;
 };
 
 G_DEFINE_FINAL_TYPE (SiftTimeRuler, sift_time_ruler, GTK_TYPE_WIDGET)
 
+/* @align is 0 if it starts at @x, and 1 if it ends there. */
 static void
-paint_text (GtkWidget *widget, GtkSnapshot *snapshot, PangoLayout *layout, float x)
+paint_text (GtkWidget *widget, GtkSnapshot *snapshot, const char *text, int x, int align)
 {
-  GdkRGBA color = sift_fade (sift_compat_get_text_color (widget), 0.7F);
-  int width, height, y;
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (widget, text);
+  int width, height;
 
   pango_layout_get_pixel_size (layout, &width, &height);
-  if ((int) x + width > gtk_widget_get_width (widget))
-    return;
-  y = (SIFT_RULER_HEIGHT - height) / 2;
-  gtk_snapshot_save (snapshot);
-  gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT (x, (float) y));
-  gtk_snapshot_append_layout (snapshot, layout, &color);
-  gtk_snapshot_restore (snapshot);
+  x -= align * width;
+  if (x + width <= gtk_widget_get_width (widget))
+    sift_snapshot_append_text (snapshot, layout, sift_fade (sift_compat_get_text_color (widget), 0.7F), x,
+                               (SIFT_RULER_HEIGHT - height) / 2);
+}
+
+static void
+paint_ticks (GtkWidget *widget,
+             GtkSnapshot *snapshot,
+             const SiftTimeScale *scale,
+             guint64 step_ns,
+             guint64 base_ns)
+{
+  guint64 minor_step_ns = step_ns / MINOR_TICKS_PER_STEP;
+  GdkRGBA color = sift_fade (sift_compat_get_text_color (widget), 0.25F);
+  guint64 from_ns = scale->span.start_ns - scale->origin_ns;
+
+  for (guint64 i = from_ns / minor_step_ns + (from_ns % minor_step_ns > 0);
+       i <= (scale->span.end_ns - scale->origin_ns) / minor_step_ns; i++)
+    {
+      int x = (int) round (sift_time_scale_get_x (scale, scale->origin_ns + i * minor_step_ns));
+      gboolean is_major = i % MINOR_TICKS_PER_STEP == 0;
+      float length = is_major ? MAJOR_TICK_LENGTH : MINOR_TICK_LENGTH;
+
+      gtk_snapshot_append_color (snapshot, &color,
+                                 &GRAPHENE_RECT_INIT ((float) x, SIFT_RULER_HEIGHT - length, 1, length));
+      if (is_major)
+        {
+          g_autofree char *text = sift_format_tick (i * minor_step_ns - base_ns, step_ns);
+
+          paint_text (widget, snapshot, text, x + LABEL_GAP, 0);
+        }
+    }
 }
 
 static void
 sift_time_ruler_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   SiftTimeRuler *self = SIFT_TIME_RULER (widget);
-  SiftTimeScale scale = sift_time_scale_fit (self->span, gtk_widget_get_width (widget));
+  SiftTimeScale scale = sift_time_axis_get_scale (self->axis, gtk_widget_get_width (widget));
   guint64 step_ns = MAX (sift_time_scale_get_step (&scale, LABEL_DISTANCE), MINOR_TICKS_PER_STEP);
-  guint64 minor_step_ns = step_ns / MINOR_TICKS_PER_STEP;
-  GdkRGBA color = sift_fade (sift_compat_get_text_color (widget), 0.25F);
-  g_autoptr (PangoLayout) caption = gtk_widget_create_pango_layout (widget, self->caption);
+  guint64 base_ns = sift_time_scale_get_base (&scale, step_ns);
 
-  pango_layout_set_ellipsize (caption, PANGO_ELLIPSIZE_END);
-  pango_layout_set_width (caption, ((int) scale.x - 2 * CAPTION_PADDING) * PANGO_SCALE);
-  paint_text (widget, snapshot, caption, CAPTION_PADDING);
-
-  for (guint64 i = 0; i <= (self->span.end_ns - self->span.start_ns) / minor_step_ns; i++)
+  if (base_ns > 0)
     {
-      float x = (float) round (sift_time_scale_get_x (&scale, self->span.start_ns + i * minor_step_ns));
-      gboolean is_major = i % MINOR_TICKS_PER_STEP == 0;
-      float length = is_major ? MAJOR_TICK_LENGTH : MINOR_TICK_LENGTH;
+      g_autofree char *base = sift_format_instant (base_ns, 10 * sift_span_get_length (scale.span) - 1);
+      /* Translators: a time, to which those on the ruler are to be added */
+      g_autofree char *text = g_strdup_printf (_ ("%s +"), base);
 
-      gtk_snapshot_append_color (snapshot, &color,
-                                 &GRAPHENE_RECT_INIT (x, SIFT_RULER_HEIGHT - length, 1, length));
-      if (is_major)
-        {
-          g_autofree char *text = sift_format_tick (i * minor_step_ns, step_ns);
-          g_autoptr (PangoLayout) label = gtk_widget_create_pango_layout (widget, text);
-
-          paint_text (widget, snapshot, label, x + LABEL_GAP);
-        }
+      paint_text (widget, snapshot, text, sift_time_axis_get_label_width (self->axis) - LABEL_GAP, 1);
     }
+  paint_ticks (widget, snapshot, &scale, step_ns, base_ns);
+  sift_paint_track (widget, snapshot, self->axis, &scale, &(SiftTrack){ SIFT_TRACK_PROCESSES, 0, SIFT_NONE },
+                    SIFT_PAINT_TRACEPOINTS | SIFT_PAINT_LOSSES, SIFT_RULER_HEIGHT - MARKS_HEIGHT - 1,
+                    MARKS_HEIGHT);
 }
 
 static void
 sift_time_ruler_finalize (GObject *object)
 {
-  g_free (SIFT_TIME_RULER (object)->caption);
+  g_clear_object (&SIFT_TIME_RULER (object)->axis);
   G_OBJECT_CLASS (sift_time_ruler_parent_class)->finalize (object);
 }
 
@@ -83,6 +102,7 @@ sift_time_ruler_class_init (SiftTimeRulerClass *klass)
   G_OBJECT_CLASS (klass)->finalize = sift_time_ruler_finalize;
   GTK_WIDGET_CLASS (klass)->snapshot = sift_time_ruler_snapshot;
   gtk_widget_class_set_css_name (GTK_WIDGET_CLASS (klass), "timeruler");
+  gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (klass), GTK_ACCESSIBLE_ROLE_IMG);
 }
 
 static void
@@ -91,11 +111,23 @@ sift_time_ruler_init (SiftTimeRuler *self)
   gtk_widget_set_size_request (GTK_WIDGET (self), -1, SIFT_RULER_HEIGHT);
 }
 
-void
-sift_time_ruler_set (SiftTimeRuler *self, SiftSpan span, const char *caption)
+static void
+on_zoom_changed (SiftTimeRuler *self)
 {
-  self->span = span;
-  g_free (self->caption);
-  self->caption = g_strdup (caption);
-  gtk_widget_queue_draw (GTK_WIDGET (self));
+  SiftSession *session = sift_time_axis_get_session (self->axis);
+  g_autofree char *view = sift_overview_format_span (sift_session_get_overview (session),
+                                                     sift_zoom_get_view (sift_session_get_zoom (session)));
+  g_autofree char *name = g_strdup_printf (_ ("Ruler: %s"), view);
+
+  sift_set_accessible_name (self, name);
+}
+
+void
+sift_time_ruler_attach (SiftTimeRuler *self, SiftTimeAxis *axis)
+{
+  self->axis = g_object_ref (axis);
+  g_signal_connect_object (axis, "changed", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (sift_session_get_zoom (sift_time_axis_get_session (axis)), "changed",
+                           G_CALLBACK (on_zoom_changed), self, G_CONNECT_SWAPPED);
+  on_zoom_changed (self);
 }

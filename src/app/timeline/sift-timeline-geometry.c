@@ -5,26 +5,21 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#define MIN_LABEL_WIDTH 150
-#define MAX_LABEL_WIDTH 220
-#define END_MARGIN 16
-
-#define SAMPLES_PER_BAR 8
-#define MIN_BAR_WIDTH 2
-#define MAX_BAR_WIDTH 6
+/* Beyond so many steps from the origin, labels of ticks get too long. */
+#define MAX_STEPS_FROM_BASE 300
 
 static guint64
 get_length (const SiftTimeScale *self)
 {
-  return self->span.end_ns - self->span.start_ns;
+  return sift_span_get_length (self->span);
 }
 
 SiftTimeScale
-sift_time_scale_fit (SiftSpan span, int widget_width)
+sift_time_scale_fit (SiftSpan span, guint64 origin_ns, int label_width, int widget_width)
 {
-  int x = CLAMP (widget_width / 5, MIN_LABEL_WIDTH, MAX_LABEL_WIDTH);
+  int x = label_width + SIFT_START_MARGIN;
 
-  return (SiftTimeScale){ span, x, MAX (widget_width - x - END_MARGIN, 1) };
+  return (SiftTimeScale){ span, x, MAX (widget_width - x - SIFT_END_MARGIN, 1), origin_ns };
 }
 
 double
@@ -47,16 +42,27 @@ sift_time_scale_get_time (const SiftTimeScale *self, double x)
   return self->span.start_ns + (guint64) MAX (offset_ns, 0);
 }
 
+SiftSpan
+sift_time_scale_get_span_at (const SiftTimeScale *self, double x, double reach)
+{
+  return (SiftSpan){ sift_time_scale_get_time (self, x - reach), sift_time_scale_get_time (self, x + reach) };
+}
+
+/* The largest power of ten that is no more than a pixel. */
 static guint64
-round_time (const SiftTimeScale *self, guint64 time_ns)
+get_grain (const SiftTimeScale *self)
 {
   guint64 grain_ns = 1;
 
-  if (time_ns == self->span.end_ns)
-    return time_ns;
   while ((double) grain_ns * 10 * self->width <= (double) get_length (self))
     grain_ns *= 10;
-  return time_ns - (time_ns - self->span.start_ns) % grain_ns;
+  return grain_ns;
+}
+
+static guint64
+round_time (const SiftTimeScale *self, guint64 time_ns)
+{
+  return time_ns == self->span.end_ns ? time_ns : time_ns - (time_ns - self->origin_ns) % get_grain (self);
 }
 
 SiftSpan
@@ -67,15 +73,16 @@ sift_time_scale_select (const SiftTimeScale *self, double from_x, double to_x)
 }
 
 SiftSpan
-sift_time_scale_move (const SiftTimeScale *self, SiftSpan span, double distance)
+sift_time_scale_move (const SiftTimeScale *self, SiftSpan span, double distance, SiftSpan bounds)
 {
-  guint64 start_ns = CLAMP (span.start_ns, self->span.start_ns, self->span.end_ns);
-  guint64 length_ns = CLAMP (span.end_ns, start_ns, self->span.end_ns) - start_ns;
+  guint64 shift_ns =
+      (guint64) MIN (round (fabs (distance) * (double) get_length (self) / self->width), 0x1p62);
 
-  start_ns =
-      round_time (self, sift_time_scale_get_time (self, sift_time_scale_get_x (self, start_ns) + distance));
-  start_ns = MIN (start_ns, self->span.end_ns - length_ns);
-  return (SiftSpan){ start_ns, start_ns + length_ns };
+  span = sift_span_clamp (span, bounds);
+  shift_ns -= shift_ns % get_grain (self);
+  shift_ns = MIN (shift_ns, distance < 0 ? span.start_ns - bounds.start_ns : bounds.end_ns - span.end_ns);
+  return distance < 0 ? (SiftSpan){ span.start_ns - shift_ns, span.end_ns - shift_ns }
+                      : (SiftSpan){ span.start_ns + shift_ns, span.end_ns + shift_ns };
 }
 
 guint64
@@ -105,12 +112,27 @@ sift_format_tick (guint64 offset_ns, guint64 step_ns)
                           (double) offset_ns / (double) unit_ns);
 }
 
-guint
-sift_time_scale_count_bars (const SiftTimeScale *self, guint32 n_samples)
+guint64
+sift_time_scale_get_base (const SiftTimeScale *self, guint64 step_ns)
 {
-  double bar_width = ceil (self->width * SAMPLES_PER_BAR / MAX (n_samples, 1));
+  guint64 offset_ns = self->span.start_ns - self->origin_ns;
+  guint64 power = 1;
 
-  return (guint) ceil (self->width / CLAMP (bar_width, MIN_BAR_WIDTH, MAX_BAR_WIDTH));
+  if (offset_ns / step_ns < MAX_STEPS_FROM_BASE)
+    return 0;
+  while (power < get_length (self) && power < G_MAXUINT64 / 10)
+    power *= 10;
+  return offset_ns - offset_ns % power;
+}
+
+char *
+sift_format_instant (guint64 offset_ns, guint64 grain_ns)
+{
+  int decimals = 0;
+
+  for (guint64 digit_ns = SIFT_NS_PER_SECOND; digit_ns > MAX (grain_ns, 1); digit_ns /= 10)
+    decimals++;
+  return g_strdup_printf (_ ("%.*f s"), decimals, (double) offset_ns / SIFT_NS_PER_SECOND);
 }
 
 guint32

@@ -1,182 +1,133 @@
+#include "config.h"
+
 #include "app/timeline/sift-timeline.h"
 
-#include <math.h>
+#include <glib/gi18n-lib.h>
 
-#include "app/timeline/sift-range-painter.h"
-#include "app/timeline/sift-time-ruler.h"
-#include "app/timeline/sift-tracks.h"
+#include "app/sift-compat.h"
+#include "app/sift-settings.h"
+#include "app/timeline/sift-legend.h"
+#include "app/timeline/sift-overview-strip.h"
+#include "app/timeline/sift-time-canvas.h"
+#include "app/timeline/sift-track-text.h"
 #include "app/widgets/sift-widgets.h"
 #include "util/sift-text.h"
 
-/* A press that moves less than this is a click. */
-#define DRAG_THRESHOLD 4
-/* A drag may begin this far before the graphs, which makes their start easy to hit. */
-#define START_MARGIN 10
-#define KEY_STEPS_ACROSS 40
+#define LABEL_WIDTH_STEP 40
 
 struct _SiftTimeline
 {
-  GtkWidget parent_instance;
+  GtkBox parent_instance;
   SiftSession *session;
-  GArray *spans; /* the SiftSpans that the filter lets through; empty if it says nothing of time */
-  gboolean is_dragging;
-  SiftSpan dragged;
+  SiftTimeAxis *axis;
+  SiftTrackList *list;
+  GActionMap *actions;
+  guint32 shown_event;
 
-  SiftTimeRuler *ruler;
-  GtkScrolledWindow *scroller;
-  SiftTracks *tracks;
-  GtkGestureDrag *drag;
+  GMenu *events;
+  GtkWidget *header;
+  GtkWidget *corner;
+  GtkWidget *event_button;
+  GtkLabel *event_label;
+  SiftOverviewStrip *strip;
+  SiftTimeCanvas *canvas;
+  GtkWidget *legend;
+  GtkLabel *range_label;
 };
 
-G_DEFINE_FINAL_TYPE (SiftTimeline, sift_timeline, GTK_TYPE_WIDGET)
-
-static SiftTimeScale
-get_scale (SiftTimeline *self)
-{
-  return sift_time_scale_fit (sift_overview_get_span (sift_session_get_overview (self->session)),
-                              gtk_widget_get_width (GTK_WIDGET (self)));
-}
-
-static gboolean
-is_on_graphs (SiftTimeline *self, double x)
-{
-  return x >= get_scale (self).x - START_MARGIN;
-}
+G_DEFINE_FINAL_TYPE (SiftTimeline, sift_timeline, GTK_TYPE_BOX)
 
 static void
-on_filter_changed (SiftTimeline *self)
+show_event (SiftTimeline *self)
 {
-  g_autoptr (SiftFilter) filter = sift_filter_copy_without_tasks (sift_session_get_filter (self->session));
+  const SiftLayer *whole = sift_time_axis_get_whole (self->axis);
+  g_autofree char *event = NULL;
+  g_autofree char *name = NULL;
 
-  g_clear_pointer (&self->spans, g_array_unref);
-  if (sift_filter_get_n_terms (filter) > 0)
-    self->spans = sift_filter_dup_spans (filter, sift_session_get_overview (self->session)->index);
-  else
-    self->spans = sift_array_new (SiftSpan);
-  gtk_widget_queue_draw (GTK_WIDGET (self));
-}
-
-static void
-on_motion (SiftTimeline *self, double x, double y)
-{
-  gtk_widget_set_cursor_from_name (GTK_WIDGET (self->tracks), is_on_graphs (self, x) ? "text" : NULL);
-  gtk_widget_set_cursor_from_name (GTK_WIDGET (self->ruler), is_on_graphs (self, x) ? "text" : NULL);
-}
-
-static void
-on_drag_begin (SiftTimeline *self, double x, double y)
-{
-  gtk_widget_grab_focus (GTK_WIDGET (self));
-  if (!is_on_graphs (self, x))
-    gtk_gesture_set_state (GTK_GESTURE (self->drag), GTK_EVENT_SEQUENCE_DENIED);
-}
-
-static void
-on_drag_update (SiftTimeline *self, double offset_x, double offset_y)
-{
-  SiftTimeScale scale = get_scale (self);
-  double start_x;
-
-  if (!self->is_dragging && fabs (offset_x) < DRAG_THRESHOLD)
+  if (whole->event == self->shown_event)
     return;
-  gtk_gesture_drag_get_start_point (self->drag, &start_x, NULL);
-  gtk_gesture_set_state (GTK_GESTURE (self->drag), GTK_EVENT_SEQUENCE_CLAIMED);
-  self->is_dragging = TRUE;
-  self->dragged = sift_time_scale_select (&scale, start_x, start_x + offset_x);
-  gtk_widget_queue_draw (GTK_WIDGET (self));
+  self->shown_event = whole->event;
+  event = sift_dup_printable (sift_index_get_event_name (whole->selection->index, whole->event));
+  name = g_strdup_printf (_ ("Event and Rows: %s"), event);
+  gtk_label_set_label (self->event_label, event);
+  gtk_widget_set_tooltip_text (self->event_button, name);
+  sift_set_accessible_name (self->event_button, name);
+  sift_set_accessible_name (gtk_widget_get_first_child (self->event_button), name);
+  g_simple_action_set_state (G_SIMPLE_ACTION (g_action_map_lookup_action (self->actions, "event")),
+                             g_variant_new_uint32 (whole->event));
+  sift_legend_fill (GTK_BOX (self->legend), whole);
+}
+
+/* While a range is dragged, it takes the legend's place. */
+static void
+show_range (SiftTimeline *self)
+{
+  const SiftSlice *slice = sift_session_get_slice (self->session);
+  gboolean is_shown = slice != NULL && sift_session_is_in_gesture (self->session) &&
+                      slice->selection->spans->len > 0 &&
+                      sift_filter_has (slice->selection->filter, SIFT_KEY_TIME, SIFT_KEEP);
+  g_autofree char *text = is_shown ? sift_ranges_describe (slice->selection->spans, slice->selection->index,
+                                                           slice->event, slice->costs)
+                                   : NULL;
+
+  gtk_label_set_label (self->range_label, is_shown ? text : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->range_label), is_shown);
+  gtk_widget_set_visible (self->legend, !is_shown);
 }
 
 static void
-stop_dragging (SiftTimeline *self)
+list_events (SiftTimeline *self)
 {
-  self->is_dragging = FALSE;
-  gtk_widget_queue_draw (GTK_WIDGET (self));
+  const SiftIndex *index = sift_session_get_overview (self->session)->index;
+
+  for (guint32 event = 0; event < index->events->len; event++)
+    if (sift_index_get_event (index, event)->n_samples > 0)
+      {
+        g_autofree char *name = sift_dup_printable (sift_index_get_event_name (index, event));
+        g_autoptr (GString) label = g_string_new (name);
+        g_autoptr (GMenuItem) item = NULL;
+
+        g_string_replace (label, "_", "__", 0);
+        item = g_menu_item_new (label->str, NULL);
+        g_menu_item_set_action_and_target (item, "timeline.event", "u", event);
+        g_menu_append_item (self->events, item);
+      }
 }
 
 static void
-on_drag_end (SiftTimeline *self, double offset_x, double offset_y)
+on_event (GSimpleAction *action, GVariant *event, gpointer self)
 {
-  GdkEvent *event = gtk_event_controller_get_current_event (GTK_EVENT_CONTROLLER (self->drag));
-  GdkEventType type = event != NULL ? gdk_event_get_event_type (event) : GDK_DELETE;
-  gboolean has_range = self->is_dragging && self->dragged.start_ns < self->dragged.end_ns;
-
-  stop_dragging (self);
-  /* The signal also comes for a gesture that was denied or cancelled. */
-  if (type == GDK_BUTTON_RELEASE || type == GDK_TOUCH_END)
-    sift_session_set_time_range (self->session, has_range ? &self->dragged : NULL);
+  sift_session_set_event (SIFT_TIMELINE (self)->session, g_variant_get_uint32 (event));
 }
 
-/* Moves the range by a step in @direction, or only its end. The first step makes a range. */
 static void
-step_range (SiftTimeline *self, int direction, gboolean only_end)
+on_order (GSimpleAction *action, GVariant *order, gpointer self)
 {
-  SiftTimeScale scale = get_scale (self);
-  double step = scale.width / KEY_STEPS_ACROSS;
-  SiftSpan span;
+  g_simple_action_set_state (action, order);
+  sift_track_list_set_order (SIFT_TIMELINE (self)->list, g_variant_get_int32 (order));
+}
 
-  if (self->spans->len == 0)
-    {
-      double x = direction > 0 ? scale.x : scale.x + scale.width;
+static void
+on_expand (GSimpleAction *action, GVariant *are_expanded, gpointer self)
+{
+  sift_track_list_expand_processes (SIFT_TIMELINE (self)->list, g_variant_get_boolean (are_expanded));
+}
 
-      span = sift_time_scale_select (&scale, x, x + 4 * step * direction);
-    }
-  else
-    {
-      span = sift_time_scale_move (&scale, g_array_index (self->spans, SiftSpan, 0),
-                                   only_end ? 0 : step * direction);
-      if (only_end)
-        {
-          double x = sift_time_scale_get_x (&scale, span.end_ns) + step * direction;
+static void
+on_resize_labels (GSimpleAction *action, GVariant *direction, gpointer user_data)
+{
+  SiftTimeline *self = user_data;
 
-          span.end_ns = sift_time_scale_select (&scale, x, x).end_ns;
-        }
-    }
-  if (span.start_ns < span.end_ns)
-    sift_session_set_time_range (self->session, &span);
+  sift_time_axis_resize_labels (self->axis,
+                                sift_time_axis_get_label_width (self->axis) +
+                                    g_variant_get_int32 (direction) * LABEL_WIDTH_STEP,
+                                gtk_widget_get_width (GTK_WIDGET (self)));
 }
 
 static gboolean
-scroll_by_key (SiftTimeline *self, guint keyval)
+sift_timeline_grab_focus (GtkWidget *widget)
 {
-  GtkAdjustment *adjustment = gtk_scrolled_window_get_vadjustment (self->scroller);
-  double value = gtk_adjustment_get_value (adjustment);
-
-  if (keyval == GDK_KEY_Up || keyval == GDK_KEY_Down)
-    value += gtk_adjustment_get_step_increment (adjustment) * (keyval == GDK_KEY_Up ? -1 : 1);
-  else if (keyval == GDK_KEY_Page_Up || keyval == GDK_KEY_Page_Down)
-    value += gtk_adjustment_get_page_increment (adjustment) * (keyval == GDK_KEY_Page_Up ? -1 : 1);
-  else if (keyval == GDK_KEY_Home || keyval == GDK_KEY_End)
-    value = keyval == GDK_KEY_Home ? 0 : gtk_adjustment_get_upper (adjustment);
-  else
-    return FALSE;
-  gtk_adjustment_set_value (adjustment, value);
-  return TRUE;
-}
-
-static gboolean
-on_key (SiftTimeline *self, guint keyval, guint keycode, GdkModifierType modifiers)
-{
-  if (keyval == GDK_KEY_Escape && self->is_dragging)
-    gtk_event_controller_reset (GTK_EVENT_CONTROLLER (self->drag));
-  else if (keyval == GDK_KEY_Left || keyval == GDK_KEY_Right)
-    step_range (self, keyval == GDK_KEY_Left ? -1 : 1, (modifiers & GDK_SHIFT_MASK) != 0);
-  else
-    return scroll_by_key (self, keyval);
-  return GDK_EVENT_STOP;
-}
-
-/* The range lies over the children, whose own pictures stay cached while it is dragged. */
-static void
-sift_timeline_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
-{
-  SiftTimeline *self = SIFT_TIMELINE (widget);
-  SiftTimeScale scale = get_scale (self);
-
-  GTK_WIDGET_CLASS (sift_timeline_parent_class)->snapshot (widget, snapshot);
-  if (self->is_dragging)
-    sift_paint_range (widget, snapshot, &scale, self->dragged);
-  for (guint i = 0; i < self->spans->len && !self->is_dragging; i++)
-    sift_paint_range (widget, snapshot, &scale, g_array_index (self->spans, SiftSpan, i));
+  return gtk_widget_grab_focus (GTK_WIDGET (SIFT_TIMELINE (widget)->canvas));
 }
 
 static void
@@ -185,8 +136,9 @@ sift_timeline_dispose (GObject *object)
   SiftTimeline *self = SIFT_TIMELINE (object);
 
   gtk_widget_dispose_template (GTK_WIDGET (self), SIFT_TYPE_TIMELINE);
-  g_clear_pointer (&self->spans, g_array_unref);
-  g_clear_object (&self->session);
+  g_clear_object (&self->actions);
+  g_clear_object (&self->list);
+  g_clear_object (&self->axis);
   G_OBJECT_CLASS (sift_timeline_parent_class)->dispose (object);
 }
 
@@ -196,42 +148,57 @@ sift_timeline_class_init (SiftTimelineClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = sift_timeline_dispose;
-  widget_class->snapshot = sift_timeline_snapshot;
+  widget_class->grab_focus = sift_timeline_grab_focus;
 
-  g_type_ensure (SIFT_TYPE_TIME_RULER);
-  g_type_ensure (SIFT_TYPE_TRACKS);
+  g_type_ensure (SIFT_TYPE_OVERVIEW_STRIP);
+  g_type_ensure (SIFT_TYPE_TIME_CANVAS);
   gtk_widget_class_set_css_name (widget_class, "timeline");
-  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   gtk_widget_class_set_template_from_resource (widget_class, SIFT_RESOURCE ("timeline/sift-timeline.ui"));
-  gtk_widget_class_bind_template_child (widget_class, SiftTimeline, ruler);
-  gtk_widget_class_bind_template_child (widget_class, SiftTimeline, scroller);
-  gtk_widget_class_bind_template_child (widget_class, SiftTimeline, tracks);
-  gtk_widget_class_bind_template_child (widget_class, SiftTimeline, drag);
-  gtk_widget_class_bind_template_callback (widget_class, on_motion);
-  gtk_widget_class_bind_template_callback (widget_class, on_drag_begin);
-  gtk_widget_class_bind_template_callback (widget_class, on_drag_update);
-  gtk_widget_class_bind_template_callback (widget_class, on_drag_end);
-  gtk_widget_class_bind_template_callback (widget_class, on_key);
+  gtk_widget_class_bind_template_child (widget_class, SiftTimeline, events);
+  gtk_widget_class_bind_template_child (widget_class, SiftTimeline, header);
+  gtk_widget_class_bind_template_child (widget_class, SiftTimeline, corner);
+  gtk_widget_class_bind_template_child (widget_class, SiftTimeline, event_button);
+  gtk_widget_class_bind_template_child (widget_class, SiftTimeline, event_label);
+  gtk_widget_class_bind_template_child (widget_class, SiftTimeline, strip);
+  gtk_widget_class_bind_template_child (widget_class, SiftTimeline, canvas);
+  gtk_widget_class_bind_template_child (widget_class, SiftTimeline, legend);
+  gtk_widget_class_bind_template_child (widget_class, SiftTimeline, range_label);
 }
 
 static void
 sift_timeline_init (SiftTimeline *self)
 {
+  static const GActionEntry entries[] = {
+    { "event", NULL, "u", "uint32 0", on_event },
+    { "order", NULL, "i", "0", on_order },
+    { "expand", on_expand, "b" },
+    { "resize-labels", on_resize_labels, "i" },
+  };
+
+  self->shown_event = SIFT_NONE;
+  self->actions = G_ACTION_MAP (g_simple_action_group_new ());
+  g_action_map_add_action_entries (self->actions, entries, G_N_ELEMENTS (entries), self);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "timeline", G_ACTION_GROUP (self->actions));
   gtk_widget_init_template (GTK_WIDGET (self));
+  sift_compat_fill_menu_button (self->event_button);
+  /* Time runs from left to right in every language. */
+  gtk_widget_set_direction (self->header, GTK_TEXT_DIR_LTR);
 }
 
 void
-sift_timeline_attach (SiftTimeline *self, SiftSession *session)
+sift_timeline_attach (SiftTimeline *self, SiftSession *session, GSettings *settings)
 {
-  const SiftOverview *overview = sift_session_get_overview (session);
-  const SiftIndex *index = overview->index;
-  guint32 event_name = index->events->len > 0 ? sift_index_get_event (index, overview->event)->name : 0;
-  g_autofree char *caption = sift_dup_printable (sift_index_get_text (index, event_name));
+  self->session = session;
+  self->axis = sift_time_axis_new (session);
+  self->list = sift_track_list_new (session);
+  sift_settings_remember (settings, "label-width", self->axis, "label-width");
+  g_object_bind_property (self->axis, "label-width", self->corner, "width-request", G_BINDING_SYNC_CREATE);
+  sift_overview_strip_attach (self->strip, self->axis);
+  sift_time_canvas_attach (self->canvas, self->axis, self->list);
 
-  self->session = g_object_ref (session);
-  sift_time_ruler_set (self->ruler, sift_overview_get_span (overview), caption);
-  sift_tracks_attach (self->tracks, session);
-  g_signal_connect_object (session, "filter-changed", G_CALLBACK (on_filter_changed), self,
-                           G_CONNECT_SWAPPED);
-  on_filter_changed (self);
+  list_events (self);
+  show_event (self);
+  g_signal_connect_object (session, "slice-changed", G_CALLBACK (show_event), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "slice-changed", G_CALLBACK (show_range), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "history-changed", G_CALLBACK (show_range), self, G_CONNECT_SWAPPED);
 }

@@ -1,4 +1,4 @@
-/* The ruler and the tracks, and choosing a range of time on them by pointer or keyboard. */
+/* The timeline's pane: the choice of event and the overview strip, the canvas, and the legend. */
 
 #pragma once
 
@@ -7,7 +7,7 @@
 #include "app/session/sift-session.h"
 
 #define SIFT_TYPE_TIMELINE (sift_timeline_get_type ())
-G_DECLARE_FINAL_TYPE (SiftTimeline, sift_timeline, SIFT, TIMELINE, GtkWidget)
+G_DECLARE_FINAL_TYPE (SiftTimeline, sift_timeline, SIFT, TIMELINE, GtkBox)
 
-/* Call it once, before the widget is shown. */
-void sift_timeline_attach (SiftTimeline *self, SiftSession *session);
+/* Call it once, before the widget is shown. @settings may be NULL. */
+void sift_timeline_attach (SiftTimeline *self, SiftSession *session, GSettings *settings);

@@ -2,191 +2,295 @@
 
 #include <math.h>
 
-#include "app/sift-compat.h"
-#include "app/widgets/sift-widgets.h"
+#include "app/timeline/sift-inks.h"
 
-#define LABEL_PADDING 12
-#define THREAD_INDENT 12
-#define GRAPH_PADDING 3
-#define GRAPH_HEIGHT (SIFT_TRACK_HEIGHT - 2 * GRAPH_PADDING)
+/* Sizes in the widget's pixels. Samples that are further apart than the first are drawn one by one. */
+#define MAX_GRAPH_INTERVAL 5
+#define SAMPLE_REACH 1
 #define MIN_BAR_HEIGHT 2
-#define PALE 0.22F
-#define DIM 0.55F
-/* So many of the costliest processes are asked how high a bar can get. */
-#define N_REFERENCE_PROCESSES 8
+#define TRACEPOINT_HEIGHT 3
+#define RENAME_RADIUS 3
 
-struct _SiftTrackPainter
+typedef struct
 {
-  GtkWidget *widget;
-  GtkSnapshot *snapshot;
-  const SiftOverview *overview;
-  const SiftSlice *slice; /* NULL at first */
-  SiftTimeScale scale;
-  GdkRGBA ink;
+  SiftTimeAxis *axis;
+  const SiftTrack *track;
+  const SiftIndex *index;
+  SiftLane lane;
+  const SiftLayer *whole;
+  const SiftLayer *chosen;
 
-  guint n_bars;
-  guint64 *costs;    /* room for one graph */
-  guint64 full_cost; /* of a bar that fills its track; the same for all, so that tracks can be compared */
-};
+  SiftTimeScale scale; /* in the raster's columns */
+  guint n_columns;
+  guint8 *is_in_range; /* by column */
+  SiftRaster raster;
+  int floor; /* where bars stand */
+} Painter;
 
-static guint64
-fill_costs (SiftTrackPainter *self, const SiftActivity *activity, SiftTask task)
+/* One of a track's two coats of paint: everything, and then what is selected over it. */
+typedef struct
 {
-  return sift_activity_fill (activity, task.key, task.id, self->scale.span, self->costs, self->n_bars);
+  const SiftLayer *layer;
+  SiftInks inks;
+  const guint8 *covers; /* by column; NULL for all */
+} Coat;
+
+static int
+get_column (const Painter *self, guint64 time_ns)
+{
+  return MIN ((int) sift_time_scale_get_x (&self->scale, time_ns), (int) self->n_columns - 1);
 }
 
-static void
-choose_bars (SiftTrackPainter *self)
+static gboolean
+is_in_view (const Painter *self, guint64 time_ns)
 {
-  const SiftIndex *index = self->overview->index;
-  const SiftTaskCosts *costs = self->overview->costs;
-  guint n_threads = MIN (index->processes->len, N_REFERENCE_PROCESSES);
-  guint32 busiest[N_REFERENCE_PROCESSES];
-  guint32 n_samples = 0;
+  return time_ns >= self->scale.span.start_ns && time_ns <= self->scale.span.end_ns;
+}
 
-  for (guint i = 0; i < n_threads; i++)
+static gboolean
+covers (const Coat *coat, int column)
+{
+  return coat->covers == NULL || coat->covers[column];
+}
+
+/* NULL if all time is selected. */
+static guint8 *
+find_columns_in_range (const Painter *self, SiftSession *session)
+{
+  SiftFilter *filter = sift_session_get_filter (session);
+  const GArray *ranges = sift_session_get_ranges (session);
+  guint8 *is_in_range;
+
+  if (!sift_filter_has (filter, SIFT_KEY_TIME, SIFT_KEEP) &&
+      !sift_filter_has (filter, SIFT_KEY_TIME, SIFT_EXCLUDE))
+    return NULL;
+  is_in_range = g_new0 (guint8, self->n_columns);
+  for (guint i = 0; i < ranges->len; i++)
     {
-      busiest[i] =
-          costs->ranked_threads[sift_index_get_process (index, costs->ranked_processes[i])->first_thread];
-      n_samples = MAX (n_samples, costs->of_thread[busiest[i]].n_samples);
+      SiftSpan range = g_array_index (ranges, SiftSpan, i);
+      int first = get_column (self, range.start_ns);
+      int count = get_column (self, range.end_ns) - first + 1;
+
+      if (range.start_ns <= self->scale.span.end_ns && range.end_ns >= self->scale.span.start_ns)
+        memset (is_in_range + first, TRUE, (gsize) count);
     }
-  self->n_bars = sift_time_scale_count_bars (&self->scale, n_samples);
-  self->costs = g_new (guint64, self->n_bars);
-  for (guint i = 0; i < n_threads; i++)
+  return is_in_range;
+}
+
+static double
+get_column_ns (const Painter *self)
+{
+  return (double) MAX (sift_span_get_length (self->scale.span), 1) / self->n_columns;
+}
+
+/* Hangs from the top, so that samples and waits together fill the track. */
+static void
+paint_waits (Painter *self, const Coat *coat)
+{
+  g_autofree SiftWaited *waited = NULL;
+  double pixels_per_ns = self->floor / get_column_ns (self);
+  guint32 n_pieces;
+
+  sift_inactivity_get_pieces (coat->layer->waits, self->track->thread, self->scale.span, &n_pieces);
+  if (n_pieces == 0)
+    return;
+  waited = g_new (SiftWaited, self->n_columns);
+  sift_inactivity_fill (coat->layer->waits, self->track->thread, self->scale.span, waited, self->n_columns);
+  for (int x = self->raster.left; x < self->raster.right; x++)
     {
-      guint64 peak = fill_costs (self, self->overview->activity, sift_task_for_thread (busiest[i]));
+      double blocked =
+          (double) (waited[x].ns[SIFT_WAIT_BLOCKED] + waited[x].ns[SIFT_WAIT_UNTOLD]) * pixels_per_ns;
+      int middle = MIN ((int) (blocked + 0.5), self->floor);
+      int bottom = MIN ((int) (blocked + (double) waited[x].ns[SIFT_WAIT_PREEMPTED] * pixels_per_ns + 0.5),
+                        self->floor);
 
-      self->full_cost = MAX (self->full_cost, peak);
+      if (!covers (coat, x))
+        continue;
+      sift_raster_fill_column (&self->raster, x, 0, middle, coat->inks.blocked);
+      if (bottom > middle)
+        sift_raster_hatch_column (&self->raster, x, middle, bottom, coat->inks.stripe, coat->inks.preempted);
     }
 }
 
-SiftTrackPainter *
-sift_track_painter_new (GtkWidget *widget, GtkSnapshot *snapshot, SiftSession *session)
+static void
+paint_bars (Painter *self, const Coat *coat, const SiftLoad *loads, double full_cost, int reach)
 {
-  SiftTrackPainter *self = g_new0 (SiftTrackPainter, 1);
+  for (int column = self->raster.left; column < self->raster.right; column++)
+    {
+      double total = sift_load_get_total (loads[column]);
+      double pixels_per_cost, cost = 0;
+      int bottom = self->floor;
 
-  self->widget = widget;
-  self->snapshot = snapshot;
-  self->overview = sift_session_get_overview (session);
-  self->slice = sift_session_get_slice (session);
-  self->scale = sift_time_scale_fit (sift_overview_get_span (self->overview), gtk_widget_get_width (widget));
-  self->ink = sift_compat_get_text_color (widget);
-  choose_bars (self);
-  return self;
+      if (total <= 0 || !covers (coat, column))
+        continue;
+      pixels_per_cost =
+          CLAMP (total / full_cost * self->floor, MIN_BAR_HEIGHT * self->raster.density, self->floor) / total;
+      for (SiftTone tone = 0; tone < SIFT_N_TONES; tone++)
+        {
+          int top;
+
+          cost += loads[column].cost[tone];
+          top = self->floor - (int) (cost * pixels_per_cost + 0.5);
+          for (int x = column - reach; x <= column + reach; x++)
+            sift_raster_fill_column (&self->raster, x, top, bottom, coat->inks.tones[tone]);
+          bottom = top;
+        }
+    }
 }
 
-void
-sift_track_painter_free (SiftTrackPainter *self)
+/* The cost of a column that fills the track. Of a clock, that is a whole number of busy CPUs. */
+static double
+get_full_cost (const Painter *self, guint64 spread_ns, double own_peak)
 {
-  g_free (self->costs);
-  g_free (self);
+  double one_cpu = spread_ns > 0 ? get_column_ns (self) : (double) sift_time_axis_get_interval (self->axis);
+
+  if (!sift_index_event_is_time (self->index, self->whole->event) || one_cpu == 0)
+    return MAX (own_peak, sift_time_axis_get_peak (self->axis, self->scale.span, spread_ns, self->n_columns));
+  if (self->lane.kind == SIFT_LANE_CPU || self->track->thread != SIFT_NONE)
+    return one_cpu;
+  return one_cpu * MAX (round (own_peak / one_cpu), 1);
 }
 
 static void
-paint_rule (SiftTrackPainter *self, GdkRGBA color, double from_x, double to_x, int y)
+paint_samples (Painter *self, const Coat *coats, guint n_coats)
 {
-  gtk_snapshot_append_color (self->snapshot, &color,
-                             &GRAPHENE_RECT_INIT ((float) from_x, (float) y, (float) (to_x - from_x), 1));
+  g_autofree SiftLoad *loads = g_new (SiftLoad, self->n_columns);
+  guint64 interval_ns = sift_time_axis_get_interval (self->axis);
+  gboolean is_graph = interval_ns > 1 &&
+                      (double) interval_ns < MAX_GRAPH_INTERVAL * self->raster.density * get_column_ns (self);
+  guint64 spread_ns = is_graph ? interval_ns : 0;
+  double peak = sift_activity_fill (self->whole->samples, self->lane, self->scale.span, spread_ns, loads,
+                                    self->n_columns);
+  double full_cost;
+
+  if (peak == 0)
+    return;
+  full_cost = get_full_cost (self, spread_ns, peak);
+  for (guint i = 0; i < n_coats; i++)
+    {
+      if (coats[i].layer != self->whole)
+        sift_activity_fill (coats[i].layer->samples, self->lane, self->scale.span, spread_ns, loads,
+                            self->n_columns);
+      paint_bars (self, &coats[i], loads, full_cost, is_graph ? 0 : SAMPLE_REACH * self->raster.density);
+    }
 }
 
 static void
-paint_text (SiftTrackPainter *self, PangoLayout *layout, GdkRGBA color, int x, int baseline)
+paint_tracepoints (Painter *self, const Coat *coat)
 {
-  int top = baseline - PANGO_PIXELS (pango_layout_get_baseline (layout));
+  g_autofree SiftLoad *loads = NULL;
+  guint32 n_rows;
 
-  gtk_snapshot_save (self->snapshot);
-  gtk_snapshot_translate (self->snapshot, &GRAPHENE_POINT_INIT ((float) x, (float) top));
-  gtk_snapshot_append_layout (self->snapshot, layout, &color);
-  gtk_snapshot_restore (self->snapshot);
-}
-
-/* Takes @style. */
-static PangoLayout *
-lay_out (SiftTrackPainter *self, const char *text, PangoAttribute *style)
-{
-  PangoLayout *layout = gtk_widget_create_pango_layout (self->widget, text);
-  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
-
-  pango_attr_list_insert (attributes, style);
-  pango_layout_set_attributes (layout, attributes);
-  pango_layout_set_single_paragraph_mode (layout, TRUE);
-  return layout;
+  sift_activity_get_rows (coat->layer->tracepoints, self->lane, self->scale.span, &n_rows);
+  if (n_rows == 0)
+    return;
+  loads = g_new (SiftLoad, self->n_columns);
+  sift_activity_fill (coat->layer->tracepoints, self->lane, self->scale.span, 0, loads, self->n_columns);
+  for (int x = self->raster.left; x < self->raster.right; x++)
+    if (sift_load_get_total (loads[x]) > 0 && covers (coat, x))
+      sift_raster_fill_column (&self->raster, x, 0, TRACEPOINT_HEIGHT * self->raster.density,
+                               coat->inks.mark);
 }
 
 static void
-paint_label (SiftTrackPainter *self, SiftTask task, int y)
+paint_renames (Painter *self, const SiftInks *inks)
 {
-  gboolean is_process = sift_task_is_process (task);
-  gboolean is_selected = self->slice == NULL || sift_task_get_cost (task, self->slice->costs).n_samples > 0;
-  g_autofree char *name_text = sift_task_dup_name (task, self->overview->index);
-  g_autofree char *id_text = sift_task_dup_id (task, self->overview->index);
-  g_autoptr (PangoLayout) name =
-      lay_out (self, name_text, pango_attr_weight_new (is_process ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL));
-  g_autoptr (PangoLayout) id = lay_out (self, id_text, pango_attr_scale_new (0.9));
-  int name_x = LABEL_PADDING + (is_process ? 0 : THREAD_INDENT);
-  int id_width, id_x, height, baseline;
+  guint32 thread = sift_task_get_thread (sift_track_get_task (self->track), self->index);
+  const SiftNaming *namings = sift_index_get_names_of (self->index, thread);
+  int radius = RENAME_RADIUS * self->raster.density;
+  int last_column = -1;
 
-  pango_layout_get_pixel_size (id, &id_width, NULL);
-  id_x = (int) self->scale.x - LABEL_PADDING - id_width;
-  /* In the middle, because it is the end that tells worker-1 from worker-2. */
-  pango_layout_set_ellipsize (name, PANGO_ELLIPSIZE_MIDDLE);
-  pango_layout_set_width (name, MAX (id_x - name_x - LABEL_PADDING / 2, 1) * PANGO_SCALE);
-  pango_layout_get_pixel_size (name, NULL, &height);
-  baseline = y + (SIFT_TRACK_HEIGHT - height) / 2 + PANGO_PIXELS (pango_layout_get_baseline (name));
-
-  paint_text (self, name, sift_fade (self->ink, is_selected ? 1 : DIM), name_x, baseline);
-  paint_text (self, id, sift_fade (self->ink, DIM), id_x, baseline);
-}
-
-static void
-paint_bars (SiftTrackPainter *self, cairo_t *cr, GdkRGBA color, guint64 full_cost, int bottom)
-{
-  double bar_width = self->scale.width / self->n_bars;
-
-  for (guint i = 0; i < self->n_bars; i++)
-    if (self->costs[i] > 0)
+  for (guint32 i = 1; i < sift_index_get_thread (self->index, thread)->n_names; i++)
+    if (is_in_view (self, namings[i].time_ns) && get_column (self, namings[i].time_ns) != last_column &&
+        sift_track_is_renamed_by (self->track, self->index, i))
       {
-        double left = round (self->scale.x + i * bar_width);
-        double right = round (self->scale.x + (i + 1) * bar_width);
-        double height =
-            MAX (round ((double) self->costs[i] / (double) full_cost * GRAPH_HEIGHT), MIN_BAR_HEIGHT);
-
-        cairo_rectangle (cr, left, bottom - height, right - left, height);
+        last_column = get_column (self, namings[i].time_ns);
+        sift_raster_draw_diamond (&self->raster, last_column, radius, radius, inks->mark);
       }
-  gdk_cairo_set_source_rgba (cr, &color);
-  cairo_fill (cr);
 }
 
 static void
-paint_graph (SiftTrackPainter *self, SiftTask task, int y)
+paint_losses (Painter *self, const SiftInks *inks)
 {
-  const SiftIndex *index = self->overview->index;
-  const SiftThreadInfo *life = sift_index_get_thread (index, sift_task_get_thread (task, index));
-  GdkRGBA color =
-      sift_get_process_color (self->widget, self->overview->colors[sift_task_get_process (task, index)]);
-  int bottom = y + GRAPH_PADDING + GRAPH_HEIGHT;
-  guint64 peak = fill_costs (self, self->overview->activity, task);
-  /* A process with several busy threads outgrows the common scale. */
-  guint64 full_cost = MAX (peak, self->full_cost);
-  cairo_t *cr;
+  int last_column = -1;
 
-  paint_rule (self, sift_fade (color, PALE), round (sift_time_scale_get_x (&self->scale, life->start_ns)),
-              round (sift_time_scale_get_x (&self->scale, life->end_ns)), bottom - 1);
+  for (guint i = 0; i < self->index->losses->len; i++)
+    {
+      const SiftLoss *loss = sift_array_at (self->index->losses, SiftLoss, i);
 
-  cr = gtk_snapshot_append_cairo (
-      self->snapshot,
-      &GRAPHENE_RECT_INIT ((float) self->scale.x, (float) y, (float) self->scale.width, SIFT_TRACK_HEIGHT));
-  paint_bars (self, cr, sift_fade (color, PALE), full_cost, bottom);
-  if (self->slice != NULL && fill_costs (self, self->slice->activity, task) > 0)
-    paint_bars (self, cr, color, full_cost, bottom);
-  cairo_destroy (cr);
+      if (!sift_track_shows_loss (self->track, self->index, loss) || !is_in_view (self, loss->time_ns) ||
+          get_column (self, loss->time_ns) == last_column)
+        continue;
+      last_column = get_column (self, loss->time_ns);
+      for (int x = last_column; x < last_column + self->raster.density; x++)
+        sift_raster_fill_column (&self->raster, x, 0, self->raster.height, inks->loss);
+    }
+}
+
+static void
+paint_parts (Painter *self, GtkWidget *widget, SiftPaintParts parts, SiftSpan lifetime)
+{
+  const SiftOverview *overview = sift_session_get_overview (sift_time_axis_get_session (self->axis));
+  gboolean is_task = sift_track_is_task (self->track);
+  guint32 color =
+      is_task ? overview->colors[sift_task_get_process (sift_track_get_task (self->track), self->index)]
+              : SIFT_NONE;
+  Coat both[] = { { self->whole, sift_inks_get (widget, color, FALSE) },
+                  { self->chosen, sift_inks_get (widget, color, TRUE), self->is_in_range } };
+  const Coat *coats = self->chosen == self->whole && self->is_in_range == NULL ? both + 1 : both;
+  guint n_coats = coats == both && self->chosen != NULL ? 2 : 1;
+
+  for (int x = get_column (self, lifetime.start_ns), last = get_column (self, lifetime.end_ns);
+       is_task && x <= last; x++)
+    sift_raster_fill_column (&self->raster, x, self->floor, self->raster.height, both[1].inks.alive);
+  for (guint i = 0; i < n_coats && self->track->thread != SIFT_NONE; i++)
+    paint_waits (self, &coats[i]);
+  if (parts & SIFT_PAINT_SAMPLES)
+    paint_samples (self, coats, n_coats);
+  for (guint i = 0; i < n_coats && parts & SIFT_PAINT_TRACEPOINTS; i++)
+    paint_tracepoints (self, &coats[i]);
+  if (is_task)
+    paint_renames (self, &both[1].inks);
+  if (parts & SIFT_PAINT_LOSSES)
+    paint_losses (self, &both[1].inks);
 }
 
 void
-sift_track_painter_paint (SiftTrackPainter *self, SiftTask task, int y)
+sift_paint_track (GtkWidget *widget,
+                  GtkSnapshot *snapshot,
+                  SiftTimeAxis *axis,
+                  const SiftTimeScale *scale,
+                  const SiftTrack *track,
+                  SiftPaintParts parts,
+                  int y,
+                  int height)
 {
-  if (sift_task_is_process (task) && y > 0)
-    paint_rule (self, sift_fade (self->ink, 0.08F), 0, gtk_widget_get_width (self->widget), y);
-  paint_label (self, task, y);
-  paint_graph (self, task, y);
+  int density = gtk_widget_get_scale_factor (widget);
+  int margin = RENAME_RADIUS * density;
+  Painter self = {
+    .axis = axis,
+    .track = track,
+    .index = sift_time_axis_get_whole (axis)->selection->index,
+    .lane = sift_track_get_lane (track),
+    .whole = sift_time_axis_get_whole (axis),
+    .chosen = sift_time_axis_get_chosen (axis),
+    .scale = { scale->span, 0, scale->width * density },
+    .n_columns = (guint) (scale->width * density),
+    .floor = (height - sift_track_is_task (track)) * density,
+  };
+  SiftSpan lifetime = sift_track_is_task (track)
+                          ? sift_task_get_lifetime (sift_track_get_task (track), self.index)
+                          : scale->span;
+
+  if (lifetime.start_ns > scale->span.end_ns || lifetime.end_ns < scale->span.start_ns)
+    return;
+  /* Most processes of a whole machine live for a few columns. */
+  self.raster =
+      sift_raster_begin (MAX (get_column (&self, lifetime.start_ns) - margin, 0),
+                         MIN (get_column (&self, lifetime.end_ns) + margin + 1, (int) self.n_columns),
+                         height * density, density);
+  self.is_in_range = find_columns_in_range (&self, sift_time_axis_get_session (axis));
+  paint_parts (&self, widget, parts, lifetime);
+  sift_raster_end (&self.raster, snapshot, scale->x, y);
+  g_free (self.is_in_range);
 }

@@ -1,17 +1,25 @@
-/* Draws the timeline's tracks: a task's label, and its activity with the selected part strong. */
+/* Draws a track's graph: all that happened in it, with the selected part strong. */
 
 #pragma once
 
 #include <gtk/gtk.h>
 
-#include "app/session/sift-session.h"
-#include "app/timeline/sift-timeline-geometry.h"
+#include "app/timeline/sift-time-axis.h"
+#include "app/timeline/sift-track.h"
 
-typedef struct _SiftTrackPainter SiftTrackPainter;
+typedef enum
+{
+  SIFT_PAINT_SAMPLES = 1 << 0, /* with the lifetime, waits and renames */
+  SIFT_PAINT_TRACEPOINTS = 1 << 1,
+  SIFT_PAINT_LOSSES = 1 << 2,
+} SiftPaintParts;
 
-/* For one frame of @widget. */
-SiftTrackPainter *sift_track_painter_new (GtkWidget *widget, GtkSnapshot *snapshot, SiftSession *session);
-void sift_track_painter_free (SiftTrackPainter *self);
-void sift_track_painter_paint (SiftTrackPainter *self, SiftTask task, int y);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftTrackPainter, sift_track_painter_free)
+/* It is as wide as @scale, and @height high from @y. */
+void sift_paint_track (GtkWidget *widget,
+                       GtkSnapshot *snapshot,
+                       SiftTimeAxis *axis,
+                       const SiftTimeScale *scale,
+                       const SiftTrack *track,
+                       SiftPaintParts parts,
+                       int y,
+                       int height);

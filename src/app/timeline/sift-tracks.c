@@ -1,12 +1,14 @@
 #include "app/timeline/sift-tracks.h"
 
-#include "app/timeline/sift-track-painter.h"
+#include "app/timeline/sift-track-row.h"
 
 struct _SiftTracks
 {
   GtkWidget parent_instance;
-  SiftSession *session;
-  GArray *tasks; /* SiftTask, from the top */
+  SiftTimeAxis *axis;
+  SiftTrackList *list;
+  GPtrArray *rows; /* position p is shown by row p modulo their number, so that scrolling rebinds few */
+  SiftTrack cursor;
   GtkAdjustment *hadjustment;
   GtkAdjustment *vadjustment;
 };
@@ -24,53 +26,6 @@ G_DEFINE_FINAL_TYPE_WITH_CODE (SiftTracks,
                                GTK_TYPE_WIDGET,
                                G_IMPLEMENT_INTERFACE (GTK_TYPE_SCROLLABLE, NULL))
 
-static void
-add_process (GArray *tasks, const SiftOverview *overview, guint32 process)
-{
-  const SiftProcessInfo *info = sift_index_get_process (overview->index, process);
-  const guint32 *threads = overview->costs->ranked_threads + info->first_thread;
-  guint32 n_threads = overview->n_sampled_threads[process];
-  SiftTask task = sift_task_for_process (process);
-
-  if (n_threads > 0)
-    g_array_append_val (tasks, task);
-  for (guint32 i = 0; n_threads > 1 && i < n_threads; i++)
-    {
-      task = sift_task_for_thread (threads[i]);
-      g_array_append_val (tasks, task);
-    }
-}
-
-static void
-add_processes (GArray *tasks, SiftSession *session, gboolean ticked)
-{
-  const SiftOverview *overview = sift_session_get_overview (session);
-
-  for (guint32 rank = 0; rank < overview->index->processes->len; rank++)
-    {
-      guint32 process = overview->costs->ranked_processes[rank];
-      SiftTick tick = sift_ticks_get (sift_session_get_ticks (session), sift_task_for_process (process));
-
-      if ((tick != SIFT_TICK_OFF) == ticked)
-        add_process (tasks, overview, process);
-    }
-}
-
-static void
-arrange (SiftTracks *self)
-{
-  g_autoptr (GArray) before = self->tasks;
-
-  self->tasks = sift_array_new (SiftTask);
-  add_processes (self->tasks, self->session, TRUE);
-  add_processes (self->tasks, self->session, FALSE);
-
-  /* What was just ticked has moved to the top, so go there. */
-  if (before->len > 0 && memcmp (before->data, self->tasks->data, before->len * sizeof (SiftTask)) != 0)
-    gtk_adjustment_set_value (self->vadjustment, 0);
-  gtk_widget_queue_draw (GTK_WIDGET (self));
-}
-
 static int
 get_scroll_offset (SiftTracks *self)
 {
@@ -78,19 +33,14 @@ get_scroll_offset (SiftTracks *self)
 }
 
 static void
-sift_tracks_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+add_rows (SiftTracks *self, int height)
 {
-  SiftTracks *self = SIFT_TRACKS (widget);
-  g_autoptr (SiftTrackPainter) painter = sift_track_painter_new (widget, snapshot, self->session);
-  int offset = get_scroll_offset (self);
-
-  for (guint32 track = sift_find_track (offset, self->tasks->len); track < self->tasks->len; track++)
+  while ((int) self->rows->len < height / SIFT_TRACK_HEIGHT + 2)
     {
-      int y = (int) track * SIFT_TRACK_HEIGHT - offset;
+      GtkWidget *row = sift_track_row_new (self->axis);
 
-      if (y >= gtk_widget_get_height (widget))
-        break;
-      sift_track_painter_paint (painter, g_array_index (self->tasks, SiftTask, track), y);
+      gtk_widget_set_parent (row, GTK_WIDGET (self));
+      g_ptr_array_add (self->rows, row);
     }
 }
 
@@ -98,28 +48,36 @@ static void
 sift_tracks_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   SiftTracks *self = SIFT_TRACKS (widget);
-  double full_height = MAX ((double) self->tasks->len * SIFT_TRACK_HEIGHT, height);
+  double full_height = MAX ((double) sift_track_list_get_length (self->list) * SIFT_TRACK_HEIGHT, height);
+  const SiftTrack *cursor = sift_tracks_get_cursor (self);
+  int offset;
 
+  g_signal_handlers_block_by_func (self->vadjustment, gtk_widget_queue_allocate, self);
   gtk_adjustment_configure (self->vadjustment, gtk_adjustment_get_value (self->vadjustment), 0, full_height,
                             SIFT_TRACK_HEIGHT, height * 0.9, height);
+  g_signal_handlers_unblock_by_func (self->vadjustment, gtk_widget_queue_allocate, self);
+  offset = get_scroll_offset (self);
+
+  add_rows (self, height);
+  for (guint i = 0; i < self->rows->len; i++)
+    {
+      guint position = (guint) offset / SIFT_TRACK_HEIGHT + i;
+      GtkWidget *row = g_ptr_array_index (self->rows, position % self->rows->len);
+      int y = (int) position * SIFT_TRACK_HEIGHT - offset;
+      const SiftTrack *track = y < height ? sift_track_list_get (self->list, position) : NULL;
+
+      sift_track_row_set_track (SIFT_TRACK_ROW (row), track, track == cursor);
+      gtk_widget_measure (row, GTK_ORIENTATION_HORIZONTAL, -1, NULL, NULL, NULL, NULL);
+      gtk_widget_size_allocate (row, &(GtkAllocation){ 0, y, width, SIFT_TRACK_HEIGHT }, -1);
+    }
 }
 
-static gboolean
-sift_tracks_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+static void
+on_list_changed (SiftTracks *self, gboolean has_new_top)
 {
-  SiftTracks *self = SIFT_TRACKS (widget);
-  const SiftOverview *overview = sift_session_get_overview (self->session);
-  SiftTimeScale scale =
-      sift_time_scale_fit (sift_overview_get_span (overview), gtk_widget_get_width (widget));
-  guint32 track = sift_find_track (y + get_scroll_offset (self), self->tasks->len);
-  g_autofree char *text = NULL;
-
-  if (track == SIFT_NONE || x >= scale.x)
-    return FALSE;
-  text = sift_task_describe (g_array_index (self->tasks, SiftTask, track), overview->index, overview->costs,
-                             overview->event);
-  gtk_tooltip_set_text (tooltip, text);
-  return TRUE;
+  if (has_new_top)
+    gtk_adjustment_set_value (self->vadjustment, 0);
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
 }
 
 static void
@@ -132,7 +90,7 @@ set_vadjustment (SiftTracks *self, GtkAdjustment *adjustment)
   g_object_ref_sink (adjustment);
   g_clear_object (&self->vadjustment);
   self->vadjustment = adjustment;
-  g_signal_connect_object (adjustment, "value-changed", G_CALLBACK (gtk_widget_queue_draw), self,
+  g_signal_connect_object (adjustment, "value-changed", G_CALLBACK (gtk_widget_queue_allocate), self,
                            G_CONNECT_SWAPPED);
 }
 
@@ -161,14 +119,22 @@ sift_tracks_get_property (GObject *object, guint id, GValue *value, GParamSpec *
 }
 
 static void
+sift_tracks_dispose (GObject *object)
+{
+  g_ptr_array_set_size (SIFT_TRACKS (object)->rows, 0);
+  G_OBJECT_CLASS (sift_tracks_parent_class)->dispose (object);
+}
+
+static void
 sift_tracks_finalize (GObject *object)
 {
   SiftTracks *self = SIFT_TRACKS (object);
 
   g_clear_object (&self->hadjustment);
   g_clear_object (&self->vadjustment);
-  g_clear_object (&self->session);
-  g_array_unref (self->tasks);
+  g_clear_object (&self->axis);
+  g_clear_object (&self->list);
+  g_ptr_array_unref (self->rows);
   G_OBJECT_CLASS (sift_tracks_parent_class)->finalize (object);
 }
 
@@ -180,30 +146,72 @@ sift_tracks_class_init (SiftTracksClass *klass)
 
   object_class->set_property = sift_tracks_set_property;
   object_class->get_property = sift_tracks_get_property;
+  object_class->dispose = sift_tracks_dispose;
   object_class->finalize = sift_tracks_finalize;
   g_object_class_override_property (object_class, PROP_HADJUSTMENT, "hadjustment");
   g_object_class_override_property (object_class, PROP_VADJUSTMENT, "vadjustment");
   g_object_class_override_property (object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
   g_object_class_override_property (object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
 
-  widget_class->snapshot = sift_tracks_snapshot;
   widget_class->size_allocate = sift_tracks_size_allocate;
-  widget_class->query_tooltip = sift_tracks_query_tooltip;
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_TREE);
   gtk_widget_class_set_css_name (widget_class, "tracks");
 }
 
 static void
 sift_tracks_init (SiftTracks *self)
 {
-  self->tasks = sift_array_new (SiftTask);
+  self->rows = g_ptr_array_new_with_free_func ((GDestroyNotify) gtk_widget_unparent);
   gtk_widget_set_overflow (GTK_WIDGET (self), GTK_OVERFLOW_HIDDEN);
-  gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
 }
 
 void
-sift_tracks_attach (SiftTracks *self, SiftSession *session)
+sift_tracks_attach (SiftTracks *self, SiftTimeAxis *axis, SiftTrackList *list)
 {
-  self->session = g_object_ref (session);
-  g_signal_connect_object (session, "slice-changed", G_CALLBACK (arrange), self, G_CONNECT_SWAPPED);
-  arrange (self);
+  self->axis = g_object_ref (axis);
+  self->list = g_object_ref (list);
+  g_signal_connect_object (list, "changed", G_CALLBACK (on_list_changed), self, G_CONNECT_SWAPPED);
+}
+
+const SiftTrack *
+sift_tracks_pick (SiftTracks *self, double y)
+{
+  return y >= 0 ? sift_track_list_get (self->list, sift_find_track (y + get_scroll_offset (self),
+                                                                    sift_track_list_get_length (self->list)))
+                : NULL;
+}
+
+/* If its track is gone, it is on the first in sight. */
+static guint32
+find_cursor (SiftTracks *self)
+{
+  guint32 position = sift_track_list_find (self->list, &self->cursor);
+
+  return position != SIFT_NONE ? position : (guint32) get_scroll_offset (self) / SIFT_TRACK_HEIGHT;
+}
+
+const SiftTrack *
+sift_tracks_get_cursor (SiftTracks *self)
+{
+  return sift_track_list_get (self->list, find_cursor (self));
+}
+
+void
+sift_tracks_set_cursor (SiftTracks *self, const SiftTrack *track)
+{
+  if (track != NULL)
+    self->cursor = *track;
+  gtk_widget_queue_allocate (GTK_WIDGET (self));
+}
+
+int
+sift_tracks_move_cursor (SiftTracks *self, int n_tracks)
+{
+  gint64 last = MAX (sift_track_list_get_length (self->list), 1) - 1;
+  int position = (int) CLAMP ((gint64) find_cursor (self) + n_tracks, 0, last);
+  int top = position * SIFT_TRACK_HEIGHT;
+
+  sift_tracks_set_cursor (self, sift_track_list_get (self->list, (guint32) position));
+  gtk_adjustment_clamp_page (self->vadjustment, top, top + SIFT_TRACK_HEIGHT);
+  return top - get_scroll_offset (self);
 }

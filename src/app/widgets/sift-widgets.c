@@ -33,6 +33,24 @@ sift_set_accessible_name (gpointer widget, const char *name)
 }
 
 void
+sift_widget_set_css_class (GtkWidget *widget, const char *name, gboolean has_it)
+{
+  if (has_it)
+    gtk_widget_add_css_class (widget, name);
+  else
+    gtk_widget_remove_css_class (widget, name);
+}
+
+void
+sift_snapshot_append_text (GtkSnapshot *snapshot, PangoLayout *layout, GdkRGBA color, int x, int y)
+{
+  gtk_snapshot_save (snapshot);
+  gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT ((float) x, (float) y));
+  gtk_snapshot_append_layout (snapshot, layout, &color);
+  gtk_snapshot_restore (snapshot);
+}
+
+void
 sift_box_remove_all (GtkBox *box)
 {
   GtkWidget *child;

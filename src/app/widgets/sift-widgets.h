@@ -19,6 +19,8 @@ sift_fade (GdkRGBA color, float opacity)
 /* Sets the description, which libadwaita reads as markup, to plain @text. */
 void sift_status_page_set_text (AdwStatusPage *page, const char *text);
 void sift_set_accessible_name (gpointer widget, const char *name);
+void sift_widget_set_css_class (GtkWidget *widget, const char *name, gboolean has_it);
+void sift_snapshot_append_text (GtkSnapshot *snapshot, PangoLayout *layout, GdkRGBA color, int x, int y);
 void sift_box_remove_all (GtkBox *box);
 /* @folder as printable text, with "~" for the home folder. */
 char *sift_dup_folder_label (const char *folder);
