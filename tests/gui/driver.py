@@ -73,9 +73,9 @@ class Perfsift:
         return []
 
     def nodes(self, in_table=False):
-        """All that is shown, newest window first. The table is large, so it is left out unless asked for."""
+        """All that is shown, newest window first. The table and the timeline are large, so they must be asked for."""
         for window in reversed(self.windows()):
-            yield from self._walk(window, () if in_table else ("Top functions",))
+            yield from self._walk(window, () if in_table else ("Top functions", "Rows of the Timeline", "Legend"))
 
     def look(self, pattern, role=None, in_table=False):
         """The first widget whose whole name matches, or None."""
