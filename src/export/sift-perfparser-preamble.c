@@ -3,28 +3,29 @@
 #include "perfparser/sift-perfparser-encoder.h"
 #include "perfparser/sift-perfparser-features.h"
 #include "util/sift-facts.h"
+#include "util/sift-id-table.h"
 
-/* A flag for each of these, set if a written sample has it. */
+/* What the written samples have. */
 typedef struct
 {
-  guint8 *events;
-  guint8 *stacks;
-  guint8 *frames;
+  guint8 *events; /* a flag for each */
+  SiftIdTable *stacks;
+  SiftIdTable *frames;
 } Usage;
 
 static void
 use_row (const Usage *usage, const SiftIndex *index, const SiftStackSet *stacks, guint32 row)
 {
   guint32 id = stacks->stack_of_row[row];
+  guint32 n_stacks = usage->stacks->count;
   SiftStack stack;
 
   usage->events[index->rows.event[row]] = TRUE;
-  if (usage->stacks[id])
+  if (sift_id_table_add (usage->stacks, id) < n_stacks)
     return;
-  usage->stacks[id] = TRUE;
   stack = sift_stack_set_get_stack (stacks, id);
   for (guint32 i = 0; i < stack.depth; i++)
-    usage->frames[stack.frames[i]] = TRUE;
+    sift_id_table_add (usage->frames, stack.frames[i]);
 }
 
 /* hotspot makes a column of each attribute, so there is one for each name that has samples. */
@@ -59,22 +60,26 @@ write_attributes (const SiftSelection *selection,
 }
 
 static GVariant *
-list_build_ids (const SiftIndex *index, const SiftStackSet *stacks, const guint8 *frame_is_used)
+list_build_ids (const SiftIndex *index, const SiftStackSet *stacks, const SiftIdTable *frames)
 {
-  g_autofree guint8 *is_used = g_new0 (guint8, index->binaries->len);
+  g_autoptr (SiftIdTable) binaries = sift_id_table_new (0);
+  g_autofree guint32 *order = NULL;
   GVariantBuilder list = SIFT_FACTS_LIST_INIT;
 
-  for (guint32 frame = 0; frame < stacks->frames->len; frame++)
-    if (frame_is_used[frame])
-      is_used[sift_stack_set_get_real_function (stacks, sift_stack_set_get_frame (stacks, frame)->site)
-                  ->binary] = TRUE;
-
-  for (guint32 i = 0; i < index->binaries->len; i++)
+  for (guint32 i = 0; i < frames->count; i++)
     {
-      const SiftBinary *binary = sift_index_get_binary (index, i);
+      guint32 site = sift_stack_set_get_frame (stacks, (guint32) frames->ids[i])->site;
+
+      sift_id_table_add (binaries, sift_stack_set_get_real_function (stacks, site)->binary);
+    }
+
+  order = sift_id_table_sort (binaries);
+  for (guint32 i = 0; i < binaries->count; i++)
+    {
+      const SiftBinary *binary = sift_index_get_binary (index, (guint32) binaries->ids[order[i]]);
       GVariantBuilder item = SIFT_FACTS_INIT;
 
-      if (!is_used[i] || binary->build_id.size == 0)
+      if (binary->build_id.size == 0)
         continue;
       sift_facts_take_text (&item, "id", sift_build_id_to_string (&binary->build_id));
       sift_facts_add_text (&item, "path", sift_index_get_text (index, binary->path));
@@ -107,8 +112,9 @@ sift_perfparser_write_preamble (const SiftSelection *selection,
 {
   const SiftIndex *index = selection->index;
   g_autofree guint8 *used_events = g_new0 (guint8, index->events->len + 1);
-  g_autofree guint8 *used_stacks = g_new0 (guint8, (gsize) sift_interner_get_count (stacks->stacks) + 1);
-  g_autofree guint8 *used_frames = g_new0 (guint8, (gsize) stacks->frames->len + 1);
+  g_autoptr (SiftIdTable) used_stacks =
+      sift_id_table_new_for (0, sift_interner_get_count (stacks->stacks), selection->n_rows);
+  g_autoptr (SiftIdTable) used_frames = sift_id_table_new_for (0, stacks->frames->len, selection->n_rows);
   Usage usage = { used_events, used_stacks, used_frames };
   gint32 *attribute_of_event;
 

@@ -1,5 +1,7 @@
 #include "export/sift-perfparser-script.h"
 
+#include "util/sift-id-table.h"
+
 typedef struct
 {
   gboolean is_kept;
@@ -12,14 +14,14 @@ typedef struct
   const SiftSelection *selection;
   const SiftIndex *index;
   SiftSpan window;
-  Thread *threads;
+  SiftIdTable *threads; /* Thread: only those that are kept */
   GArray *cues;
 } Script;
 
 static void
 keep_thread (Script *script, guint32 thread, guint64 time_ns, guint32 name)
 {
-  Thread *kept = &script->threads[thread];
+  Thread *kept = sift_id_table_get (script->threads, thread);
 
   if (!kept->is_kept || time_ns < kept->first_use_ns)
     *kept = (Thread){ TRUE, time_ns, name };
@@ -52,7 +54,7 @@ add_life (Script *script, guint32 thread)
 {
   const SiftThreadInfo *info = sift_index_get_thread (script->index, thread);
   const SiftNaming *namings = sift_index_get_names_of (script->index, thread);
-  const Thread *kept = &script->threads[thread];
+  const Thread *kept = sift_id_table_get (script->threads, thread);
   guint32 start =
       add_cue (script, SIFT_CUE_START, thread, MIN (info->start_ns, kept->first_use_ns), kept->first_name);
   gboolean has_first_name = FALSE;
@@ -124,7 +126,7 @@ drop_outer_losses (const Script *script)
       guint32 thread =
           g_array_index (script->index->losses, SiftLoss, g_array_index (cues, SiftCue, i).what).thread;
 
-      if (thread != SIFT_NONE && !script->threads[thread].is_kept)
+      if (thread != SIFT_NONE && !sift_id_table_has (script->threads, thread))
         g_array_remove_index (cues, i);
     }
 
@@ -138,7 +140,8 @@ sift_perfparser_script_new (const SiftSelection *selection)
 {
   const SiftIndex *index = selection->index;
   const SiftSpan *spans = (const SiftSpan *) selection->spans->data;
-  g_autofree Thread *threads = g_new0 (Thread, index->threads->len);
+  g_autoptr (SiftIdTable) threads = sift_id_table_new (sizeof (Thread));
+  g_autofree guint32 *order = NULL;
   SiftSpan window = { MAX (index->start_ns, spans[0].start_ns),
                       MIN (index->end_ns, spans[selection->spans->len - 1].end_ns) };
   Script script = { selection, index, window, threads, sift_array_new (SiftCue) };
@@ -146,9 +149,9 @@ sift_perfparser_script_new (const SiftSelection *selection)
   for (guint32 i = 0; i < selection->n_rows; i++)
     keep_state (&script, index->rows.state[selection->rows[i]], index->rows.time_ns[selection->rows[i]]);
   add_waits_and_losses (&script);
-  for (guint32 thread = 0; thread < index->threads->len; thread++)
-    if (threads[thread].is_kept)
-      add_life (&script, thread);
+  order = sift_id_table_sort (threads);
+  for (guint32 i = 0; i < threads->count; i++)
+    add_life (&script, (guint32) threads->ids[order[i]]);
 
   /* The sort is stable, so a main thread starts before the others of its process. */
   g_array_sort (script.cues, sift_cue_compare);

@@ -7,8 +7,7 @@
 #include "export/sift-perfparser-tables.h"
 
 #include "perfparser/sift-perfparser-encoder.h"
-
-#define UNWRITTEN (-1)
+#include "util/sift-id-table.h"
 
 struct _SiftPerfparserTables
 {
@@ -19,36 +18,28 @@ struct _SiftPerfparserTables
 
   SiftInterner *strings;
   gint32 n_locations;
-  gint32 *location_of_frame;
-  gint32 *location_of_call; /* by site */
-  SiftInterner *entries;    /* a function and the site that it is inlined at */
-  GArray *location_of_entry;
+  SiftIdTable *location_of_frame;
+  SiftIdTable *location_of_call;  /* by site */
+  SiftIdTable *location_of_entry; /* by a function and the site that it is inlined at */
   GArray *stack;
 };
 
-static gint32 *
-new_unwritten (gsize count)
-{
-  return memset (g_new (gint32, count + 1), 0xff, (count + 1) * sizeof (gint32));
-}
-
 SiftPerfparserTables *
-sift_perfparser_tables_new (const SiftIndex *index,
+sift_perfparser_tables_new (const SiftSelection *selection,
                             const SiftStackSet *stacks,
                             SiftHotspotVersion version,
                             GString *out)
 {
   SiftPerfparserTables *self = g_new0 (SiftPerfparserTables, 1);
 
-  self->index = index;
+  self->index = selection->index;
   self->stacks = stacks;
   self->version = version;
   self->out = out;
   self->strings = sift_interner_new ();
-  self->location_of_frame = new_unwritten (stacks->frames->len);
-  self->location_of_call = new_unwritten (sift_interner_get_count (stacks->sites));
-  self->entries = sift_interner_new ();
-  self->location_of_entry = sift_array_new (gint32);
+  self->location_of_frame = sift_id_table_new_for (sizeof (gint32), stacks->frames->len, selection->n_rows);
+  self->location_of_call = sift_id_table_new (sizeof (gint32));
+  self->location_of_entry = sift_id_table_new (sizeof (gint32));
   self->stack = sift_array_new (gint32);
   /* Later readers take the string that this dialect's symbols lack to be number 0. */
   if (version == SIFT_HOTSPOT_1_3)
@@ -60,10 +51,9 @@ void
 sift_perfparser_tables_free (SiftPerfparserTables *self)
 {
   sift_interner_free (self->strings);
-  g_free (self->location_of_frame);
-  g_free (self->location_of_call);
-  sift_interner_free (self->entries);
-  g_array_unref (self->location_of_entry);
+  sift_id_table_free (self->location_of_frame);
+  sift_id_table_free (self->location_of_call);
+  sift_id_table_free (self->location_of_entry);
   g_array_unref (self->stack);
   g_free (self);
 }
@@ -123,26 +113,30 @@ add_symbol (SiftPerfparserTables *self, gint32 location, guint32 site)
   sift_perfparser_put_symbol (self->out, self->version, &symbol);
 }
 
+static inline gint32 *
+find (SiftIdTable *locations, guint64 id)
+{
+  return sift_id_table_get (locations, id);
+}
+
 /* A new location for a place in the site's function. The call that it is inlined at must be written. */
 static gint32
 add_place (SiftPerfparserTables *self, guint64 elf_addr, guint32 id)
 {
   const SiftSite *site = sift_stack_set_get_site (self->stacks, id);
   const SiftFunction *function = sift_stack_set_get_function (self->stacks, site->function);
-  guint32 key[2] = { site->function, site->inlined_at };
-  guint32 entry = sift_interner_add (self->entries, key, sizeof key);
+  guint64 entry = sift_id_pair (site->function, site->inlined_at);
 
-  if (entry == self->location_of_entry->len)
+  if (!sift_id_table_has (self->location_of_entry, entry))
     {
-      gint32 call = site->inlined_at != SIFT_NONE ? self->location_of_call[site->inlined_at] : -1;
+      gint32 call = site->inlined_at != SIFT_NONE ? *find (self->location_of_call, site->inlined_at) : -1;
       gint32 location = -1;
 
       if (function->name != 0 || function->binary != 0 || call != -1)
         add_symbol (self, location = add_location (self, 0, function->file, function->line, call), id);
-      sift_array_add (self->location_of_entry, &location);
+      *find (self->location_of_entry, entry) = location;
     }
-  return add_location (self, elf_addr, site->file, site->line,
-                       g_array_index (self->location_of_entry, gint32, entry));
+  return add_location (self, elf_addr, site->file, site->line, *find (self->location_of_entry, entry));
 }
 
 static gint32
@@ -151,12 +145,16 @@ add_frame (SiftPerfparserTables *self, const SiftFrame *frame)
   g_autoptr (GArray) calls = sift_array_new (guint32);
 
   for (guint32 site = sift_stack_set_get_site (self->stacks, frame->site)->inlined_at;
-       site != SIFT_NONE && self->location_of_call[site] == UNWRITTEN;
+       site != SIFT_NONE && !sift_id_table_has (self->location_of_call, site);
        site = sift_stack_set_get_site (self->stacks, site)->inlined_at)
     sift_array_add (calls, &site);
   for (guint i = calls->len; i-- > 0;)
-    self->location_of_call[g_array_index (calls, guint32, i)] =
-        add_place (self, 0, g_array_index (calls, guint32, i));
+    {
+      guint32 site = g_array_index (calls, guint32, i);
+      gint32 location = add_place (self, 0, site);
+
+      *find (self->location_of_call, site) = location;
+    }
   return add_place (self, frame->elf_addr, frame->site);
 }
 
@@ -170,9 +168,10 @@ sift_perfparser_tables_use_stack (SiftPerfparserTables *self, SiftStack stack)
   locations = (gint32 *) self->stack->data;
   for (guint32 i = 0; i < stack.depth; i++)
     {
-      gint32 *location = &self->location_of_frame[stack.frames[i]];
+      guint32 n_written = self->location_of_frame->count;
+      gint32 *location = find (self->location_of_frame, stack.frames[i]);
 
-      if (G_UNLIKELY (*location == UNWRITTEN))
+      if (G_UNLIKELY (self->location_of_frame->count > n_written))
         *location = add_frame (self, sift_stack_set_get_frame (self->stacks, stack.frames[i]));
       locations[i] = *location;
     }

@@ -3,13 +3,14 @@
 
 #pragma once
 
+#include "model/sift-selection.h"
 #include "model/sift-stack-set.h"
 #include "perfparser/sift-perfparser-event.h"
 
 typedef struct _SiftPerfparserTables SiftPerfparserTables;
 
 /* It appends to @out, which has the stream's header. */
-SiftPerfparserTables *sift_perfparser_tables_new (const SiftIndex *index,
+SiftPerfparserTables *sift_perfparser_tables_new (const SiftSelection *selection,
                                                   const SiftStackSet *stacks,
                                                   SiftHotspotVersion version,
                                                   GString *out);

@@ -1,6 +1,7 @@
 #include "export/sift-perfparser-threads.h"
 
 #include "perfparser/sift-perfparser-encoder.h"
+#include "util/sift-id-table.h"
 
 typedef struct
 {
@@ -14,8 +15,8 @@ struct _SiftPerfparserThreads
   SiftPerfparserTables *tables;
   GString *out;
 
-  Thread *threads;
-  SiftInterner *ids; /* with `last_started`: the thread that hotspot gives a pid and tid to */
+  SiftIdTable *threads; /* Thread */
+  SiftInterner *ids;    /* with `last_started`: the thread that hotspot gives a pid and tid to */
   GArray *last_started;
 };
 
@@ -27,7 +28,7 @@ sift_perfparser_threads_new (const SiftIndex *index, SiftPerfparserTables *table
   self->index = index;
   self->tables = tables;
   self->out = out;
-  self->threads = g_new0 (Thread, index->threads->len);
+  self->threads = sift_id_table_new (sizeof (Thread));
   self->ids = sift_interner_new ();
   self->last_started = sift_array_new (guint32);
   return self;
@@ -36,16 +37,22 @@ sift_perfparser_threads_new (const SiftIndex *index, SiftPerfparserTables *table
 void
 sift_perfparser_threads_free (SiftPerfparserThreads *self)
 {
-  g_free (self->threads);
+  sift_id_table_free (self->threads);
   sift_interner_free (self->ids);
   g_array_unref (self->last_started);
   g_free (self);
 }
 
+static inline Thread *
+get_thread (const SiftPerfparserThreads *self, guint32 thread)
+{
+  return sift_id_table_get (self->threads, thread);
+}
+
 gboolean
 sift_perfparser_threads_is_running (const SiftPerfparserThreads *self, guint32 thread)
 {
-  return thread != SIFT_NONE && self->threads[thread].is_running;
+  return thread != SIFT_NONE && get_thread (self, thread)->is_running;
 }
 
 SiftPerfparserStamp
@@ -66,13 +73,13 @@ sift_perfparser_threads_rename (SiftPerfparserThreads *self, guint32 thread, gui
 {
   SiftPerfparserStamp stamp;
 
-  if (G_LIKELY (self->threads[thread].name == name) || !self->threads[thread].is_running)
+  if (G_LIKELY (get_thread (self, thread)->name == name) || !get_thread (self, thread)->is_running)
     return;
   stamp = sift_perfparser_threads_stamp (self, thread, time_ns, 0);
   sift_perfparser_put_command (
       self->out, &stamp,
       sift_perfparser_tables_use_string (self->tables, sift_index_get_text (self->index, name)));
-  self->threads[thread].name = name;
+  get_thread (self, thread)->name = name;
 }
 
 void
@@ -80,9 +87,9 @@ sift_perfparser_threads_end (SiftPerfparserThreads *self, guint32 thread, guint6
 {
   SiftPerfparserStamp stamp = sift_perfparser_threads_stamp (self, thread, time_ns, 0);
 
-  if (self->threads[thread].is_running)
+  if (get_thread (self, thread)->is_running)
     sift_perfparser_put_thread_end (self->out, &stamp);
-  self->threads[thread].is_running = FALSE;
+  get_thread (self, thread)->is_running = FALSE;
 }
 
 void
@@ -92,7 +99,7 @@ sift_perfparser_threads_start (SiftPerfparserThreads *self, guint32 thread, guin
   SiftPerfparserStamp stamp;
   guint32 id;
 
-  if (G_LIKELY (self->threads[thread].is_running))
+  if (G_LIKELY (get_thread (self, thread)->is_running))
     return;
   process = sift_index_get_process (self->index, sift_index_get_thread (self->index, thread)->process);
   stamp = sift_perfparser_threads_stamp (self, thread, time_ns, 0);
@@ -107,6 +114,6 @@ sift_perfparser_threads_start (SiftPerfparserThreads *self, guint32 thread, guin
                                     process->main_thread == thread && process->parent != SIFT_NONE
                                         ? sift_index_get_process (self->index, process->parent)->pid
                                         : stamp.pid);
-  self->threads[thread] = (Thread){ TRUE, SIFT_NONE };
+  *get_thread (self, thread) = (Thread){ TRUE, SIFT_NONE };
   sift_perfparser_threads_rename (self, thread, time_ns, name);
 }

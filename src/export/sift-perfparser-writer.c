@@ -5,6 +5,7 @@
 #include "export/sift-perfparser-threads.h"
 #include "export/sift-writer.h"
 #include "perfparser/sift-perfparser-encoder.h"
+#include "util/sift-id-table.h"
 
 typedef struct
 {
@@ -24,7 +25,7 @@ typedef struct
   SiftPerfparserThreads *threads;
   const gint32 *attribute_of_event;
   SiftPerfparserCost *costs; /* room for one of each event */
-  Sleeper *sleepers;         /* by thread */
+  SiftIdTable *sleepers;     /* by thread */
 
   guint32 opening_loss;
   guint32 last_thread;
@@ -32,6 +33,12 @@ typedef struct
   guint64 last_ns;
   guint32 n_waits;
 } Writer;
+
+static Sleeper *
+get_sleeper (Writer *writer, guint32 thread)
+{
+  return sift_id_table_get (writer->sleepers, thread);
+}
 
 static SiftPerfparserStamp
 stamp (Writer *writer, guint32 thread, guint64 time_ns, guint16 cpu)
@@ -83,7 +90,7 @@ write_sample (Writer *writer, const guint32 *chosen, guint32 n_chosen, guint64 t
       writer->costs[n_costs++] =
           (SiftPerfparserCost){ writer->attribute_of_event[rows->event[row]], rows->cost[row] };
       if (event->is_sched_switch)
-        writer->sleepers[thread] = (Sleeper){ row + 1, FALSE, writer->sleepers[thread].is_out };
+        *get_sleeper (writer, thread) = (Sleeper){ row + 1, FALSE, get_sleeper (writer, thread)->is_out };
     }
   sift_perfparser_put_sample (writer->out, &when, sift_perfparser_tables_use_stack (writer->tables, stack),
                               stack.depth, writer->costs, n_costs);
@@ -96,7 +103,7 @@ write_switch (Writer *writer, guint32 thread, guint64 time_ns, guint16 cpu, gboo
   SiftPerfparserStamp when = stamp (writer, thread, time_ns, cpu);
 
   sift_perfparser_put_switch (writer->out, &when, is_out);
-  writer->sleepers[thread].is_out = is_out;
+  get_sleeper (writer, thread)->is_out = is_out;
 }
 
 /* hotspot charges a wait to its thread's latest sched:sched_switch sample, however old. So a wait brings its
@@ -106,14 +113,14 @@ static void
 begin_wait (Writer *writer, const SiftCue *cue)
 {
   const SiftWait *wait = sift_index_get_wait (writer->index, cue->what);
-  guint32 latest_row = writer->sleepers[cue->thread].stack_row_plus_one - 1;
+  guint32 latest_row = get_sleeper (writer, cue->thread)->stack_row_plus_one - 1;
 
   if (wait->stack_row == SIFT_NONE && latest_row != SIFT_NONE && wait->kind != SIFT_WAIT_UNTOLD)
     return;
   if (wait->stack_row != SIFT_NONE &&
-      (wait->stack_row != latest_row || writer->sleepers[cue->thread].stack_is_spent))
+      (wait->stack_row != latest_row || get_sleeper (writer, cue->thread)->stack_is_spent))
     write_sample (writer, &wait->stack_row, 1, cue->time_ns);
-  writer->sleepers[cue->thread].stack_is_spent = TRUE;
+  get_sleeper (writer, cue->thread)->stack_is_spent = TRUE;
   write_switch (writer, enter_state (writer, wait->state, cue->time_ns, wait->start_ns), cue->time_ns,
                 wait->cpu, TRUE);
   writer->n_waits++;
@@ -146,7 +153,7 @@ write_cue (Writer *writer, const SiftCue *cue, gboolean is_after_samples)
       begin_wait (writer, cue);
       break;
     case SIFT_CUE_SWITCH_IN:
-      if (writer->sleepers[cue->thread].is_out &&
+      if (get_sleeper (writer, cue->thread)->is_out &&
           sift_perfparser_threads_is_running (writer->threads, cue->thread))
         write_switch (writer, cue->thread, cue->time_ns, sift_index_get_wait (writer->index, cue->what)->cpu,
                       FALSE);
@@ -230,11 +237,11 @@ write_file (SiftWriting *writing, GError **error)
   const SiftIndex *index = selection->index;
   SiftHotspotVersion version = writing->options->hotspot_version;
   GString *out = begin_stream (writing->output);
-  g_autoptr (SiftPerfparserTables) tables = sift_perfparser_tables_new (index, stacks, version, out);
+  g_autoptr (SiftPerfparserTables) tables = sift_perfparser_tables_new (selection, stacks, version, out);
   g_autoptr (SiftPerfparserThreads) threads = sift_perfparser_threads_new (index, tables, out);
   g_autofree gint32 *attribute_of_event = sift_perfparser_write_preamble (selection, stacks, tables, out);
   g_autofree SiftPerfparserCost *costs = g_new (SiftPerfparserCost, index->events->len + 1);
-  g_autofree Sleeper *sleepers = g_new0 (Sleeper, index->threads->len);
+  g_autoptr (SiftIdTable) sleepers = sift_id_table_new (sizeof (Sleeper));
   g_autoptr (GArray) cues = sift_perfparser_script_new (selection);
   Writer writer = { selection,          index, stacks,   version,  out, tables, threads,
                     attribute_of_event, costs, sleepers, SIFT_NONE };

@@ -18,15 +18,24 @@ typedef struct
   guint8 *items;
 
   gsize item_size;
+  gsize capacity;
   SiftIdSlot *slots; /* open addressing, at most half full */
   gsize mask;
+  guint32 n_hashed;
+  guint32 *direct; /* each low id's place plus one, instead of a slot */
+  guint32 n_direct;
 } SiftIdTable;
 
 SiftIdTable *sift_id_table_new (gsize item_size);
+/* The same, for about @n_uses look-ups of ids that are mostly below @n_ids. If that many pay for an array,
+ * those ids need no hashing. */
+SiftIdTable *sift_id_table_new_for (gsize item_size, guint32 n_ids, guint64 n_uses);
 void sift_id_table_free (SiftIdTable *self);
+/* A new array of the places, by rising id. */
+guint32 *sift_id_table_sort (const SiftIdTable *self);
 
-/* These two are for the functions below. */
-guint32 sift_id_table_fill_slot (SiftIdTable *self, SiftIdSlot *slot, guint64 id);
+/* These three are for the functions below. */
+guint32 sift_id_table_insert (SiftIdTable *self, guint64 id);
 
 static inline SiftIdSlot *
 sift_id_table_probe (const SiftIdTable *self, guint64 id)
@@ -38,20 +47,25 @@ sift_id_table_probe (const SiftIdTable *self, guint64 id)
   return &self->slots[i];
 }
 
+static inline guint32
+sift_id_table_find_plus_one (const SiftIdTable *self, guint64 id)
+{
+  return id < self->n_direct ? self->direct[id] : sift_id_table_probe (self, id)->place_plus_one;
+}
+
 /* The place of @id. If it is new, that is the count from before the call, and its item is all zeros. */
 static inline guint32
 sift_id_table_add (SiftIdTable *self, guint64 id)
 {
-  SiftIdSlot *slot = sift_id_table_probe (self, id);
+  guint32 place_plus_one = sift_id_table_find_plus_one (self, id);
 
-  return G_LIKELY (slot->place_plus_one != 0) ? slot->place_plus_one - 1
-                                              : sift_id_table_fill_slot (self, slot, id);
+  return G_LIKELY (place_plus_one != 0) ? place_plus_one - 1 : sift_id_table_insert (self, id);
 }
 
 static inline gboolean
 sift_id_table_has (const SiftIdTable *self, guint64 id)
 {
-  return sift_id_table_probe (self, id)->place_plus_one != 0;
+  return sift_id_table_find_plus_one (self, id) != 0;
 }
 
 /* Items move when an id is added. */
