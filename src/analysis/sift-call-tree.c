@@ -11,8 +11,18 @@ typedef struct
 {
   guint64 cost;
   guint32 n_samples;
-  gboolean is_called; /* of a draft: it is not inlined in some sample */
-} Sum;
+  guint32 group; /* its label, or 0 */
+} StackSum;
+
+/* Its sums are of the stacks that end there. */
+typedef struct
+{
+  guint64 cost;
+  guint32 n_samples;
+  gboolean is_called; /* it is not inlined in some sample */
+  guint32 last_label; /* of the child that was last gone to, which saves most look-ups */
+  guint32 last_child;
+} Draft;
 
 /* One function of a frame. */
 typedef struct
@@ -33,10 +43,10 @@ typedef struct
   const SiftStackSet *stacks;
   const SiftCallTreeOptions *options;
   SiftCallLabels *labels;
-  SiftIdTable *sums;   /* (the group's label or 0, a stack or SIFT_NONE) → Sum */
+  SiftIdTable *sums; /* a stack or SIFT_NONE → StackSum of its first group; (group, stack) for the others */
   SiftIdTable *frames; /* → Steps */
   GArray *steps;
-  SiftIdTable *drafts; /* (parent, label) → Sum of the stacks that end there */
+  SiftIdTable *drafts; /* (parent, label) → Draft */
 } Builder;
 
 /* A damaged file can have any periods, and a sum that wrapped round would be less than its parts. */
@@ -54,8 +64,11 @@ add_sample (Builder *builder, gboolean is_by_cpu, guint32 state, guint16 cpu, gu
                                                                     is_by_cpu ? cpu : state)
                                       : 0;
   guint32 stack = stack_row != SIFT_NONE ? builder->stacks->stack_of_row[stack_row] : SIFT_NONE;
-  Sum *sum = sift_id_table_get (builder->sums, sift_id_pair (group, stack));
+  StackSum *sum = sift_id_table_get (builder->sums, stack);
 
+  if (sum->n_samples > 0 && sum->group != group)
+    sum = sift_id_table_get (builder->sums, sift_id_pair (group, stack));
+  sum->group = group;
   sum->cost = add_costs (sum->cost, options->counts_samples ? 1 : cost);
   sum->n_samples++;
 }
@@ -107,23 +120,37 @@ get_steps (Builder *builder, guint32 frame)
   return *steps;
 }
 
+static inline Draft *
+get_draft (const Builder *builder, guint32 draft)
+{
+  return (Draft *) builder->drafts->items + draft;
+}
+
 static inline guint32
 descend (Builder *builder, guint32 draft, Step step)
 {
-  if (!builder->options->collapses_recursion || (guint32) builder->drafts->ids[draft] != step.label)
-    draft = sift_id_table_add (builder->drafts, sift_id_pair (draft, step.label));
-  ((Sum *) sift_id_table_at (builder->drafts, draft))->is_called |= step.is_called;
-  return draft;
+  guint32 child = get_draft (builder, draft)->last_child;
+
+  if (builder->options->collapses_recursion && (guint32) builder->drafts->ids[draft] == step.label)
+    child = draft;
+  else if (get_draft (builder, draft)->last_label != step.label)
+    {
+      child = sift_id_table_add (builder->drafts, sift_id_pair (draft, step.label));
+      get_draft (builder, draft)->last_label = step.label;
+      get_draft (builder, draft)->last_child = child;
+    }
+  get_draft (builder, child)->is_called |= step.is_called;
+  return child;
 }
 
 static void
-add_stack (Builder *builder, guint32 group, guint32 stack_id, const Sum *sum)
+add_stack (Builder *builder, guint32 stack_id, const StackSum *sum)
 {
   gboolean is_bottom_up = builder->options->is_bottom_up;
   SiftStack stack =
       stack_id != SIFT_NONE ? sift_stack_set_get_stack (builder->stacks, stack_id) : (SiftStack){ 0 };
-  guint32 draft = group != 0 ? descend (builder, 0, (Step){ group, TRUE }) : 0;
-  Sum *last;
+  guint32 draft = sum->group != 0 ? descend (builder, 0, (Step){ sum->group, TRUE }) : 0;
+  Draft *last;
 
   for (guint32 i = 0; i < stack.depth; i++)
     {
@@ -134,7 +161,7 @@ add_stack (Builder *builder, guint32 group, guint32 stack_id, const Sum *sum)
             builder, draft,
             g_array_index (builder->steps, Step, steps.first + (is_bottom_up ? j : steps.count - 1 - j)));
     }
-  last = sift_id_table_at (builder->drafts, draft);
+  last = get_draft (builder, draft);
   last->cost = add_costs (last->cost, sum->cost);
   last->n_samples += sum->n_samples;
 }
@@ -193,7 +220,7 @@ make_nodes (SiftCallTree *self, const SiftIdTable *drafts, const guint32 *place_
   self->nodes = g_new0 (SiftCallNode, drafts->count);
   for (guint32 draft = 0; draft < drafts->count; draft++)
     {
-      const Sum *sum = sift_id_table_at (drafts, draft);
+      const Draft *sum = sift_id_table_at (drafts, draft);
       guint32 parent = draft > 0 ? places[get_parent (drafts, draft)] : SIFT_NONE;
       guint32 depth = draft > 0 ? self->nodes[parent].depth + 1 : 0;
 
@@ -232,10 +259,12 @@ sift_call_tree_new (const SiftSelection *selection,
 {
   g_autoptr (SiftCallLabels) labels =
       sift_call_labels_new (selection->index, stacks, options->ignores_binaries);
-  g_autoptr (SiftIdTable) sums = sift_id_table_new (sizeof (Sum));
-  g_autoptr (SiftIdTable) frames = sift_id_table_new (sizeof (Steps));
+  g_autoptr (SiftIdTable) sums =
+      sift_id_table_new_for (sizeof (StackSum), sift_interner_get_count (stacks->stacks), selection->n_rows);
+  g_autoptr (SiftIdTable) frames =
+      sift_id_table_new_for (sizeof (Steps), stacks->frames->len, selection->n_rows);
   g_autoptr (GArray) steps = sift_array_new (Step);
-  g_autoptr (SiftIdTable) drafts = sift_id_table_new (sizeof (Sum));
+  g_autoptr (SiftIdTable) drafts = sift_id_table_new (sizeof (Draft));
   g_autofree guint32 *place_of_label = NULL;
   Builder builder = { stacks, options, labels, sums, frames, steps, drafts };
   SiftCallTree *self;
@@ -246,8 +275,7 @@ sift_call_tree_new (const SiftSelection *selection,
     {
       if (i % STACKS_BETWEEN_CHECKS == 0 && g_cancellable_set_error_if_cancelled (cancellable, error))
         return NULL;
-      add_stack (&builder, (guint32) (sums->ids[i] >> 32), (guint32) sums->ids[i],
-                 sift_id_table_at (sums, i));
+      add_stack (&builder, (guint32) sums->ids[i], sift_id_table_at (sums, i));
     }
 
   self = g_new (SiftCallTree, 1);

@@ -1,4 +1,4 @@
-foreach name : ['address-spaces', 'corpus', 'filter', 'import', 'symbols', 'unwind', 'util']
+foreach name : ['address-spaces', 'call-tree', 'corpus', 'filter', 'import', 'symbols', 'unwind', 'util']
   test(
     name,
     executable(f'test-@name@', f'test-@name@.c', dependencies: engine_dep),

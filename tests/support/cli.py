@@ -26,12 +26,13 @@ def ask(*arguments, **options):
     return json.loads(run(*arguments, "--json", **options).stdout)
 
 
-def export(recording, folder, *flags, **options):
+def export(recording, folder, *flags, dialect=None, **options):
     """Exports into `folder`, and gives the file as the independent reader sees it, with `path` and `notices`."""
     path = folder / f"export-{len(list(folder.glob('export-*')))}.perfparser"
+    flags += ("--hotspot-version", dialect) if dialect else ()
     lines = run("export", recording, "-o", path, "--verbose", *flags, **options).stderr.splitlines(keepends=True)
     notices = "".join(line for line in lines if not line.startswith("perfsift-cli: Names in "))
-    profile = perfparser.read(path)
+    profile = perfparser.read(path, dialect or "1.4")
     profile.path, profile.notices = path, notices
     return profile
 

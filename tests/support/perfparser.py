@@ -1,6 +1,6 @@
-"""A strict reader of .perfparser files in dialect 1.4 that shares no code with Perfsift.
+"""A strict reader of .perfparser files that shares no code with Perfsift.
 
-    profile = perfparser.read(path)
+    profile = perfparser.read(path, dialect="1.4")
     profile.samples[0].comm, profile.samples[0].functions, profile.renames[pid, tid]
 
 It raises AssertionError on whatever would mislead hotspot, and on any definition that nothing uses.
@@ -46,7 +46,8 @@ class Fields:
 
 
 class Profile:
-    def __init__(self):
+    def __init__(self, dialect):
+        self.dialect = dialect
         self.samples, self.switches, self.losses = [], [], []
         self.strings, self.locations, self.events = [], [], []
         self.symbols = {}
@@ -97,13 +98,17 @@ class Profile:
         self.renames[pid, tid].append(self._string(fields.take("i")))
 
     def _on_3_location(self, fields):
-        number, _, file, _, line, _, parent, address = fields.take("iQiIiiiQ")
+        number, address, file, _, line, _, parent = fields.take("iQiIiii")
+        assert self.dialect == "1.3" or fields.take("Q") == address
         assert number == len(self.locations) and -1 <= parent < number
         self.locations.append(Location(address, self._string(file), line, parent))
 
     def _on_4_symbol(self, fields):
-        number, name, binary, path, is_kernel, start, size, found_path = fields.take("iiii?QQi")
+        number, name, binary, path, is_kernel = fields.take("iiii?")
+        # Later readers take the fields that 1.3 lacks to be 0.
+        start, size, found_path = fields.take("QQi") if self.dialect != "1.3" else (0, 0, 0)
         assert 0 <= number < len(self.locations) and number not in self.symbols
+        assert self.dialect != "1.5" or fields.take("?") == (self.locations[number].parent != -1)
         name, binary, path, found_path = map(self._string, (name, binary, path, found_path))
         self.symbols[number] = Symbol(name, binary, path, is_kernel, start, size, found_path)
 
@@ -114,7 +119,7 @@ class Profile:
     def _on_6_lost(self, fields):
         pid, tid, time, _ = self._stamp(fields)
         assert self.losses or not self.samples, "the first loss comes after a sample"
-        self.losses.append(Loss(pid, tid, time, fields.take("Q")))
+        self.losses.append(Loss(pid, tid, time, fields.take("Q") if self.dialect != "1.3" else None))
 
     def _on_7_features(self, fields):
         assert not self.samples, "the features come after a sample"
@@ -162,10 +167,10 @@ def waits(profile):
     return found
 
 
-def read(path):
+def read(path, dialect="1.4"):
     data = Path(path).read_bytes()
     assert data[:16] == b"QPERFSTREAM\0" + struct.pack("<I", 19)
-    profile = Profile()
+    profile = Profile(dialect)
     handlers = {int(name.split("_")[2]): getattr(profile, name) for name in dir(profile) if name[:4] == "_on_"}
 
     at = 16
