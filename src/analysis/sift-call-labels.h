@@ -32,7 +32,8 @@ SiftCallLabels *sift_call_labels_new (const SiftIndex *index,
                                       gboolean ignores_binaries);
 void sift_call_labels_free (SiftCallLabels *self);
 
-guint32 sift_call_labels_add_function (SiftCallLabels *self, guint32 function);
+/* @id is a function of the stack set. */
+guint32 sift_call_labels_add_function (SiftCallLabels *self, guint32 id);
 /* @id is of the scope of @key, which is the same in every call. */
 guint32 sift_call_labels_add_group (SiftCallLabels *self, SiftKey key, guint32 id);
 /* The SiftCallLabels by role, name, number and binary. @places becomes a new array of where each went. */

@@ -18,7 +18,7 @@ static const struct
   SiftFlameColor dark;
 } kinds[SIFT_N_FLAME_KINDS] = {
   [SIFT_FLAME_PROGRAM] = { N_ ("Program"), { 0xf39c42, BLACK }, { 0xdd8833, BLACK } },
-  [SIFT_FLAME_LIBRARY] = { N_ ("Library"), { 0x68b0ee, BLACK }, { 0x66aeea, BLACK } },
+  [SIFT_FLAME_LIBRARY] = { N_ ("Library"), { 0x68b0ee, BLACK }, { 0x6db4ee, BLACK } },
   [SIFT_FLAME_KERNEL] = { N_ ("Kernel"), { 0x7d4b9e, WHITE }, { 0x7d4b9e, WHITE } },
   [SIFT_FLAME_INLINED] = { N_ ("Inlined"), { 0xa8dd9a, BLACK }, { 0xa6d39c, BLACK } },
   [SIFT_FLAME_OTHER] = { N_ ("Thread or unknown"), { 0xd6d0d4, BLACK }, { 0x3c4043, WHITE } },

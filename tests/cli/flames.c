@@ -27,7 +27,7 @@ _start (void)
 {
   branch (6);
   prctl (PR_SET_NAME, "second half");
-  spin (20000000);
+  branch (0);
   branch (5);
   _exit (0);
 }

@@ -123,10 +123,15 @@ def example_costs():
 def test_folded_stacks_are_those_of_perf_script(compile_program, tmp_path):
     program = compile_program(cli.ROOT / "tests/cli/flames.c", "flames", "-O0", "-g0", "-nostartfiles")
     recording = perf.record(tmp_path / "perf.data", ["-e", "cpu-clock:u", "-F", "4000", "-g"], [program])
-    expected = Counter((s.comm, *(frame.symbol for frame in reversed(s.frames)))
+
+    def cut(comm, *names):
+        """Whatever the frame pointer held before the program started leads to garbage."""
+        return comm, *names[names.index("_start"):]
+
+    expected = Counter(cut(s.comm, *(frame.symbol for frame in reversed(s.frames)))
                        for s in perf.stacks(recording) if s.frames[0].symbol == "spin")
     assert len(expected) > 8 and {stack[0] for stack in expected} == {"flames", "second half"}
-    assert fold(recording, tmp_path, "--symbols", "spin") == expected
+    assert Counter(cut(*stack) for stack in Counter(fold(recording, tmp_path, "--symbols=spin")).elements()) == expected
 
 
 def test_folded_stacks_have_inlined_and_kernel_frames_and_every_sample(dwarf_recording, tmp_path):
