@@ -179,6 +179,18 @@ sift_output_get_buffer (SiftOutput *self)
   return self->buffer;
 }
 
+/* A signal cuts a write to a full pipe short, but cancels the job only a moment later. */
+static void
+await_room (SiftOutput *self, GCancellable *cancellable)
+{
+  GPollFD awaited[2] = { { self->fd, G_IO_OUT } };
+  gboolean can_cancel = g_cancellable_make_pollfd (cancellable, &awaited[1]);
+
+  g_poll (awaited, can_cancel ? 2 : 1, -1);
+  if (can_cancel)
+    g_cancellable_release_fd (cancellable);
+}
+
 static gboolean
 write_bytes (SiftOutput *self, const char *bytes, gsize size, GCancellable *cancellable, GError **error)
 {
@@ -192,6 +204,8 @@ write_bytes (SiftOutput *self, const char *bytes, gsize size, GCancellable *canc
         done += (gsize) n_written;
       else if (errno != EINTR)
         return fail_with (self, errno, error);
+      if (done < size)
+        await_room (self, cancellable);
     }
   self->size += size;
   return TRUE;
