@@ -5,6 +5,7 @@ build_packages=(
   gcc libc6-dev meson ninja-build pkgconf gettext shared-mime-info
   libglib2.0-dev libjson-glib-dev libdw-dev libelf-dev libzstd-dev libarchive-dev libtraceevent-dev zlib1g-dev libiberty-dev
   libdebuginfod-dev libgtk-4-dev libadwaita-1-dev libxml2-utils
+  libsqlite3-dev libprotobuf-c-dev protobuf-c-compiler
 )
 
 # What the window needs to look right on a system without a desktop.
@@ -16,6 +17,7 @@ recording_packages=(g++ '?linux-perf' libc6-dbg)
 test_packages=(
   python3-pytest librsvg2-bin python3-pyte binutils dwz zstd xz-utils bzip2 elfutils desktop-file-utils appstream
   xvfb xauth xdotool dbus at-spi2-core python3-pyatspi python3-gi gir1.2-gtk-4.0
+  golang-go '?python3-pyside2.qtsql' '?libqt5sql5-sqlite'
 )
 
 # For the further tests that run when the reference material is beside the checkout, in ../shared.

@@ -20,9 +20,25 @@ engine_sources += files(
   'sift-perfparser-tables.c',
   'sift-perfparser-threads.c',
   'sift-perfparser-writer.c',
+  'sift-pprof-locations.c',
+  'sift-pprof-stream.c',
+  'sift-pprof-writer.c',
   'sift-split.c',
+  'sift-sqlite-accesses.c',
+  'sift-sqlite-code.c',
+  'sift-sqlite-database.c',
+  'sift-sqlite-schema.c',
+  'sift-sqlite-switches.c',
+  'sift-sqlite-tasks.c',
+  'sift-sqlite-writer.c',
   'sift-svg-writer.c',
   'sift-writer.c',
 )
 
 engine_sources += gnome.compile_resources('sift-svg-resources', 'sift-svg.gresource.xml', c_name: 'sift_svg')
+
+engine_sources += custom_target(
+  input: 'sift-pprof.proto',
+  output: ['sift-pprof.pb-c.c', 'sift-pprof.pb-c.h'],
+  command: [find_program('protoc-c', 'protoc'), '--proto_path=@CURRENT_SOURCE_DIR@', '--c_out=@OUTDIR@', '@INPUT@'],
+)

@@ -75,6 +75,9 @@ strip_stacks (SiftStackSet *self, const SiftStackSet *original)
   self->sites = sift_interner_new ();
   self->frames = g_array_copy (original->frames);
   self->outcomes = sift_array_new (SiftBinaryOutcome);
+  for (guint32 i = 0; i < original->outcomes->len; i++)
+    sift_array_add (self->outcomes,
+                    &(SiftBinaryOutcome){ .build_id = sift_stack_set_get_outcome (original, i)->build_id });
   function_ids = strip_functions (self, original);
 
   /* A site comes after the one that it is inlined at. */

@@ -63,6 +63,6 @@ gboolean sift_writing_advance (SiftWriting *self, guint32 n_done, GError **error
 extern const SiftWriter sift_perfparser_writer;
 extern const SiftWriter sift_perf_data_writer;
 extern const SiftWriter sift_folded_writer;
-extern const SiftWriter sift_pprof_writer __attribute__ ((weak));
+extern const SiftWriter sift_pprof_writer;
 extern const SiftWriter sift_svg_writer;
-extern const SiftWriter sift_sqlite_writer __attribute__ ((weak));
+extern const SiftWriter sift_sqlite_writer;

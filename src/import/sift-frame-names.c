@@ -62,12 +62,24 @@ add_site (SiftStackSet *stacks, guint32 binary, const SiftNames *names, const Si
   return outer;
 }
 
+static gboolean
+is_unverified (const SiftFinding *finding)
+{
+  for (guint i = 0; finding->doubts != NULL && i < finding->doubts->len; i++)
+    if (((const SiftDiagnostic *) finding->doubts->pdata[i])->cause == SIFT_CAUSE_BINARY_UNVERIFIED)
+      return TRUE;
+  return FALSE;
+}
+
 static void
 note_outcome (SiftStackSet *stacks, guint32 binary, SiftFinding *finding)
 {
+  if (is_unverified (finding))
+    finding->build_id = sift_build_id_make (NULL, 0);
   *sift_stack_set_edit_outcome (stacks, binary) = (SiftBinaryOutcome){
     .found_file = sift_interner_add_text (stacks->strings, finding->code_file, -1),
     .names_file = sift_interner_add_text (stacks->strings, finding->names_file, -1),
+    .build_id = finding->build_id,
     .trouble = g_steal_pointer (&finding->trouble),
     .doubts = g_steal_pointer (&finding->doubts),
   };
@@ -99,6 +111,7 @@ run_job (guint item, gpointer data)
         .elf_addr = address->elf_addr,
         .site = add_site (naming->stacks, job->binary, names, address),
         .is_return_address = keys[i].role == SIFT_FRAME_CALL,
+        .file_offset = keys[i].file_offset,
       };
     }
   pthread_mutex_unlock (&naming->lock);

@@ -186,7 +186,8 @@ describe_change (Scan *scan, const SiftPerfSideBand *record, SiftChange *change)
       return TRUE;
     case SIFT_SIDE_BAND_SWITCH:
       change->kind = record->is_switch_out ? SIFT_CHANGE_SWITCH_OUT : SIFT_CHANGE_SWITCH_IN;
-      change->is_preempted = record->is_preempted;
+      change->switch_.other = (SiftTaskId){ record->other_pid, record->other_tid };
+      change->switch_.is_preempted = record->is_preempted;
       return record->time_ns != 0;
     case SIFT_SIDE_BAND_LOST:
     case SIFT_SIDE_BAND_LOST_SAMPLES:

@@ -7,6 +7,7 @@ typedef struct
 {
   SiftTasks *tasks;
   SiftWaits *waits;
+  GArray *switches;
   gboolean switches_tell_preemption; /* since Linux 4.17 */
   gboolean has_losses;
 } Replay;
@@ -23,7 +24,7 @@ apply_scheduling (const Replay *replay, const SiftChange *change, guint64 time_n
 
   if (change->kind == SIFT_CHANGE_SWITCH_OUT)
     sift_waits_switch_out (replay->waits, time_ns, state, change->cpu,
-                           change->is_preempted ? SIFT_WAIT_PREEMPTED : SIFT_WAIT_BLOCKED);
+                           change->switch_.is_preempted ? SIFT_WAIT_PREEMPTED : SIFT_WAIT_BLOCKED);
   else if (change->kind == SIFT_CHANGE_SWITCH_IN)
     sift_waits_switch_in (replay->waits, time_ns, state);
   else if (change->kind == SIFT_CHANGE_PREEMPTION && !replay->switches_tell_preemption)
@@ -32,6 +33,20 @@ apply_scheduling (const Replay *replay, const SiftChange *change, guint64 time_n
            (woken = sift_tasks_find_tid (replay->tasks, change->wake.tid)) != SIFT_NONE)
     sift_waits_wake (replay->waits, time_ns, woken,
                      change->wake.is_by_interrupt ? SIFT_WAKER_INTERRUPT : state);
+}
+
+static void
+add_switch (const Replay *replay, const SiftChange *change, guint64 time_ns)
+{
+  SiftSwitch added = { time_ns, .cpu = change->cpu, .is_out = change->kind == SIFT_CHANGE_SWITCH_OUT,
+                       .is_preempted = change->switch_.is_preempted };
+
+  if (change->task.tid <= 0 && change->switch_.other.tid <= 0)
+    return;
+  added.state = change->task.tid > 0 ? sift_tasks_touch (replay->tasks, time_ns, change->task)
+                                     : sift_tasks_peek (replay->tasks, change->task);
+  added.other_state = sift_tasks_peek (replay->tasks, change->switch_.other);
+  sift_array_add (replay->switches, &added);
 }
 
 static void
@@ -61,6 +76,10 @@ apply_change (const Replay *replay, const SiftChange *change, guint64 time_ns)
       if (change->kind == SIFT_CHANGE_LOSS || !replay->has_losses)
         sift_tasks_add_loss (tasks, time_ns, change->task, change->cpu, change->n_lost);
       break;
+    case SIFT_CHANGE_SWITCH_OUT:
+    case SIFT_CHANGE_SWITCH_IN:
+      add_switch (replay, change, time_ns);
+      G_GNUC_FALLTHROUGH;
     default:
       apply_scheduling (replay, change, time_ns);
     }
@@ -91,7 +110,7 @@ sift_perf_replay (SiftIndex *index, const GArray *changes, gboolean by_time)
 {
   g_autoptr (SiftTasks) tasks = sift_tasks_new (index);
   g_autoptr (SiftWaits) waits = sift_waits_new (index, TRUE);
-  Replay replay = { tasks, waits };
+  Replay replay = { tasks, waits, index->switches };
   g_autofree guint32 *order = order_changes (changes, by_time);
   SiftRows *rows = &index->rows;
   guint64 latest_sample_ns = 0;
@@ -101,7 +120,8 @@ sift_perf_replay (SiftIndex *index, const GArray *changes, gboolean by_time)
     {
       const SiftChange *change = sift_array_at (changes, SiftChange, i);
 
-      replay.switches_tell_preemption |= change->kind == SIFT_CHANGE_SWITCH_OUT && change->is_preempted;
+      replay.switches_tell_preemption |=
+          change->kind == SIFT_CHANGE_SWITCH_OUT && change->switch_.is_preempted;
       replay.has_losses |= change->kind == SIFT_CHANGE_LOSS;
     }
 

@@ -44,8 +44,12 @@ typedef struct
       gint32 tid;
       gboolean is_by_interrupt;
     } wake;
+    struct
+    {
+      SiftTaskId other;
+      gboolean is_preempted;
+    } switch_;
     SiftMap map;
-    gboolean is_preempted;
     guint64 n_lost;
   };
 } SiftChange;

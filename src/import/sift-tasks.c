@@ -330,6 +330,14 @@ begin_exec (SiftTasks *self, guint32 thread, SiftRenameKind kind)
     }
 }
 
+static void
+note_exec (SiftTasks *self, guint32 process, guint64 time_ns, guint32 name)
+{
+  g_array_set_size (self->index->execs, self->index->programs->len);
+  g_array_index (self->index->execs, SiftExec, PROCESS (process)->program) =
+      (SiftExec){ time_ns, name, process + 1 };
+}
+
 void
 sift_tasks_rename (SiftTasks *self, guint64 time_ns, SiftTaskId id, guint32 name, SiftRenameKind kind)
 {
@@ -337,6 +345,8 @@ sift_tasks_rename (SiftTasks *self, guint64 time_ns, SiftTaskId id, guint32 name
 
   if (kind != SIFT_RENAME_PLAIN && id.tid == id.pid)
     begin_exec (self, thread, kind);
+  if (kind == SIFT_RENAME_EXEC && id.tid == id.pid)
+    note_exec (self, THREAD_INFO (thread)->process, time_ns, name);
   set_name (self, thread, time_ns, name);
   THREAD (thread)->has_name = TRUE;
   note_time (self, thread, time_ns);
@@ -408,6 +418,17 @@ sift_tasks_touch (SiftTasks *self, guint64 time_ns, SiftTaskId id)
   THREAD (thread)->has_run = THREAD (thread)->name_is_used = TRUE;
   note_time (self, thread, time_ns);
   return get_state (self, thread);
+}
+
+guint32
+sift_tasks_peek (SiftTasks *self, SiftTaskId id)
+{
+  guint32 thread;
+
+  if (id.pid == 0 && id.tid == 0)
+    return get_state (self, ensure_thread (self, id));
+  thread = find_thread (self, id);
+  return thread != SIFT_NONE && THREAD (thread)->has_name ? get_state (self, thread) : SIFT_NONE;
 }
 
 guint32

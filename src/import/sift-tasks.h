@@ -34,6 +34,8 @@ void sift_tasks_map (SiftTasks *self, SiftTaskId id, const SiftMap *map);
 void sift_tasks_map_kernel (SiftTasks *self, guint64 time_ns, const SiftMap *map);
 /* Notes that the thread did something, and returns its state. */
 guint32 sift_tasks_touch (SiftTasks *self, guint64 time_ns, SiftTaskId id);
+/* The state of a thread that another's record mentions, or SIFT_NONE if it has no name. */
+guint32 sift_tasks_peek (SiftTasks *self, SiftTaskId id);
 /* The latest thread with this tid, or SIFT_NONE. */
 guint32 sift_tasks_find_tid (SiftTasks *self, gint32 tid);
 void sift_tasks_add_loss (SiftTasks *self, guint64 time_ns, SiftTaskId id, guint16 cpu, guint64 n_lost);

@@ -21,11 +21,13 @@ sift_index_new (void)
   self->states = sift_array_new (SiftTaskState);
   self->namings = sift_array_new (SiftNaming);
   self->programs = sift_array_new (guint32);
+  self->execs = sift_array_new (SiftExec);
   self->binaries = g_array_set_size (sift_array_new (SiftBinary), 1);
   self->spaces = sift_address_spaces_new ();
   self->kernel_spaces = g_array_set_size (sift_array_new (SiftKernelSpace), 1);
   self->sockets = sift_array_new (gint32);
   self->waits = sift_array_new (SiftWait);
+  self->switches = sift_array_new (SiftSwitch);
   self->losses = sift_array_new (SiftLoss);
   self->branches = sift_array_new (SiftBranch);
   self->branch_runs = sift_array_new (SiftBranchRun);
@@ -46,11 +48,13 @@ sift_index_free (SiftIndex *self)
   g_array_unref (self->states);
   g_array_unref (self->namings);
   g_array_unref (self->programs);
+  g_array_unref (self->execs);
   g_array_unref (self->binaries);
   sift_address_spaces_free (self->spaces);
   g_array_unref (self->kernel_spaces);
   g_array_unref (self->sockets);
   g_array_unref (self->waits);
+  g_array_unref (self->switches);
   g_array_unref (self->losses);
   g_array_unref (self->branches);
   g_array_unref (self->branch_runs);
@@ -164,6 +168,7 @@ sift_index_finish (SiftIndex *self)
   group_threads (self);
   group_namings (self);
   sift_index_apply_header (self);
+  g_array_set_size (self->execs, self->programs->len);
   g_array_sort (self->waits, compare_first_members);
   g_array_sort (self->losses, compare_first_members);
   for (guint32 row = 0; row < rows->count; row++)

@@ -79,6 +79,14 @@ typedef struct
   guint32 state;
 } SiftNaming;
 
+/* How a program came to run. All zeros if no record of an exec tells. */
+typedef struct
+{
+  guint64 time_ns;
+  guint32 name;             /* that the process got */
+  guint32 process_plus_one; /* its children run the program too, without an exec of their own */
+} SiftExec;
+
 typedef enum
 {
   SIFT_BINARY_UNKNOWN, /* binary 0, where unmapped addresses belong */
@@ -134,6 +142,17 @@ typedef struct
   guint8 kind;       /* a SiftWaitKind */
 } SiftWait;
 
+/* A context switch as a perf.data has it. Its states are SIFT_NONE where the thread is not known. */
+typedef struct
+{
+  guint64 time_ns;
+  guint32 state;
+  guint32 other_state; /* of the thread that comes or goes in its place */
+  guint16 cpu;
+  guint8 is_out;
+  guint8 is_preempted;
+} SiftSwitch;
+
 /* Records that the kernel had no room for. They could have been any thread's; this one noticed. */
 typedef struct
 {
@@ -178,12 +197,14 @@ typedef struct
   GArray *states;          /* SiftTaskState */
   GArray *namings;         /* SiftNaming, by thread and then time */
   GArray *programs;        /* guint32 text: the file name of what an exec started */
+  GArray *execs;           /* SiftExec, for each program */
   GArray *binaries;        /* SiftBinary */
   SiftAddressSpaces *spaces;
   GArray *kernel_spaces; /* SiftKernelSpace, by time */
   GArray *sockets;       /* gint32 for each CPU; -1 if unknown */
 
   GArray *waits;       /* SiftWait, by start */
+  GArray *switches;    /* SiftSwitch, by time */
   GArray *losses;      /* SiftLoss, by time */
   GArray *branches;    /* SiftBranch */
   GArray *branch_runs; /* SiftBranchRun, by position */

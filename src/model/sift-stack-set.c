@@ -69,6 +69,14 @@ sift_stack_set_get_outcome (const SiftStackSet *self, guint32 binary)
                                       : &untouched;
 }
 
+const SiftBuildId *
+sift_stack_set_get_build_id (const SiftStackSet *self, const SiftIndex *index, guint32 binary)
+{
+  const SiftBuildId *recorded = &sift_index_get_binary (index, binary)->build_id;
+
+  return recorded->size > 0 ? recorded : &sift_stack_set_get_outcome (self, binary)->build_id;
+}
+
 SiftBinaryOutcome *
 sift_stack_set_edit_outcome (SiftStackSet *self, guint32 binary)
 {

@@ -38,6 +38,7 @@ typedef struct
   guint64 elf_addr; /* of a caller: its return address minus 1 */
   guint32 site;     /* the innermost one */
   gboolean is_return_address;
+  guint64 file_offset; /* of `elf_addr`, if it is in a file and the recording is a perf.data */
 } SiftFrame;
 
 /* The function of the frame that stands in for the missing root of a stack. It is in no binary. */
@@ -70,6 +71,7 @@ typedef struct
   guint32 names_file;      /* text: the file that gave its names */
   SiftDiagnostic *trouble; /* why frames in it have no name, or NULL */
   GPtrArray *doubts;       /* SiftDiagnostics that concern its named frames too, or NULL */
+  SiftBuildId build_id;    /* of the file that was read, unless a notice doubts that file */
 } SiftBinaryOutcome;
 
 typedef struct
@@ -92,6 +94,11 @@ void sift_stack_set_unref (SiftStackSet *self);
 SiftStack sift_stack_set_get_stack (const SiftStackSet *self, guint32 stack);
 /* Never NULL. */
 const SiftBinaryOutcome *sift_stack_set_get_outcome (const SiftStackSet *self, guint32 binary);
+/* The recorded one, or else its outcome's: perf notes none with -z, nor for binaries that only hold callers.
+ */
+const SiftBuildId *sift_stack_set_get_build_id (const SiftStackSet *self,
+                                                const SiftIndex *index,
+                                                guint32 binary);
 /* For import to fill. */
 SiftBinaryOutcome *sift_stack_set_edit_outcome (SiftStackSet *self, guint32 binary);
 

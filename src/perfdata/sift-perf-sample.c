@@ -84,7 +84,8 @@ parse_branches (SiftPerfSample *self, const SiftPerfFile *file, SiftCursor *body
 
   read_if (body, self->attr->branch_sample_type & PERF_SAMPLE_BRANCH_HW_INDEX);
   self->branches = sift_cursor_slice (body, n_branches, 3 * WORD);
-  if ((self->attr->sample_type & (PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER | PERF_SAMPLE_CGROUP)) &&
+  if ((self->attr->sample_type &
+       (PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER | PERF_SAMPLE_CGROUP | SIFT_PERF_ACCESS_FIELDS)) &&
       has_branch_counters (file, self->event))
     sift_cursor_consume_array (body, n_branches, WORD);
 }
@@ -197,4 +198,20 @@ sift_perf_sample_get_cgroup (const SiftPerfSample *self)
     slice_registers (&rest, self->attr->sample_regs_intr, &abi);
   read_if (&rest, fields & PERF_SAMPLE_PHYS_ADDR);
   return sift_cursor_u64 (&rest);
+}
+
+SiftPerfAccess
+sift_perf_sample_get_access (const SiftPerfSample *self)
+{
+  guint64 fields = self->attr->sample_type;
+  SiftCursor rest = self->rest;
+  SiftPerfAccess access = { self->data_addr };
+
+  access.weight = read_if (&rest, fields & PERF_SAMPLE_WEIGHT_TYPE);
+  /* The upper half then holds two further latencies. */
+  if (fields & PERF_SAMPLE_WEIGHT_STRUCT)
+    access.weight &= G_MAXUINT32;
+  access.data_src = read_if (&rest, fields & PERF_SAMPLE_DATA_SRC);
+  access.transaction = read_if (&rest, fields & PERF_SAMPLE_TRANSACTION);
+  return access;
 }

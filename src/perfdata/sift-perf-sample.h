@@ -30,6 +30,18 @@ typedef struct
   SiftCursor rest;  /* the fields after that */
 } SiftPerfSample;
 
+#define SIFT_PERF_ACCESS_FIELDS                                                                              \
+  (PERF_SAMPLE_ADDR | PERF_SAMPLE_WEIGHT_TYPE | PERF_SAMPLE_DATA_SRC | PERF_SAMPLE_TRANSACTION)
+
+/* What a sample tells of the memory that it touched. Fields that it lacks are 0. */
+typedef struct
+{
+  guint64 addr;
+  guint64 weight;
+  guint64 data_src;
+  guint64 transaction;
+} SiftPerfAccess;
+
 /* FALSE if the record is of no known event, or shorter than its fields. */
 gboolean sift_perf_sample_parse (SiftPerfSample *self,
                                  const SiftPerfFile *file,
@@ -42,5 +54,6 @@ gboolean sift_perf_sample_next_counter (SiftPerfSample *self, guint64 *id, guint
  * stack goes on beyond it. */
 SiftCursor sift_perf_sample_get_stack (const SiftPerfSample *self, gboolean *is_full);
 
+SiftPerfAccess sift_perf_sample_get_access (const SiftPerfSample *self);
 /* The id of its control group, or 0 if it has none. */
 guint64 sift_perf_sample_get_cgroup (const SiftPerfSample *self);

@@ -155,8 +155,9 @@ sift_perf_side_band_parse (SiftPerfSideBand *self, const SiftPerfFile *file, con
       break;
     case PERF_RECORD_SWITCH:
     case PERF_RECORD_SWITCH_CPU_WIDE:
-      /* The second kind names the other thread too, but that has a record of its own. */
       self->kind = SIFT_SIDE_BAND_SWITCH;
+      self->other_pid = record->type == PERF_RECORD_SWITCH ? -1 : (gint32) sift_cursor_u32 (&body);
+      self->other_tid = record->type == PERF_RECORD_SWITCH ? -1 : (gint32) sift_cursor_u32 (&body);
       self->is_switch_out = (record->misc & PERF_RECORD_MISC_SWITCH_OUT) != 0;
       self->is_preempted = (record->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT) != 0;
       break;

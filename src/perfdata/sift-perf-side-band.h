@@ -49,6 +49,8 @@ typedef struct
   guint64 n_lost;
   gboolean is_switch_out;
   gboolean is_preempted;
+  gint32 other_pid; /* SWITCH: who comes or goes in its place; -1 if it does not say */
+  gint32 other_tid;
   guint64 cookie; /* DEFERRED_CHAIN */
   SiftCursor chain;
   guint64 id; /* of a CGROUP, or of the program that a BPF event is about */

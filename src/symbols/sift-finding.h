@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "util/sift-build-id.h"
 #include "util/sift-diagnostic.h"
 
 typedef struct
@@ -10,6 +11,7 @@ typedef struct
   char *names_file;        /* what gave its names: that file, a debug file, a list of symbols */
   SiftDiagnostic *trouble; /* why frames in it have no name */
   GPtrArray *doubts;       /* SiftDiagnostics that concern its named frames too */
+  SiftBuildId build_id;    /* of the file that was taken for it */
 } SiftFinding;
 
 /* Takes @doubt. */

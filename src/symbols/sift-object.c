@@ -161,6 +161,7 @@ sift_object_name (SiftObject *self, SiftNames *names)
 
   g_free (self->finding->code_file);
   g_free (self->finding->names_file);
+  self->finding->build_id = self->binary->build_id;
   self->finding->code_file = sift_elf_has_code (self->binary) ? g_strdup (self->binary->path) : NULL;
   self->finding->names_file =
       g_strdup (get_debug_file (self)->path != NULL ? get_debug_file (self)->path : "[vdso]");
