@@ -1,6 +1,7 @@
 """Running commands in turn, and taking their wall time and peak memory."""
 
 import os
+import shutil
 import statistics
 import subprocess
 import time
@@ -31,10 +32,13 @@ def run_once(tool: Tool, program: Path, recording: Path, scratch: Path) -> tuple
     output, log = scratch / "output", scratch / "log"
     command = [str(program), *(word.format(input=recording, output=output) for word in tool.arguments)]
     prints_output = tool.check is not None and "{output}" not in tool.arguments
+    environment = {**os.environ, **dict(tool.environment)}
 
     with open(output if prints_output else os.devnull, "wb") as stdout, log.open("wb") as stderr:
         start = time.perf_counter()
-        with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr) as process:
+        with subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr, env=environment
+        ) as process:
             _, status, usage = os.wait4(process.pid, 0)
             seconds = time.perf_counter() - start
             process.returncode = os.waitstatus_to_exitcode(status)
@@ -44,6 +48,8 @@ def run_once(tool: Tool, program: Path, recording: Path, scratch: Path) -> tuple
         raise BenchmarkError(f"{tool.label} ended with status {process.returncode}:\n{last_words}")
     if tool.check and not (output.exists() and tool.check(program, recording, output)):
         raise BenchmarkError(f"{tool.label} did not write what it should")
+    if output.is_dir():
+        shutil.rmtree(output)
     output.unlink(missing_ok=True)
     return seconds, usage.ru_maxrss * 1024 / 1e6
 

@@ -2,10 +2,13 @@
 
 import glob
 import json
+import os
 import shutil
+import sqlite3
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,6 +33,7 @@ class Tool:
     check: Check | None
     # Given the recording and a scratch folder, makes the {input} to use instead. It is not timed.
     prepare: Callable[[Path, Path], Path] | None = None
+    environment: tuple[tuple[str, str], ...] = ()
 
 
 def output_matches(pattern: str) -> Check:
@@ -44,16 +48,19 @@ def count_samples(threads_json: bytes) -> int:
     return sum(thread["samples"] for thread in json.loads(threads_json)["threads"])
 
 
+def ask_for_samples(cli: Path, recording: Path, *filter_flags: str) -> int:
+    command = [str(cli), "threads", "--json", str(recording), *filter_flags]
+    return count_samples(subprocess.run(command, capture_output=True, check=True).stdout)
+
+
+def count_rows(database: Path) -> int:
+    with closing(sqlite3.connect(database)) as connection:
+        return int(connection.execute("SELECT count(*) FROM samples WHERE id > 0").fetchone()[0])
+
+
 def export(*filter_flags: str) -> Tool:
     def has_every_sample(cli: Path, recording: Path, output: Path) -> bool:
-        selected, written = (
-            count_samples(subprocess.run(command, capture_output=True, check=True).stdout)
-            for command in (
-                [str(cli), "threads", "--json", str(recording), *filter_flags],
-                [str(cli), "threads", "--json", str(output)],
-            )
-        )
-        return written == selected > 0
+        return ask_for_samples(cli, output) == ask_for_samples(cli, recording, *filter_flags) > 0
 
     label = " ".join(("perfsift-cli export", *filter_flags))
     arguments = ("export", "{input}", *filter_flags, "-o", "{output}")
@@ -63,6 +70,26 @@ def export(*filter_flags: str) -> Tool:
 THREADS = Tool(
     "perfsift-cli threads", "perfsift-cli", ("threads", "--json", "{input}"),
     lambda program, recording, output: count_samples(output.read_bytes()) > 0,
+)
+SPLIT = Tool(
+    "perfsift-cli export --split-by process", "perfsift-cli",
+    ("export", "{input}", "--split-by", "process", "-o", "{output}"),
+    lambda cli, recording, output:
+        sum(ask_for_samples(cli, part) for part in output.iterdir()) == ask_for_samples(cli, recording),
+)
+SQLITE = Tool(
+    "perfsift-cli export --format sqlite", "perfsift-cli",
+    ("export", "{input}", "--format", "sqlite", "-o", "{output}"),
+    lambda cli, recording, output: count_rows(output) == ask_for_samples(cli, recording),
+)
+SQLITE_SCRIPT = next(glob.iglob("/usr/lib*/perf-core/scripts/python/export-to-sqlite.py"), "")
+# In perf 6.1 the script fails without "calls", which adds no rows for sampled recordings. The Python inside
+# perf takes its modules from beside the first python3 on PATH.
+PERF_SQLITE = Tool(
+    "perf's export-to-sqlite.py", "export-to-sqlite.py",
+    ("script", "-i", "{input}", "-s", SQLITE_SCRIPT, "{output}", "all", "calls", "callchains"),
+    lambda program, recording, output: count_rows(output) > 0,
+    environment=(("QT_QPA_PLATFORM", "offscreen"), ("PATH", f"/usr/bin:{os.environ.get('PATH', '')}")),
 )
 # The output's name does not end in .gz, so samply spends no time on compressing it. Given a recording
 # made with -z it succeeds without reading a sample.
@@ -116,6 +143,7 @@ def find_programs(cli: Path | None, samply: Path | None, cache: Path) -> dict[st
         "samply": samply or find_samply(cache),
         "hotspot-perfparser": find_hotspot_parser(),
         "perf": shutil.which("perf"),
+        "export-to-sqlite.py": shutil.which("perf") if SQLITE_SCRIPT else None,
         "zstd": shutil.which("zstd"),
         "cat": shutil.which("cat"),
     }
