@@ -40,8 +40,7 @@ follows_call (const SiftElf *code, guint64 elf_addr)
   return is_x86 ? bytes[0] == 0xe8 : code->header.e_machine == EM_AARCH64 && bytes[4] >> 2 == 0x25;
 }
 
-/* The two differ in function only at the start of one. A call returns there only if it ends the function
- * before. */
+/* Only a call that ends one function returns to the start of another. */
 static gboolean
 is_call (const SiftNames *names,
          const SiftNamedAddress *before,

@@ -1,6 +1,5 @@
-/* A caller in a kernel's chain is a return address, whose call lies just before it, or else the very
- * instruction that an interrupt hit. The chain does not say which, so both are looked up, and the answers
- * decide. */
+/* A caller in a kernel's chain is a return address, or else the instruction that an interrupt hit. The chain
+ * does not say which, so the byte before it is looked up too, and the answers decide. */
 
 #pragma once
 

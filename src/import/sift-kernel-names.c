@@ -215,6 +215,16 @@ name_by_module (const Request *request, SiftModule *module, const char *path)
   sift_kernel_callers_settle (request->names, request->keys, request->n_keys, NULL);
 }
 
+/* The running kernel's list may have shown that it is another build. */
+static gboolean
+is_running (SiftKernelNames *self)
+{
+  const SiftFoundKallsyms *found = get_kallsyms (self);
+
+  return sift_kernel_is_running (self->locator, &self->wanted) &&
+         (found->trouble == NULL || found->trouble->cause != SIFT_CAUSE_BINARY_CHANGED);
+}
+
 /* Where there is no list at all, the modules share one notice. */
 static SiftDiagnostic *
 explain_missing_module (const SiftFoundKallsyms *found, const char *path)
@@ -239,24 +249,23 @@ name_module (SiftKernelNames *self, const Request *request, const SiftBinary *bi
   SiftWantedModule wanted = { sift_index_get_text (self->index, binary->raw_path), binary->build_id,
                               binary->code.start, binary->code.end };
   const char *path = sift_index_get_text (self->index, binary->path);
-  g_autoptr (SiftDiagnostic) trouble = NULL;
   SiftModule *module = NULL;
   gboolean is_sure;
 
   wanted.listed = find_listed (self, &wanted, &is_sure);
-  wanted.kernel_is_running = self->kallsyms.list != NULL
-                                 ? self->kallsyms.is_running
-                                 : sift_kernel_is_running (self->locator, &self->wanted) &&
-                                       self->kallsyms.trouble->cause != SIFT_CAUSE_BINARY_CHANGED;
+  wanted.kernel_is_running = is_running (self);
   if (wanted.start != 0 && (module = sift_find_module (self->locator, &wanted, request->finding)) == NULL &&
       wanted.listed == NULL)
     module = sift_fetch_module (self->locator, &wanted, request->finding);
   if (module == NULL && wanted.listed == NULL)
     {
-      name_nothing (request, trouble = explain_missing_module (&self->kallsyms, path));
+      g_autoptr (SiftDiagnostic) trouble = explain_missing_module (&self->kallsyms, path);
+
+      name_nothing (request, trouble);
       return;
     }
 
+  /* The list makes up for a file that was refused. */
   g_clear_pointer (&request->finding->trouble, sift_diagnostic_free);
   if (!is_sure && wanted.listed != NULL && (module == NULL || wanted.build_id.size == 0))
     sift_finding_add_doubt (

@@ -10,6 +10,7 @@
 /* The kernel proper, or a module. */
 typedef struct
 {
+  const char *name;
   SiftSymbolTable *functions;
   guint64 first_addr; /* of those; 0 if there are none */
 } Part;
@@ -46,18 +47,31 @@ ensure_part (SiftKallsyms *self, char *name)
   if (part == NULL)
     {
       part = g_new0 (Part, 1);
+      part->name = name;
       part->functions = sift_symbol_table_new ();
       g_hash_table_insert (self->parts, name, part);
     }
   return part;
 }
 
+/* strtoull() would take a third of the time that the whole list does. */
+static guint64
+read_address (char *text, char **end)
+{
+  guint64 addr = 0;
+
+  for (*end = text; g_ascii_isxdigit (**end); ++*end)
+    addr = addr << 4 | (guint64) (**end <= '9' ? **end - '0' : (**end | 0x20) - 'a' + 10);
+  return addr;
+}
+
 /* @text is "ADDRESS TYPE NAME", and then "\t[MODULE]" if it has one. */
 static void
 add_line (SiftKallsyms *self, GArray *lines, char *text, const SiftWantedKernel *wanted)
 {
+  Part *previous = lines->len > 0 ? g_array_index (lines, Line, lines->len - 1).part : NULL;
   char *at, *module;
-  Line line = { g_ascii_strtoull (text, &at, 16) };
+  Line line = { read_address (text, &at) };
 
   if (line.addr == 0 || at[0] != ' ' || at[1] == '\0' || at[2] != ' ')
     return;
@@ -75,7 +89,8 @@ add_line (SiftKallsyms *self, GArray *lines, char *text, const SiftWantedKernel 
 
   if (*module == '\0')
     sift_kernel_marks_note (&self->marks, wanted, line.name, line.addr);
-  line.part = ensure_part (self, module);
+  line.part =
+      previous != NULL && g_str_equal (previous->name, module) ? previous : ensure_part (self, module);
   line.is_code = strchr ("tTwW", at[1]) != NULL;
   sift_array_add (lines, &line);
 }

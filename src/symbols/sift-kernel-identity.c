@@ -1,8 +1,10 @@
 #include "symbols/sift-kernel-identity.h"
 
+#include <time.h>
+
 #include "util/sift-cursor.h"
 
-/* perf's clock drifts from the system's, and perf takes a while to finish its file. */
+/* perf takes a while to finish its file. */
 #define CLOCK_SLACK_NS (60 * (gint64) SIFT_NS_PER_SECOND)
 
 void
@@ -80,13 +82,17 @@ sift_kernel_is_running (const SiftLocator *locator, const SiftWantedKernel *want
   return sift_locator_has_running_release (locator);
 }
 
-/* A recording holds no id of its boot, but its last time and the date of its file tell when that was. */
+/* A recording holds no id of its boot, but its last time and the date of its file tell when that was. Like
+ * perf's clock, the raw one is never adjusted. */
 gboolean
 sift_kernel_is_of_this_boot (const SiftLocator *locator, const SiftWantedKernel *wanted)
 {
-  gint64 booted_ns = (g_get_real_time () - g_get_monotonic_time ()) * 1000;
-  gint64 finished_ns = locator->recorded.finished_ns - booted_ns;
+  gint64 age_ns = g_get_real_time () * 1000 - locator->recorded.finished_ns;
+  struct timespec uptime = { 0 };
+  gint64 finished_ns;
 
+  clock_gettime (CLOCK_MONOTONIC_RAW, &uptime);
+  finished_ns = uptime.tv_sec * (gint64) SIFT_NS_PER_SECOND + uptime.tv_nsec - age_ns;
   return sift_locator_is_recorded_host (locator) && finished_ns > 0 &&
          ABS (finished_ns - (gint64) MIN (wanted->last_time_ns, G_MAXINT64 / 2)) < CLOCK_SLACK_NS;
 }

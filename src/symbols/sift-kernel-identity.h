@@ -1,5 +1,4 @@
-/* Whether symbols are those of the recorded kernel, and how far it has moved: it lands elsewhere at each
- * boot. */
+/* Whether symbols are those of the recorded kernel, and how far that has moved since. */
 
 #pragma once
 

@@ -32,8 +32,7 @@ dup_version_magic (const SiftElf *file)
   return NULL;
 }
 
-/* The kernel fills these with as many stubs as it needs, so the file does not tell where the next one begins.
- */
+/* The kernel fills these with stubs, so the file does not tell where the next section begins. */
 static gboolean
 grows_when_loaded (const char *name)
 {
