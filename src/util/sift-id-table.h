@@ -34,7 +34,7 @@ void sift_id_table_free (SiftIdTable *self);
 /* A new array of the places, by rising id. */
 guint32 *sift_id_table_sort (const SiftIdTable *self);
 
-/* These three are for the functions below. */
+/* These three are private. */
 guint32 sift_id_table_insert (SiftIdTable *self, guint64 id);
 
 static inline SiftIdSlot *
