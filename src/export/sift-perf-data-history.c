@@ -16,7 +16,8 @@ typedef struct
   gboolean was_seen; /* since the recording began, and not just found running by perf */
 
   /* Only in a main thread. */
-  SiftSpace space; /* every map that it ever had or inherited, with its entry as the binary */
+  SiftSpace space;  /* every map that it ever had or inherited, with its entry as the binary */
+  SiftSpace lowest; /* a dictionary: the number of a path, as an address → its lowest map in that space */
   guint32 newest_map;
   guint32 first_unshared; /* no child has inherited the maps from this entry on */
   guint32 program;        /* the first executable map of its chain */
@@ -39,6 +40,8 @@ typedef struct
   GArray *value_of_key;
   SiftAddressSpaces *spaces;
   SiftSpace kernel_space;
+  SiftInterner *paths;
+  gboolean has_dumps;
   gboolean marks_execs;
   GArray *extras; /* of the sample at hand */
 } History;
@@ -129,7 +132,9 @@ inherit_maps (History *self, Task *child, Task *parent, guint32 fork)
   if (!is_real && child->newest_map != SIFT_NONE)
     return;
   sift_address_spaces_freeze (self->spaces, &parent->space);
+  sift_address_spaces_freeze (self->spaces, &parent->lowest);
   child->space = parent->space;
+  child->lowest = parent->lowest;
   child->newest_map = is_real ? parent->newest_map : SIFT_NONE;
   child->program = is_real ? parent->program : SIFT_NONE;
   child->first_unshared = parent->first_unshared = fork;
@@ -208,6 +213,29 @@ covers (const History *self, const SiftPerfSideBand *record, guint32 entry)
   return covered.start == record->start && covered.length <= record->length;
 }
 
+/* To unwind a stack dump, perf takes a file to be loaded at its lowest map, even if that is from before the
+ * exec. It gives the recording's stacks only if it finds that copy in the export too. */
+static void
+note_base (History *self, Task *process, guint32 entry, const SiftPerfSideBand *record)
+{
+  gsize length;
+  const char *path = sift_cursor_peek_text (&record->name, &length);
+  guint32 key = sift_interner_add (self->paths, path, length);
+  guint32 lowest = find_map (self, process->lowest, key);
+  guint64 start = lowest != SIFT_NONE ? sift_log_parse (self->log, lowest).start : G_MAXUINT64;
+
+  if (start >= record->start || find_map (self, process->space, start) != lowest)
+    sift_address_spaces_insert (self->spaces, &process->lowest,
+                                &(SiftMap){ key, (guint64) key + 1, .binary = entry });
+  else if (ENTRY (lowest)->first != ENTRY (entry)->first)
+    ENTRY (entry)->base = record->is_executable ? lowest : SIFT_NONE;
+  else if (ENTRY (lowest)->thread == ENTRY (entry)->thread)
+    {
+      ENTRY (entry)->next_segment = ENTRY (lowest)->next_segment;
+      ENTRY (lowest)->next_segment = entry;
+    }
+}
+
 static void
 apply_user_map (History *self, guint32 entry, const SiftPerfSideBand *record)
 {
@@ -234,6 +262,8 @@ apply_user_map (History *self, guint32 entry, const SiftPerfSideBand *record)
   ENTRY (entry)->first = process->newest_map != SIFT_NONE ? ENTRY (process->newest_map)->first : entry;
   process->newest_map = entry;
   sift_address_spaces_insert (self->spaces, &process->space, &map);
+  if (self->has_dumps)
+    note_base (self, process, entry, record);
 }
 
 static void
@@ -433,7 +463,15 @@ sift_log_replay (SiftLog *log, GArray *rows, const SiftInterner *clues)
   g_autoptr (GArray) value_of_key = sift_array_new (guint32);
   g_autoptr (SiftAddressSpaces) spaces = sift_address_spaces_new ();
   g_autoptr (GArray) extras = g_array_sized_new (FALSE, FALSE, sizeof (guint32), 1);
-  History history = { log, tasks, keys, value_of_key, spaces, .extras = extras };
+  g_autoptr (SiftInterner) paths = sift_interner_new ();
+  History history = { log,
+                      tasks,
+                      keys,
+                      value_of_key,
+                      spaces,
+                      .paths = paths,
+                      .extras = extras,
+                      .has_dumps = sift_perf_file_has_field (log->file, PERF_SAMPLE_STACK_USER) };
   gboolean by_time = sift_perf_file_is_all_timed (log->file);
   guint32 *order = (guint32 *) rows->data;
   guint32 entry = 0;

@@ -213,7 +213,7 @@ static SiftPen
 add_entry (SiftLog *log, const SiftPerfRecord *record, guint64 time_ns)
 {
   sift_array_add (log->entries, &(SiftLogEntry){ record->position, time_ns, log->bytes->len, SIFT_NONE,
-                                                 SIFT_NONE, SIFT_NONE, SIFT_NONE });
+                                                 SIFT_NONE, SIFT_NONE, SIFT_NONE, SIFT_NONE, SIFT_NONE });
   return (SiftPen){ log->bytes, log->file->swapped };
 }
 
@@ -238,15 +238,6 @@ scan_side_band (Scan *scan, const SiftPerfRecord *record)
   else /* The export has rounds of its own, so the record must now say when it takes effect. */
     time_ns = side_band.time_ns = scan->released_ns;
   sift_put_side_band (add_entry (scan->log, record, time_ns), record, &side_band);
-}
-
-static gboolean
-has_samples_with_trace (const SiftPerfFile *file)
-{
-  for (guint32 i = 0; i < file->events->len; i++)
-    if (sift_perf_file_get_event (file, i)->attr.sample_type & PERF_SAMPLE_AUX)
-      return TRUE;
-  return FALSE;
 }
 
 static gboolean
@@ -289,7 +280,8 @@ scan_record (Scan *scan, const SiftPerfRecord *record, GError **error)
     case SIFT_RECORD_EVENT_UPDATE:
     case SIFT_RECORD_TIME_CONV:
     case SIFT_RECORD_FINISHED_INIT:
-      if (record->type != SIFT_RECORD_AUXTRACE_INFO || has_samples_with_trace (scan->log->file))
+      if (record->type != SIFT_RECORD_AUXTRACE_INFO ||
+          sift_perf_file_has_field (scan->log->file, PERF_SAMPLE_AUX))
         sift_put_padded (add_entry (scan->log, record, scan->released_ns), record->type, record);
       return TRUE;
     default:

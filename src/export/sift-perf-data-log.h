@@ -27,6 +27,8 @@ typedef struct
   /* Of a user map: the next for the same addresses, if no fork is between. Of a kernel symbol: its removal.
    */
   guint32 successor;
+  guint32 base;         /* of a user map: one from before the exec, at which perf takes its file to start */
+  guint32 next_segment; /* from a possible base, this links the higher maps of that file */
 } SiftLogEntry;
 
 /* One lifetime of a thread id. */

@@ -22,6 +22,7 @@ typedef struct
   GHashTable *contexts;
   GHashTable *entries;
   GHashTable *walked_maps;
+  GHashTable *bases;
   GHashTable *execs;
   GHashTable *threads; /* with samples or waits, or the main thread of one */
   GHashTable *heirs;   /* threads whose inherited name is needed → its entry */
@@ -136,6 +137,19 @@ keep_thread (Planner *self, guint32 thread, guint32 name)
     keep (self, info->exit);
 }
 
+static void
+keep_map (Planner *self, guint32 map)
+{
+  guint32 base = ENTRY (map)->base;
+
+  keep (self, map);
+  if (base != SIFT_NONE)
+    keep_lineage (self, ENTRY (map)->thread, base);
+  if (add_to (self->bases, base))
+    for (guint32 segment = base; segment != SIFT_NONE; segment = ENTRY (segment)->next_segment)
+      keep (self, segment);
+}
+
 /* A process's chains must come here from the oldest to the newest. */
 static void
 keep_chain (Planner *self, guint32 newest)
@@ -144,7 +158,7 @@ keep_chain (Planner *self, guint32 newest)
     if (sift_log_get_record (self->log, entry).type == PERF_RECORD_COMM)
       add_to (self->execs, entry);
     else if (ENTRY (entry)->successor > newest)
-      keep (self, entry);
+      keep_map (self, entry);
 }
 
 static void
@@ -415,8 +429,8 @@ sift_plan_new (const SiftLog *log, const SiftSelection *selection)
   SiftPlan *plan = g_new0 (SiftPlan, 1);
   Planner planner = { log, selection, plan,
                       g_array_sized_new (FALSE, FALSE, sizeof (SiftStep), selection->n_rows) };
-  GHashTable **sets[] = { &planner.contexts, &planner.entries, &planner.walked_maps, &planner.execs,
-                          &planner.threads,  &planner.heirs,   &planner.waits };
+  GHashTable **sets[] = { &planner.contexts, &planner.entries, &planner.walked_maps, &planner.bases,
+                          &planner.execs,    &planner.threads, &planner.heirs,       &planner.waits };
 
   plan->steps = g_array_new (FALSE, FALSE, sizeof (SiftStep));
   plan->binaries = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);

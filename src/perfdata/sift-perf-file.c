@@ -426,6 +426,15 @@ sift_perf_file_find_event (const SiftPerfFile *self, guint64 id)
 }
 
 gboolean
+sift_perf_file_has_field (const SiftPerfFile *self, guint64 field)
+{
+  for (guint32 i = 0; i < self->events->len; i++)
+    if (sift_perf_file_get_event (self, i)->attr.sample_type & field)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
 sift_perf_file_is_all_timed (const SiftPerfFile *self)
 {
   const SiftPerfAttr *attr = &sift_perf_file_get_event (self, 0)->attr;

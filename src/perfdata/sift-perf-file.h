@@ -69,6 +69,8 @@ SiftCursor sift_perf_file_get_feature (const SiftPerfFile *self, guint feature);
 guint32 sift_perf_file_find_event (const SiftPerfFile *self, guint64 id);
 guint32 sift_perf_file_find_event_of_record (const SiftPerfFile *self, const SiftPerfRecord *record);
 
+/* Whether any event's samples have this PERF_SAMPLE_ bit. */
+gboolean sift_perf_file_has_field (const SiftPerfFile *self, guint64 field);
 /* Whether the records other than samples have times too. If not, the file's order is that of time. */
 gboolean sift_perf_file_is_all_timed (const SiftPerfFile *self);
 

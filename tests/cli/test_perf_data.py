@@ -113,10 +113,8 @@ def test_fresh_recordings(kind, layout, record, tmp_path):
 
 def test_stack_dumps_unwind_as_before(record, tmp_path):
     recording = record(*perf.CLOCK, "--call-graph", "dwarf,4096")
-    assert any("render_page" in text for text in listing(check(recording, tmp_path, "--process=gallery")))
-    # perf is no judge of the others: in the recording, maps from before their exec can lead its unwinder astray.
-    flags = ["--exclude-process=gallery"]
-    assert cli.samples(export(recording, tmp_path, *flags, layout="packed pipe")) == cli.samples(recording, *flags)
+    path = check(recording, tmp_path, "--exclude-process=gallery", layout="packed file")
+    assert any("run_indexer" in text for text in listing(path))
 
 
 def test_perf_report_shows_what_it_shows_for_that_process(fp_recording, tmp_path):
@@ -285,6 +283,19 @@ def test_a_parent_gives_its_maps_but_only_to_a_child_that_runs_them(flags, tmp_p
     assert find_words("--pid=7", "--time=0.000000017,") == {"tool"}
     assert cli.report(export(recording, tmp_path, "--pid=6"), "comm", "--process=launcher") == cli.report(
         recording, "comm", "--process=launcher", "--pid=6")
+
+
+def test_perf_finds_the_same_lowest_copy_of_a_library_to_unwind_by(tmp_path):
+    data = Builder([Event(fields=pd.USUAL_FIELDS | pd.STACK_USER, dump_size=8)])
+    for start, name, protection in ((0x10000, "c", 1), (0x11000, "c", 5), (0x20000, "other", 5), (0x90000, "m", 5)):
+        data.map(5, start, 0x1000, f"/lib/lib{name}.so", time=1, protection=protection)
+    data.fork(6, 6, 5, 5, time=2)
+    data.comm(6, 6, "tool", time=3, is_exec=True)
+    data.map(6, 0x50000, 0x1000, "/lib/libc.so", time=4)
+    data.map(6, 0x60000, 0x1000, "/lib/libm.so", time=4)
+    data.sample(6, 6, 5, 0x50000)
+    assert [struct.unpack_from("<i4xQ", body) for kind, body in records(export(data.write(tmp_path), tmp_path))
+            if kind == 10] == [(5, 0x10000), (5, 0x11000), (6, 0x50000), (6, 0x60000)]
 
 
 def test_a_map_that_another_replaced_before_any_sample_is_left_out(tmp_path):
