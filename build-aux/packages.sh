@@ -32,5 +32,5 @@ cross_packages=(
 ci_packages=(git clang-format clang-tidy shellcheck flake8 mypy)
 
 # The other compilers, linkers and tools whose output the tests name.
-toolchain_packages=(clang lld llvm dwz '?binutils-gold' '?gdc')
+toolchain_packages=(clang lld llvm dwz '?binutils-gold' '?gdc' golang-go)
 command -v rustc >/dev/null || toolchain_packages+=(rustc)

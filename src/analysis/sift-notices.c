@@ -119,14 +119,19 @@ collect_from_stacks (const SiftSelection *selection, const SiftStackSet *stacks)
   g_autofree guint32 *n_samples = g_new0 (guint32, (gsize) n_stacks + 1);
   const char *name = sift_recording_get_name (selection->recording);
   g_autofree Verdict *verdicts = judge_frames (stacks);
-  g_autoptr (SiftDiagnostic) unmapped_leaf =
-      sift_diagnostic_new (SIFT_CAUSE_ADDRESS_UNMAPPED, name,
-                           _ ("Sampled addresses lie in no recorded map, as in a guest or a hidden kernel; "
-                              "record as root, in the guest itself"));
-  g_autoptr (SiftDiagnostic) unmapped_caller =
-      sift_diagnostic_new (SIFT_CAUSE_ADDRESS_UNMAPPED, name,
-                           _ ("Callers lie in no recorded map, as when code lacks frame pointers; build with "
-                              "them, or record with --call-graph dwarf"));
+  gboolean has_losses = selection->index->losses->len > 0;
+  g_autoptr (SiftDiagnostic) unmapped_leaf = sift_diagnostic_new (
+      SIFT_CAUSE_ADDRESS_UNMAPPED, name,
+      has_losses ? _ ("Sampled addresses lie in no recorded map, which may be among the lost events; give "
+                      "perf a larger buffer with -m")
+                 : _ ("Sampled addresses lie in no recorded map, as in a guest or a hidden kernel; "
+                      "record as root, in the guest itself"));
+  g_autoptr (SiftDiagnostic) unmapped_caller = sift_diagnostic_new (
+      SIFT_CAUSE_ADDRESS_UNMAPPED, name,
+      has_losses ? _ ("Callers lie in no recorded map, which may be among the lost events; give perf a "
+                      "larger buffer with -m, and with -g build with frame pointers")
+                 : _ ("Callers lie in no recorded map, as when code lacks frame pointers; build with "
+                      "them, or record with --call-graph dwarf"));
   g_autoptr (SiftInterner) messages = sift_interner_new ();
   g_autoptr (GArray) last_stack = sift_array_new (guint32);
   Tally tally = { verdicts, unmapped_leaf, unmapped_caller, sift_diagnostics_new (), messages, last_stack };

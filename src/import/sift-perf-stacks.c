@@ -183,6 +183,10 @@ explain_stack_ends (SiftStackSet *stacks, const SiftPerfFile *file)
       sift_diagnostic_new (SIFT_CAUSE_STACK_CUT, name,
                            _ ("The kernel could not copy some stacks, as while one grows or a process starts "
                               "or ends; -g does not need a copy"));
+  stacks->end_troubles[SIFT_STACK_END_OTHER_STACK] =
+      sift_diagnostic_new (SIFT_CAUSE_STACK_CUT, name,
+                           _ ("Stacks stop where signal handlers or Go’s runtime switch to another stack, "
+                              "which perf does not copy; -g does not need a copy"));
   stacks->end_troubles[SIFT_STACK_END_OF_CHAIN] =
       sift_diagnostic_new (SIFT_CAUSE_STACK_CUT, name,
                            _ ("Stacks are cut short by the kernel's limit on their depth; raise the sysctl "

@@ -9,6 +9,8 @@
 #define TRUNCATED_FRAME 1
 /* Of kernel.perf_event_max_stack, which a recording does not hold. */
 #define DEFAULT_CHAIN_LIMIT 127
+/* More than the kernel puts between a signal's handler and what it interrupts, if they share a stack. */
+#define MAX_SIGNAL_FRAME_SIZE 65536
 
 struct _SiftUnwinder
 {
@@ -361,6 +363,8 @@ explain_failure (const SiftUnwinder *self,
                  const SiftRule *rule,
                  gboolean dump_is_full)
 {
+  if (rule->kind == SIFT_RULE_OTHER_STACK)
+    return SIFT_STACK_END_OTHER_STACK;
   /* A missing binary has a notice of its own, and its frame pointer may be anything. */
   if (rule->is_at_start ||
       (rule->kind == SIFT_RULE_NO_CODE && get_binary_kind (self, frame) != SIFT_BINARY_ANONYMOUS))
@@ -371,6 +375,14 @@ explain_failure (const SiftUnwinder *self,
       (machine->ran_past_stack && rule->kind == SIFT_RULE_EXACT))
     return rule->is_in_exec ? SIFT_STACK_END_IN_EXEC : SIFT_STACK_END_NOT_COPIED;
   return SIFT_STACK_END_NO_TABLES;
+}
+
+/* Of a machine that a signal interrupted. The handler's frames all lie in the dump. */
+static gboolean
+has_left_stack (const SiftMachine *machine)
+{
+  return machine->registers[machine->arch->sp] - machine->stack_addr >
+         sift_cursor_remaining (&machine->stack) + MAX_SIGNAL_FRAME_SIZE;
 }
 
 static SiftStackEnd
@@ -385,7 +397,11 @@ unwind (SiftUnwinder *self, SiftMachine *machine, gboolean dump_is_full)
       guint32 frame = find_next (self, machine, step);
       const SiftRule *rule = get_rule (self, arch, frame);
 
-      push_after_leaf (self, frame, SIFT_MODE_USER);
+      push_after_leaf (
+          self, G_UNLIKELY (rule->is_planted) ? find_next (self, machine, SIFT_STEP_INTERRUPTED) : frame,
+          SIFT_MODE_USER);
+      if (G_UNLIKELY (step == SIFT_STEP_INTERRUPTED) && has_left_stack (machine))
+        return SIFT_STACK_END_OTHER_STACK;
       if (G_LIKELY (rule->kind < SIFT_RULE_INFERRED))
         {
           step = sift_rule_apply (rule, machine);

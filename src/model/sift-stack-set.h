@@ -54,6 +54,7 @@ typedef enum
   SIFT_STACK_END_IN_EXEC,      /* an exec had done away with them, which nobody can mend */
   SIFT_STACK_END_OF_CHAIN,     /* the kernel's chain is as long as it may be */
   SIFT_STACK_END_NO_TABLES,    /* nothing in the last frame's binary tells its caller */
+  SIFT_STACK_END_OTHER_STACK,  /* the callers are on a stack that was not in use, and so not dumped */
   SIFT_N_STACK_ENDS
 } SiftStackEnd;
 

@@ -16,6 +16,7 @@ engine_sources += files(
   'sift-find-module.c',
   'sift-find-vmlinux.c',
   'sift-folders.c',
+  'sift-go-table.c',
   'sift-identity.c',
   'sift-jit-formats.c',
   'sift-jit-table.c',

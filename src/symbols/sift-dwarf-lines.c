@@ -22,23 +22,6 @@ typedef struct
   GArray *spans;
 } Program;
 
-static guint64
-read_leb128 (SiftCursor *cursor, gboolean is_signed)
-{
-  guint64 value = 0;
-  guint shift = 0;
-  guint8 byte;
-
-  do
-    {
-      byte = sift_cursor_u8 (cursor);
-      value |= (guint64) (byte & 0x7f) << shift;
-      shift += 7;
-    }
-  while (byte & 0x80 && shift < 64);
-  return is_signed && byte & 0x40 && shift < 64 ? value | G_MAXUINT64 << shift : value;
-}
-
 /* libdw has inflated the section by now. */
 static gboolean
 read_header (Program *self, Dwarf_Die *unit)
@@ -93,7 +76,7 @@ add_row (Program *self)
 static void
 run_extended (Program *self)
 {
-  SiftCursor operands = sift_cursor_slice (&self->code, read_leb128 (&self->code, FALSE), 1);
+  SiftCursor operands = sift_cursor_slice (&self->code, sift_cursor_leb128 (&self->code, FALSE), 1);
   guint8 opcode = sift_cursor_u8 (&operands);
 
   if (opcode == DW_LNE_set_address)
@@ -123,18 +106,18 @@ run_opcode (Program *self, guint8 opcode)
   else if (opcode == DW_LNS_copy)
     add_row (self);
   else if (opcode == DW_LNS_advance_pc)
-    state->start += read_leb128 (&self->code, FALSE) * self->instruction_size;
+    state->start += sift_cursor_leb128 (&self->code, FALSE) * self->instruction_size;
   else if (opcode == DW_LNS_advance_line)
-    state->line += (guint) read_leb128 (&self->code, TRUE);
+    state->line += (guint) sift_cursor_leb128 (&self->code, TRUE);
   else if (opcode == DW_LNS_set_file)
-    state->file = read_leb128 (&self->code, FALSE);
+    state->file = sift_cursor_leb128 (&self->code, FALSE);
   else if (opcode == DW_LNS_const_add_pc)
     state->start += (guint64) ((255 - self->opcode_base) / self->line_range) * self->instruction_size;
   else if (opcode == DW_LNS_fixed_advance_pc)
     state->start += sift_cursor_u16 (&self->code);
   else
     for (guint i = 0; i < self->n_operands[opcode - 1]; i++)
-      read_leb128 (&self->code, FALSE);
+      sift_cursor_leb128 (&self->code, FALSE);
 }
 
 guint64

@@ -15,6 +15,7 @@ struct _SiftObject
   SiftFinding *finding;
   SiftElf *binary;
   Dwarf_CFI *eh_frame;
+  SiftGoTable go_table;
 
   gboolean has_sought_debug_file;
   SiftElf *debug_file;
@@ -33,6 +34,7 @@ sift_object_new (SiftElf *binary, const SiftLocator *locator, SiftFinding *findi
   self->finding = finding;
   self->binary = binary;
   self->eh_frame = sift_elf_has_code (binary) ? dwarf_getcfi_elf (binary->elf) : NULL;
+  self->go_table = sift_go_table_make (binary);
   return self;
 }
 
@@ -52,6 +54,12 @@ const SiftElf *
 sift_object_get_binary (const SiftObject *self)
 {
   return self->binary;
+}
+
+const SiftGoTable *
+sift_object_get_go_table (const SiftObject *self)
+{
+  return &self->go_table;
 }
 
 /* The file that holds the debug information if there is any: a separate one, or the binary. */
@@ -153,6 +161,8 @@ sift_object_name (SiftObject *self, SiftNames *names)
   else if ((embedded = sift_elf_open_embedded (self->binary)) != NULL)
     sift_symbol_table_add_elf (symbols, embedded);
   sift_symbol_table_add_elf (symbols, self->binary);
+  if (sift_object_is_stripped (self))
+    sift_go_table_add_symbols (&self->go_table, symbols);
   sift_symbol_table_add_plt (symbols, self->binary);
   if (self->binary->is_vdso && self->debug_file == NULL)
     sift_symbol_table_add_vdso_bodies (symbols, self->binary);

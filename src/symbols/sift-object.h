@@ -5,6 +5,7 @@
 
 #include <elfutils/libdw.h>
 
+#include "symbols/sift-go-table.h"
 #include "symbols/sift-locator.h"
 #include "symbols/sift-names.h"
 
@@ -16,6 +17,7 @@ SiftObject *sift_object_new (SiftElf *binary, const SiftLocator *locator, SiftFi
 void sift_object_free (SiftObject *self);
 
 const SiftElf *sift_object_get_binary (const SiftObject *self);
+const SiftGoTable *sift_object_get_go_table (const SiftObject *self);
 /* How to unwind from @elf_addr, to be freed with free(), or NULL. Expressions in it live as long as the
  * object. */
 Dwarf_Frame *sift_object_dup_frame (SiftObject *self, guint64 elf_addr);

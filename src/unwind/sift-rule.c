@@ -60,17 +60,40 @@ correct_tables (SiftRule *rule, const Place *place)
          scan (rule, place, saved_lr == NULL ? SIFT_SCAN_FROM_ANYWHERE : SIFT_SCAN_FROM_EDGE);
 }
 
+/* Go keeps no registers across calls, so on x86 the size of a frame is all there is to know. */
+static gboolean
+read_go_frame (const SiftGoFrame *frame, const SiftArch *arch, SiftRecipes *recipes)
+{
+  if (arch->lr != SIFT_NO_REGISTER || frame->frame_size < 0)
+    return FALSE;
+  recipes->return_register = arch->pc;
+  recipes->cfa = sift_recipe_make (arch->sp, arch->sp, frame->frame_size + arch->word_size, FALSE);
+  recipes->items[0] = sift_recipe_make (arch->pc, arch->sp, frame->frame_size, TRUE);
+  recipes->count = 1;
+  return TRUE;
+}
+
 static SiftRuleKind
 choose (SiftRule *rule, const Place *place)
 {
   const SiftArch *arch = place->code.arch;
   SiftCfi cfi = sift_cfi_read (place->object, arch, place->elf_addr, &rule->recipes);
   gboolean has_lr = arch->lr != SIFT_NO_REGISTER;
+  SiftGoFrame go;
+  gboolean is_go = sift_go_table_find (sift_object_get_go_table (place->object), place->elf_addr, &go);
 
-  /* On both ARMs, a trampoline's tables leave out registers, or are those of the function before it. */
-  if ((cfi == SIFT_CFI_NONE || has_lr) &&
+  /* In Go and on both ARMs, a trampoline's tables leave out registers, or are those of the function before
+   * it. */
+  if ((cfi == SIFT_CFI_NONE || has_lr || is_go) &&
       sift_signal_frame_is_trampoline (&place->code, place->next & arch->pc_mask))
     return SIFT_RULE_TRAMPOLINE;
+  /* Go's DWARF tells neither of these, and leads on to whatever lies on the stack. */
+  if (is_go && (go.is_root || go.switches_stacks))
+    return go.is_root ? SIFT_RULE_ROOT : SIFT_RULE_OTHER_STACK;
+  if (is_go && cfi == SIFT_CFI_NONE && read_go_frame (&go, arch, &rule->recipes))
+    return SIFT_RULE_EXACT;
+  if (place->is_caller && sift_scan_ends_context (&place->code, place->next))
+    return SIFT_RULE_ROOT;
   if (cfi == SIFT_CFI_ROOT || cfi == SIFT_CFI_SIGNAL_FRAME)
     return cfi == SIFT_CFI_ROOT ? SIFT_RULE_ROOT : SIFT_RULE_SIGNAL_TABLE;
   if (cfi == SIFT_CFI_CALLED)
@@ -114,8 +137,16 @@ make_rule (SiftRule *rule, Place *place, SiftInterner *store)
   else if (rule->kind != SIFT_RULE_SIGNAL_TABLE)
     memset (&rule->recipes, 0, offsetof (SiftRecipes, items));
 
-  /* No call leads to a trampoline. */
-  if (place->is_caller && rule->kind != SIFT_RULE_SIGNAL_TABLE && rule->kind != SIFT_RULE_TRAMPOLINE)
+  /* Both the parent and the new thread go on from there. */
+  if (rule->kind == SIFT_RULE_INFERRED && sift_scan_follows_clone (&place->code, place->next))
+    rule->is_at_start = TRUE;
+
+  rule->is_planted =
+      place->is_caller && (rule->kind == SIFT_RULE_SIGNAL_TABLE || rule->kind == SIFT_RULE_TRAMPOLINE ||
+                           sift_scan_ends_context (&place->code, place->next));
+  /* A goroutine's root is not called either. */
+  if (place->is_caller && !rule->is_planted &&
+      !(rule->kind == SIFT_RULE_ROOT && sift_object_get_go_table (place->object)->n_functions > 0))
     rule->can_be_returned_to = (guint8) sift_scan_follows_call (&place->code, place->next);
 }
 

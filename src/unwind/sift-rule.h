@@ -18,6 +18,7 @@ typedef enum
   SIFT_RULE_SIGNAL_TABLE, /* they do, and the "caller" is the very instruction that a signal interrupted */
   SIFT_RULE_TRAMPOLINE,   /* the same without tables */
   SIFT_RULE_ROOT,         /* there is no caller */
+  SIFT_RULE_OTHER_STACK,  /* the caller may be on a stack that no dump holds */
   SIFT_RULE_INFERRED,     /* from the code, so what it gives must be checked */
   SIFT_RULE_NONE,         /* neither tables nor code tell */
   SIFT_RULE_NO_CODE,      /* the binary is not at hand */
@@ -29,9 +30,11 @@ typedef struct
   guint8 can_be_returned_to; /* FALSE only if the code shows that it cannot */
   guint8 is_at_start;        /* of a process or thread, so having no caller is no failure */
   guint8 may_be_interpreter; /* it leaves by computed jumps, and may run in another function's frame */
-  guint16 is_in_exec;        /* it follows the system call execve */
-  guint16 has_caller_in_lr;  /* and not yet, or no longer, in the chain of frame pointers */
-  SiftRecipes recipes;       /* only its first `count` items are stored */
+  guint8 is_in_exec;         /* it follows the system call execve */
+  guint8
+      is_planted; /* a return address that no call has left: the start of a function that runs afterwards */
+  guint16 has_caller_in_lr; /* and not yet, or no longer, in the chain of frame pointers */
+  SiftRecipes recipes;      /* only its first `count` items are stored */
 } SiftRule;
 
 typedef enum

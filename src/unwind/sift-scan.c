@@ -293,6 +293,24 @@ sift_scan_is_at_start (const SiftCode *code, guint64 elf_addr)
                        : sift_code_matches (code, elf_addr, "\x01\x70\xa0\xe3\x00\x00\x00\xef", 8));
 }
 
+/* [endbr64] mov %rbx, %rsp; mov (%rsp), %rdi */
+gboolean
+sift_scan_ends_context (const SiftCode *code, guint64 elf_addr)
+{
+  return code->arch->id == SIFT_ARCH_X86_64 &&
+         (sift_code_matches (code, elf_addr, "\x48\x89\xdc\x48\x8b\x3c\x24", 7) ||
+          sift_code_matches (code, elf_addr, "\xf3\x0f\x1e\xfa\x48\x89\xdc\x48\x8b\x3c\x24", 11)) &&
+         !sift_scan_follows_call (code, elf_addr);
+}
+
+gboolean
+sift_scan_follows_clone (const SiftCode *code, guint64 elf_addr)
+{
+  return code->arch->id == SIFT_ARCH_X86_64 &&
+         (sift_code_matches (code, elf_addr - 7, "\xb8\x38\x00\x00\x00\x0f\x05", 7) ||
+          sift_code_matches (code, elf_addr - 7, "\xb8\xb3\x01\x00\x00\x0f\x05", 7));
+}
+
 gboolean
 sift_scan_follows_exec (const SiftCode *code, guint64 elf_addr)
 {

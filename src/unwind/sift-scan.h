@@ -30,5 +30,9 @@ SiftScan sift_scan_to_return (const SiftCode *code,
 gboolean sift_scan_follows_call (const SiftCode *code, guint64 elf_addr);
 /* Whether @elf_addr is in the code that a process or a thread begins with. */
 gboolean sift_scan_is_at_start (const SiftCode *code, guint64 elf_addr);
+/* Whether @elf_addr is where glibc for x86-64 lets the function of makecontext() return to. */
+gboolean sift_scan_ends_context (const SiftCode *code, guint64 elf_addr);
+/* Whether the instructions before @elf_addr make the system call clone or clone3 on x86-64. */
+gboolean sift_scan_follows_clone (const SiftCode *code, guint64 elf_addr);
 /* Whether the instructions before @elf_addr make the system call execve, as 64-bit C libraries do it. */
 gboolean sift_scan_follows_exec (const SiftCode *code, guint64 elf_addr);

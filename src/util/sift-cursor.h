@@ -101,6 +101,23 @@ SIFT_CURSOR_DEFINE_READ (16)
 SIFT_CURSOR_DEFINE_READ (32)
 SIFT_CURSOR_DEFINE_READ (64)
 
+static inline guint64
+sift_cursor_leb128 (SiftCursor *self, gboolean is_signed)
+{
+  guint64 value = 0;
+  guint shift = 0;
+  guint8 byte;
+
+  do
+    {
+      byte = sift_cursor_u8 (self);
+      value |= (guint64) (byte & 0x7f) << shift;
+      shift += 7;
+    }
+  while (byte & 0x80 && shift < 64);
+  return is_signed && byte & 0x40 && shift < 64 ? value | G_MAXUINT64 << shift : value;
+}
+
 /* Lends what remains up to its first NUL, or all of it. The result is not terminated: use @length. */
 static inline const char *
 sift_cursor_peek_text (const SiftCursor *self, gsize *length)

@@ -179,6 +179,50 @@ def test_rust_and_d_have_their_full_names(command, source, expected, tmp_path):
     assert stacks and all(re.fullmatch(f"_start;.*;{expected}", stack) for stack in stacks), stacks
 
 
+@pytest.fixture(scope="module")
+def go_program(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("go")
+    run(folder, "go", "build", "-o", "program", SOURCES / "stacks.go")
+    return folder / "program"
+
+
+@pytest.mark.parametrize("copier", ["objcopy", "objcopy --strip-all"], ids=["whole", "stripped"])
+def test_go_has_its_callers_until_it_switches_stacks(copier, go_program, tmp_path):
+    run(tmp_path, *copier.split(), go_program, "program")
+    stacks = {tuple(name.removesuffix(".abi0") for name in sample.functions) for sample in record(tmp_path / "program")}
+    assert {stack for stack in stacks if stack[-1] == "main.spin"} == {
+        ("runtime.goexit", "runtime.main", "main.main", "main.outer", "main.spin")}
+    assert {stack[:2] for stack in stacks if "runtime.asmcgocall" in stack} == {("[truncated]", "runtime.asmcgocall")}
+
+
+def test_stripped_go_has_the_names_of_its_symbols_unless_its_table_is_damaged(go_program, tmp_path):
+    names = {symbol.start: name.removesuffix(".abi0") for name, symbol in addresses.symbols(go_program).items()
+             if re.fullmatch(r"(main\.|runtime\.gc[A-Z])[\w.]*", name)}
+    run(tmp_path, "objcopy", "--strip-all", go_program, "program")
+    image = (tmp_path / "program").read_bytes()
+    header = re.search(rb"[\xf0\xf1]\xff\xff\xff\0\0\x01\x08", image).start()
+
+    def name_with(word, value):
+        at = header + 8 * word
+        (tmp_path / "program").write_bytes(image[:at] + value + image[at + len(value):])
+        return [chain[0].function for chain in addresses.ours(tmp_path / "program", list(names), tmp_path).values()]
+
+    assert name_with(0, b"") == list(names.values()) and "main.spin" in names.values()
+    for word in 0, 1, 3, 4, 8:  # the magic, the count, and the places of the code, the names and the functions
+        assert not any(name_with(word, b"\x7f" * 8))
+
+
+def test_a_coroutine_has_a_root_and_a_handler_on_its_own_stack_says_where_it_ends(tmp_path):
+    options = [*BRIEFLY, "--call-graph", "dwarf,16384"]  # a signal's frame can be large
+    program = build(tmp_path, "gcc -static", "contexts.c")
+    profile = cli.export(perf.record(tmp_path / "perf.data", options, [program]), tmp_path)
+    stacks = {tuple(sample.functions) for sample in profile.samples}
+    assert {stack for stack in stacks if stack[-1] == "coroutine"} == {("__start_context", "coroutine")}
+    assert {(stack[0], *stack[2:]) for stack in stacks if stack[-1] == "on_signal"} == {
+        ("[truncated]", "__restore_rt", "on_signal")}
+    assert "switch to another stack" in profile.notices
+
+
 def test_libraries_that_take_turns_at_one_address_keep_their_names(tmp_path):
     one, two = (build(tmp_path, f"gcc -shared -fPIC -Dbusy={name}", "plugin.c", name=f"{name}.so")
                 for name in ("one", "two"))
