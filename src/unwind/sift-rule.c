@@ -60,6 +60,15 @@ correct_tables (SiftRule *rule, const Place *place)
          scan (rule, place, saved_lr == NULL ? SIFT_SCAN_FROM_ANYWHERE : SIFT_SCAN_FROM_EDGE);
 }
 
+/* `perf inject --jit` makes a file of each generated function, which is also that file's entry point. */
+static gboolean
+is_injected (const Place *place)
+{
+  const char *path = place->code.elf->recorded_path;
+
+  return path != NULL && sift_path_is_injected (path);
+}
+
 /* Go keeps no registers across calls, so on x86 the size of a frame is all there is to know. */
 static gboolean
 read_go_frame (const SiftGoFrame *frame, const SiftArch *arch, SiftRecipes *recipes)
@@ -101,6 +110,12 @@ choose (SiftRule *rule, const Place *place)
 
   if (place->is_caller && sift_exidx_read (&place->code, place->elf_addr, &rule->recipes))
     return SIFT_RULE_EXACT;
+  /* Generated code has its own ways to call and return, but keeps a frame pointer. */
+  if (is_injected (place))
+    {
+      rule->may_be_interpreter = TRUE;
+      return SIFT_RULE_NONE;
+    }
   if (rule->is_at_start)
     return SIFT_RULE_ROOT;
   if (scan (rule, place, place->is_caller ? SIFT_SCAN_FROM_CALL : SIFT_SCAN_FROM_ANYWHERE) ||
@@ -129,7 +144,7 @@ make_rule (SiftRule *rule, Place *place, SiftInterner *store)
     place->next |=
         place->next & 2 || sift_code_is_thumb (&place->code, store, place->next - (place->is_caller ? 4 : 0));
 
-  rule->is_at_start = (guint8) sift_scan_is_at_start (&place->code, place->next);
+  rule->is_at_start = !is_injected (place) && sift_scan_is_at_start (&place->code, place->next);
   rule->is_in_exec = !place->is_caller && sift_scan_follows_exec (&place->code, place->next);
   rule->kind = (guint8) choose (rule, place);
   if (rule->kind == SIFT_RULE_EXACT || rule->kind == SIFT_RULE_INFERRED)

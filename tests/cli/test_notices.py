@@ -11,7 +11,7 @@ def many(tmp_path):
     data = perfdata.Builder()
     for pid in (7, 8):
         for n in range(1, 15):
-            data.map(pid, n << 16, 0x1000, f"/opt/lib{n}.so", inode=pid)
+            data.map(pid, n << 16, 0x1000, f"/opt/lib{n}.so", build_id=bytes([pid, n] * 10))
             for _ in range(n):
                 data.sample(pid, pid, 10, n << 16, chain=[perfdata.IN_USER, n << 16, (n << 16) + 9])
     return data.write(tmp_path)
@@ -37,6 +37,15 @@ def test_unmapped_addresses_are_explained(tmp_path):
     recording = plain.record(plain.build(tmp_path / "plain"), tmp_path, data=data)
     assert [(notice["message"].split()[0], notice["samples"]) for notice in cli.ask("report", recording)["diagnostics"]
             if notice["cause"] == "address-unmapped"] == [("Callers", 2), ("Sampled", 1)]
+
+
+def test_unmapped_addresses_point_to_lost_events(tmp_path):
+    data = perfdata.Builder()
+    data.lost(7, 7, 1, 5)
+    data.sample(7, 7, 2, 0x10, chain=[perfdata.IN_USER, 0x10])
+    (notice,) = [notice for notice in cli.ask("report", data.write(tmp_path))["diagnostics"]
+                 if notice["cause"] == "address-unmapped"]
+    assert "among the lost events" in notice["message"]
 
 
 def test_verbose_says_which_file_gave_the_names(tmp_path):
