@@ -59,8 +59,6 @@ get_output_flags (const SiftExport *self)
 static gboolean
 open_target (SiftExport *self, const char *path, GError **error)
 {
-  if (self->format->writer == NULL)
-    return sift_fail (error, SIFT_ERROR_USAGE, "%s is not written yet", self->format->name);
   if (self->format->copies_records && self->perf_file == NULL)
     return sift_fail (error, SIFT_ERROR_FOREIGN,
                       _ ("“%s” is a .perfparser file, which has no records to make a perf.data of"),

@@ -190,6 +190,14 @@ def test_other_machines_recordings(name, columns, shared, tmp_path):
         assert Counter(ours(query)) == Counter(theirs(query)) != Counter()
 
 
+def test_data_addresses_are_read_again_from_a_compressed_file(tmp_path):
+    recording = perf.record(tmp_path / "perf.data", ["-e", "page-faults", "-c", "1", "-d", "-z"], ["true"])
+    ours, theirs = export_both(recording, tmp_path)
+    assert ours(query := "SELECT time, to_ip, data_src FROM samples WHERE id > 0") == theirs(query)
+    assert len(set(ours.column("SELECT to_ip FROM samples"))) > 10
+    assert ours("SELECT DISTINCT to_symbol, to_sym_offset, to_dso_short_name FROM samples_view") == [(None,) * 3]
+
+
 def test_unwound_stacks_have_inlined_frames_and_perfparser_files_give_the_same(dwarf_recording, tmp_path):
     stacks = [sample["stack"] for sample in cli.samples(dwarf_recording)]
     direct, indirect = export(dwarf_recording, tmp_path), export(cli.export(dwarf_recording, tmp_path).path, tmp_path)
