@@ -3,3 +3,7 @@ subdir('engine')
 if import('fs').exists('app/meson.build')
   subdir('app')
 endif
+
+if build_gui
+  executable('window-benchmark', 'benchmark/window.c', dependencies: app_dep)
+endif

@@ -324,3 +324,9 @@ sift_window_new (GtkApplication *application, const SiftOptions *options, SiftFi
   self->next_filter = first_filter != NULL ? g_object_ref (first_filter) : sift_filter_new ();
   return self;
 }
+
+SiftSession *
+sift_window_get_session (SiftWindow *self)
+{
+  return self->session;
+}

@@ -4,7 +4,7 @@
 
 #include <adwaita.h>
 
-#include "cli/sift-cli.h"
+#include "app/session/sift-session.h"
 
 #define SIFT_TYPE_WINDOW (sift_window_get_type ())
 G_DECLARE_FINAL_TYPE (SiftWindow, sift_window, SIFT, WINDOW, AdwApplicationWindow)
@@ -15,3 +15,5 @@ SiftWindow *sift_window_new (GtkApplication *application,
                              SiftFilter *first_filter);
 /* What it shows now stays until the file has been read, and for good if that fails. */
 void sift_window_open (SiftWindow *self, const char *path);
+/* NULL until a recording is open. */
+SiftSession *sift_window_get_session (SiftWindow *self);

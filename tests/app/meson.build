@@ -2,7 +2,7 @@ test_recording = static_library('test-recording', 'sift-test-recording.c', depen
 
 window_tests = {'activity': 'engine', 'top-functions': 'engine'}
 if build_gui
-  window_tests += {'ticks': 'app', 'timeline-geometry': 'app'}
+  window_tests += {'session': 'app', 'ticks': 'app', 'timeline-geometry': 'app'}
 endif
 
 foreach name, suite : window_tests
@@ -12,8 +12,9 @@ foreach name, suite : window_tests
       'test-' + name,
       'test-' + name + '.c',
       link_with: test_recording,
-      dependencies: suite == 'app' ? app_logic_dep : engine_dep,
+      dependencies: suite == 'app' ? [app_logic_dep, cli_dep] : engine_dep,
     ),
+    env: {'SIFT_EXAMPLE': meson.project_source_root() / 'data/example.perfparser'},
     suite: suite,
     protocol: 'tap',
   )

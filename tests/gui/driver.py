@@ -89,6 +89,13 @@ class Perfsift:
         return wait_for(lambda: [node] if (node := self.look(pattern, role, in_table)) is not None else None,
                         lambda: f"{pattern!r} among {[node.name for node in self.nodes() if node.name]}")[0]
 
+    def children(self, node, role):
+        """All that is shown inside `node` with this role."""
+        return [child for child in self._walk(node, ()) if child.getRoleName() == role]
+
+    def get_box(self, node):
+        return node.queryComponent().getExtents(_atspi().WINDOW_COORDS)
+
     def wait_until_gone(self, pattern, role=None):
         wait_for(lambda: self.look(pattern, role) is None, f"{pattern!r} to go")
 
@@ -129,7 +136,7 @@ class Perfsift:
 
     def point_at(self, node, across=0.5):
         def get_box():
-            box = node.queryComponent().getExtents(_atspi().WINDOW_COORDS)
+            box = self.get_box(node)
             return box if box.width > 0 else None
 
         box = wait_for(get_box, f"{node.name!r} to be laid out")

@@ -38,23 +38,57 @@ paint_end (GtkWidget *widget, GtkSnapshot *snapshot, int x)
   gtk_snapshot_append_color (snapshot, &ink, &GRAPHENE_RECT_INIT ((float) x, top - 4, 1, 8));
 }
 
-/* In the middle of the range, or beside it if that is too narrow. */
-static void
-paint_length (GtkWidget *widget, GtkSnapshot *snapshot, int left, int right, guint64 length_ns)
+static gboolean
+is_in_view (const SiftTimeScale *scale, SiftSpan span)
 {
-  g_autofree char *text = sift_format_duration (length_ns);
-  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (widget, text);
-  int gap = HANDLE_REACH + 3;
-  int width, height, x;
+  return span.start_ns <= scale->span.end_ns && span.end_ns >= scale->span.start_ns;
+}
 
-  pango_layout_get_pixel_size (layout, &width, &height);
-  width += 2 * BADGE_PADDING;
-  x = (left + right - width) / 2;
-  if (x < left + gap)
-    x = right + gap + width <= gtk_widget_get_width (widget) ? right + gap : left - gap - width;
+/* In the middle of the range, or beside it if that is too narrow. */
+static PangoLayout *
+lay_out_badge (GtkWidget *widget, const SiftTimeScale *scale, SiftSpan span, int *x, int *width)
+{
+  g_autofree char *text = sift_format_duration (sift_span_get_length (span));
+  PangoLayout *layout = gtk_widget_create_pango_layout (widget, text);
+  int left = (int) round (sift_time_scale_get_x (scale, span.start_ns));
+  int right = (int) round (sift_time_scale_get_x (scale, span.end_ns));
+  int gap = HANDLE_REACH + 3;
+
+  pango_layout_get_pixel_size (layout, width, NULL);
+  *width += 2 * BADGE_PADDING;
+  *x = (left + right - *width) / 2;
+  if (*x < left + gap)
+    *x = right + gap + *width <= gtk_widget_get_width (widget) ? right + gap : left - gap - *width;
+  return layout;
+}
+
+static void
+paint_badge (GtkWidget *widget, GtkSnapshot *snapshot, const SiftTimeScale *scale, SiftSpan span)
+{
+  int x, width, height;
+  g_autoptr (PangoLayout) layout = lay_out_badge (widget, scale, span, &x, &width);
+
+  pango_layout_get_pixel_size (layout, NULL, &height);
   paint_rounded (snapshot, sift_compat_get_named_color (widget, "accent_bg_color"), x, width, BADGE_INSET);
   sift_snapshot_append_text (snapshot, layout, sift_compat_get_named_color (widget, "accent_fg_color"),
                              x + BADGE_PADDING, (SIFT_RULER_HEIGHT - height) / 2);
+}
+
+void
+sift_mark_range_cover (GtkWidget *widget, const SiftTimeScale *scale, SiftSpan span, guint8 *is_covered)
+{
+  int x, width;
+
+  if (!is_in_view (scale, span))
+    return;
+  g_object_unref (lay_out_badge (widget, scale, span, &x, &width));
+  for (int column = MAX (x, 0); column < MIN (x + width, gtk_widget_get_width (widget)); column++)
+    is_covered[column] = TRUE;
+  if (span.start_ns >= scale->span.start_ns)
+    is_covered[MIN ((int) sift_time_scale_get_x (scale, span.start_ns), gtk_widget_get_width (widget))] =
+        TRUE;
+  if (span.end_ns <= scale->span.end_ns)
+    is_covered[MIN ((int) sift_time_scale_get_x (scale, span.end_ns), gtk_widget_get_width (widget))] = TRUE;
 }
 
 void
@@ -65,7 +99,7 @@ sift_paint_range (GtkWidget *widget, GtkSnapshot *snapshot, const SiftTimeScale 
   GdkRGBA tint = sift_fade (sift_compat_get_named_color (widget, "accent_bg_color"), 0.07F);
   GdkRGBA band = sift_fade (tint, 2.5F);
 
-  if (span.start_ns > scale->span.end_ns || span.end_ns < scale->span.start_ns)
+  if (!is_in_view (scale, span))
     return;
   gtk_snapshot_append_color (
       snapshot, &tint,
@@ -76,5 +110,5 @@ sift_paint_range (GtkWidget *widget, GtkSnapshot *snapshot, const SiftTimeScale 
     paint_end (widget, snapshot, left);
   if (span.end_ns <= scale->span.end_ns)
     paint_end (widget, snapshot, right);
-  paint_length (widget, snapshot, left, right, sift_span_get_length (span));
+  paint_badge (widget, snapshot, scale, span);
 }

@@ -8,6 +8,7 @@
 #include "app/timeline/sift-track-text.h"
 #include "util/sift-text.h"
 
+#define MICROSECOND 1000
 #define MAX_FRAMES 16
 #define MAX_NAME_LENGTH 80
 
@@ -52,7 +53,7 @@ tell_sample (Telling *self, guint32 row)
   const SiftRows *rows = &self->index->rows;
   g_autofree char *event = sift_dup_printable (sift_index_get_event_name (self->index, rows->event[row]));
   g_autofree char *cost = sift_index_format_cost (self->index, rows->event[row], rows->cost[row]);
-  g_autofree char *time = dup_time (self, rows->time_ns[row], 1000);
+  g_autofree char *time = dup_time (self, rows->time_ns[row], MICROSECOND);
   g_autofree char *thread = dup_state_title (self->index, rows->state[row]);
 
   /* Translators: a time, an event and its cost */
@@ -116,7 +117,7 @@ tell_wait (Telling *self, const SiftWait *wait)
     [SIFT_WAIT_UNTOLD] = N_ ("Off the CPU for %s from %s"),
   };
   g_autofree char *length = sift_format_duration (wait->end_ns - wait->start_ns);
-  g_autofree char *start = dup_time (self, wait->start_ns, 1000);
+  g_autofree char *start = dup_time (self, wait->start_ns, MICROSECOND);
 
   sift_markup_add_line (self->text, _ (formats[wait->kind]), length, start);
   tell_waker (self, wait);
@@ -272,7 +273,8 @@ sift_spot_describe (const SiftSpot *spot, const SiftLayer *whole, const SiftStac
     SIFT_NONE
   };
   guint64 length_ns = sift_span_get_length (spot->pixel);
-  g_autofree char *time = dup_time (&self, spot->pixel.start_ns + length_ns / 2, length_ns);
+  g_autofree char *time =
+      dup_time (&self, spot->pixel.start_ns + length_ns / 2, length_ns > 0 ? length_ns : MICROSECOND);
   gsize heading_size;
 
   sift_markup_add_line (self.text, "<b>%s</b>", time);

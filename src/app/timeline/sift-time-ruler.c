@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "app/sift-compat.h"
+#include "app/timeline/sift-range-painter.h"
 #include "app/timeline/sift-track-painter.h"
 #include "app/widgets/sift-widgets.h"
 
@@ -26,14 +27,20 @@ G_DEFINE_FINAL_TYPE (SiftTimeRuler, sift_time_ruler, GTK_TYPE_WIDGET)
 
 /* @align is 0 if it starts at @x, and 1 if it ends there. */
 static void
-paint_text (GtkWidget *widget, GtkSnapshot *snapshot, const char *text, int x, int align)
+paint_text (GtkWidget *widget,
+            GtkSnapshot *snapshot,
+            const guint8 *is_covered,
+            const char *text,
+            int x,
+            int align)
 {
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (widget, text);
   int width, height;
 
   pango_layout_get_pixel_size (layout, &width, &height);
   x -= align * width;
-  if (x + width <= gtk_widget_get_width (widget))
+  if (x >= 0 && x + width <= gtk_widget_get_width (widget) &&
+      memchr (is_covered + x, TRUE, (gsize) width) == NULL)
     sift_snapshot_append_text (snapshot, layout, sift_fade (sift_compat_get_text_color (widget), 0.7F), x,
                                (SIFT_RULER_HEIGHT - height) / 2);
 }
@@ -41,6 +48,7 @@ paint_text (GtkWidget *widget, GtkSnapshot *snapshot, const char *text, int x, i
 static void
 paint_ticks (GtkWidget *widget,
              GtkSnapshot *snapshot,
+             const guint8 *is_covered,
              const SiftTimeScale *scale,
              guint64 step_ns,
              guint64 base_ns)
@@ -62,7 +70,7 @@ paint_ticks (GtkWidget *widget,
         {
           g_autofree char *text = sift_format_tick (i * minor_step_ns - base_ns, step_ns);
 
-          paint_text (widget, snapshot, text, x + LABEL_GAP, 0);
+          paint_text (widget, snapshot, is_covered, text, x + LABEL_GAP, 0);
         }
     }
 }
@@ -74,16 +82,21 @@ sift_time_ruler_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   SiftTimeScale scale = sift_time_axis_get_scale (self->axis, gtk_widget_get_width (widget));
   guint64 step_ns = MAX (sift_time_scale_get_step (&scale, LABEL_DISTANCE), MINOR_TICKS_PER_STEP);
   guint64 base_ns = sift_time_scale_get_base (&scale, step_ns);
+  const GArray *ranges = sift_session_get_ranges (sift_time_axis_get_session (self->axis));
+  g_autofree guint8 *is_covered = g_new0 (guint8, (gsize) gtk_widget_get_width (widget) + 1);
 
+  for (guint i = 0; i < ranges->len; i++)
+    sift_mark_range_cover (widget, &scale, g_array_index (ranges, SiftSpan, i), is_covered);
   if (base_ns > 0)
     {
       g_autofree char *base = sift_format_instant (base_ns, 10 * sift_span_get_length (scale.span) - 1);
       /* Translators: a time, to which those on the ruler are to be added */
       g_autofree char *text = g_strdup_printf (_ ("%s +"), base);
 
-      paint_text (widget, snapshot, text, sift_time_axis_get_label_width (self->axis) - LABEL_GAP, 1);
+      paint_text (widget, snapshot, is_covered, text, sift_time_axis_get_label_width (self->axis) - LABEL_GAP,
+                  1);
     }
-  paint_ticks (widget, snapshot, &scale, step_ns, base_ns);
+  paint_ticks (widget, snapshot, is_covered, &scale, step_ns, base_ns);
   sift_paint_track (widget, snapshot, self->axis, &scale, &(SiftTrack){ SIFT_TRACK_PROCESSES, 0, SIFT_NONE },
                     SIFT_PAINT_TRACEPOINTS | SIFT_PAINT_LOSSES, SIFT_RULER_HEIGHT - MARKS_HEIGHT - 1,
                     MARKS_HEIGHT);

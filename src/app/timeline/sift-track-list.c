@@ -125,7 +125,9 @@ add_processes (SiftTrackList *self, gboolean admitted)
 static void
 arrange (SiftTrackList *self, gboolean has_new_top)
 {
-  gboolean has_headings = self->index->has_cpus && sift_session_get_matches (self->session) == NULL;
+  guint32 top;
+  /* A .perfparser file gives CPU 0 to samples that were recorded without theirs. */
+  gboolean has_headings = sift_activity_count_lanes (self->whole->samples, SIFT_LANE_CPU) > 1 && sift_session_get_matches (self->session) == NULL;
 
   g_array_set_size (self->tracks, 0);
   if (has_headings)
@@ -134,12 +136,13 @@ arrange (SiftTrackList *self, gboolean has_new_top)
       sift_array_add (self->tracks,
                       &(SiftTrack){ SIFT_TRACK_PROCESSES, 0, SIFT_NONE, TRUE, self->shows_processes });
     }
+  top = self->tracks->len - has_headings;
   if (!has_headings || self->shows_processes)
     {
       add_processes (self, TRUE);
       add_processes (self, FALSE);
     }
-  g_signal_emit (self, changed_signal, 0, has_new_top);
+  g_signal_emit (self, changed_signal, 0, has_new_top ? top : SIFT_NONE);
 }
 
 static guint8 *
@@ -185,7 +188,7 @@ on_slice_changed (SiftTrackList *self)
   sift_layer_unref (self->whole);
   self->whole = sift_layer_ref (whole);
   sort (self);
-  arrange (self, TRUE);
+  arrange (self, FALSE);
 }
 
 static void
@@ -214,7 +217,7 @@ sift_track_list_class_init (SiftTrackListClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = sift_track_list_finalize;
   changed_signal = g_signal_new ("changed", SIFT_TYPE_TRACK_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                 G_TYPE_NONE, 1, G_TYPE_BOOLEAN);
+                                 G_TYPE_NONE, 1, G_TYPE_UINT);
 }
 
 static void
@@ -232,9 +235,10 @@ sift_track_list_new (SiftSession *session)
   self->session = g_object_ref (session);
   self->index = sift_session_get_overview (session)->index;
   self->whole = sift_layer_ref (sift_session_get_overview (session)->whole);
-  self->shows_cpus = sift_activity_count_lanes (self->whole->samples, SIFT_LANE_CPU) <= FEW_CPUS;
   self->is_collapsed = g_new0 (guint8, (gsize) self->index->processes->len + 1);
   self->is_admitted = find_admitted (self);
+  self->shows_cpus = sift_activity_count_lanes (self->whole->samples, SIFT_LANE_CPU) <= FEW_CPUS &&
+                     memchr (self->is_admitted, FALSE, self->index->processes->len) == NULL;
   sort (self);
   arrange (self, TRUE);
   g_signal_connect_object (session, "filter-changed", G_CALLBACK (on_filter_changed), self,

@@ -1,7 +1,7 @@
 /* The timeline's rows from the top: the CPUs, and then each process above its threads. Processes that the
  * filter lets through come first, and those that a search does not find are left out.
  *
- * "changed" tells with a gboolean whether there is something new to see at the top. */
+ * "changed" tells with a guint at which position there is something new to see, or SIFT_NONE. */
 
 #pragma once
 

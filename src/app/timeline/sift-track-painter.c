@@ -6,6 +6,9 @@
 
 /* Sizes in the widget's pixels. Samples that are further apart than the first are drawn one by one. */
 #define MAX_GRAPH_INTERVAL 5
+/* Columns with few samples share them with their neighbours, or the graph would be all spikes. */
+#define SMOOTH_WIDTH 4
+#define SMOOTH_SAMPLES 12
 #define SAMPLE_REACH 1
 #define MIN_BAR_HEIGHT 2
 #define TRACEPOINT_HEIGHT 3
@@ -158,7 +161,8 @@ paint_samples (Painter *self, const Coat *coats, guint n_coats)
   guint64 interval_ns = sift_time_axis_get_interval (self->axis);
   gboolean is_graph = interval_ns > 1 &&
                       (double) interval_ns < MAX_GRAPH_INTERVAL * self->raster.density * get_column_ns (self);
-  guint64 spread_ns = is_graph ? interval_ns : 0;
+  double smooth_ns = MIN ((double) interval_ns * SMOOTH_SAMPLES, SMOOTH_WIDTH * self->raster.density * get_column_ns (self));
+  guint64 spread_ns = is_graph ? MAX (interval_ns, (guint64) smooth_ns) : 0;
   double peak = sift_activity_fill (self->whole->samples, self->lane, self->scale.span, spread_ns, loads,
                                     self->n_columns);
   double full_cost;

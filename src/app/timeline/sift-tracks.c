@@ -73,10 +73,10 @@ sift_tracks_size_allocate (GtkWidget *widget, int width, int height, int baselin
 }
 
 static void
-on_list_changed (SiftTracks *self, gboolean has_new_top)
+on_list_changed (SiftTracks *self, guint news)
 {
-  if (has_new_top)
-    gtk_adjustment_set_value (self->vadjustment, 0);
+  if (news != SIFT_NONE)
+    gtk_adjustment_set_value (self->vadjustment, news * SIFT_TRACK_HEIGHT);
   gtk_widget_queue_allocate (GTK_WIDGET (self));
 }
 

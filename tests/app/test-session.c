@@ -1,0 +1,232 @@
+/* A session of the test recording, and what the timeline makes of it. */
+
+#include "app/session/sift-session-actions.h"
+#include "app/timeline/sift-spot-text.h"
+#include "app/timeline/sift-track-list.h"
+#include "app/timeline/sift-track-menu.h"
+#include "app/timeline/sift-track-text.h"
+#include "model/sift-filter-flags.h"
+#include "sift-test-recording.h"
+
+static const SiftTrack main_thread = { SIFT_TRACK_THREAD, 0, 0 };
+
+static SiftLayer *
+new_layer (void)
+{
+  g_autoptr (SiftRecording) recording = sift_test_recording_new ();
+  g_autoptr (SiftSelection) everything = sift_selection_new (recording, NULL);
+
+  return sift_layer_new (everything, 0);
+}
+
+static void
+assert_has (char *text, const char *part)
+{
+  if (strstr (text, part) == NULL)
+    g_error ("“%s” is not in “%s”", part, text);
+  g_free (text);
+}
+
+static char *
+describe_spot (const SiftTrack *track, guint64 start_ns, guint64 end_ns)
+{
+  g_autoptr (SiftLayer) layer = new_layer ();
+
+  return sift_spot_describe (&(SiftSpot){ track, { start_ns, end_ns }, { start_ns - 5, end_ns + 5 } }, layer,
+                             NULL);
+}
+
+static void
+test_spots_tell_what_is_there (void)
+{
+  assert_has (describe_spot (&main_thread, 1000, 1700), "2 samples: 7 in all, the largest 6");
+  assert_has (describe_spot (&main_thread, 1000, 1700), "2 waits: 340 ns in all, the longest 190 ns");
+  assert_has (describe_spot (&main_thread, 1100, 1101), "Blocked for 190 ns");
+  assert_has (describe_spot (&main_thread, 1100, 1101), "Woken by grep (#20), 10 ns before it ran");
+  assert_has (describe_spot (&main_thread, 1400, 1401), "Preempted for 150 ns");
+  assert_has (describe_spot (&main_thread, 1503, 1504), "In app (#10), on CPU #1");
+  assert_has (describe_spot (&main_thread, 1600, 1601), "No sample here");
+  assert_has (describe_spot (&(SiftTrack){ SIFT_TRACK_CPU, 1, SIFT_NONE }, 1100, 1100), "In starting (#11)");
+}
+
+static void
+test_tracks_tell_their_shares (void)
+{
+  g_autoptr (SiftLayer) layer = new_layer ();
+  const SiftTrack process = { SIFT_TRACK_PROCESS, 0, SIFT_NONE };
+
+  assert_has (sift_track_describe (&process, layer), "A process with 3 threads");
+  assert_has (sift_track_describe (&process, layer), "Samples: 4 (50.0 % of all)");
+  assert_has (sift_track_describe (&process, layer), "In the kernel: 6 (37.5 %)");
+  assert_has (sift_track_describe (&process, layer), "CPUs used: 2");
+  assert_has (sift_track_describe (&main_thread, layer), "Blocked: 190 ns");
+  assert_has (sift_track_describe (&(SiftTrack){ SIFT_TRACK_THREAD, 1, 1 }, layer),
+              "Earlier names: starting");
+}
+
+static void
+test_steps_reach_every_sample_and_wait (void)
+{
+  static const guint64 times[] = { 1000, 1010, 1300, 1500 };
+  g_autoptr (SiftLayer) layer = new_layer ();
+  guint64 time_ns = 0;
+
+  for (guint i = 0; i < G_N_ELEMENTS (times); i++)
+    {
+      g_assert_true (sift_track_find_next (&main_thread, layer, 1, &time_ns));
+      g_assert_cmpuint (time_ns, ==, times[i]);
+    }
+  g_assert_false (sift_track_find_next (&main_thread, layer, 1, &time_ns));
+  for (guint i = G_N_ELEMENTS (times) - 1; i-- > 0;)
+    {
+      g_assert_true (sift_track_find_next (&main_thread, layer, -1, &time_ns));
+      g_assert_cmpuint (time_ns, ==, times[i]);
+    }
+  g_assert_false (sift_track_find_next (&main_thread, layer, -1, &time_ns));
+}
+
+static void
+keep_result (GObject *source, GAsyncResult *result, gpointer slot)
+{
+  *(GAsyncResult **) slot = g_object_ref (result);
+}
+
+static void
+settle (SiftSession *session)
+{
+  while (!sift_session_is_settled (session) || sift_session_get_unwinding_progress (session) != NULL)
+    g_main_context_iteration (NULL, TRUE);
+}
+
+static SiftSession *
+open_example (void)
+{
+  g_autoptr (SiftOptions) options = sift_options_new ();
+  g_autoptr (SiftProgress) progress = sift_progress_new (NULL);
+  g_autoptr (GAsyncResult) result = NULL;
+  g_autoptr (SiftOverview) overview = NULL;
+  SiftSession *session;
+
+  sift_overview_open_async (g_getenv ("SIFT_EXAMPLE"), options->filter, progress, keep_result, &result);
+  while (result == NULL)
+    g_main_context_iteration (NULL, TRUE);
+  overview = sift_overview_open_finish (result, NULL);
+  session = sift_session_new (overview, options->filter, options);
+  settle (session);
+  return session;
+}
+
+static void
+assert_filter (SiftSession *session, const char *flags)
+{
+  g_autofree char *text = sift_filter_to_string (sift_session_get_filter (session));
+
+  g_assert_cmpstr (text, ==, flags);
+  settle (session);
+  g_assert_true (sift_filter_equal (sift_session_get_slice (session)->selection->filter,
+                                    sift_session_get_filter (session)));
+}
+
+static void
+drag (SiftSession *session, guint64 to_ms, gboolean is_kept)
+{
+  guint64 start_ns = sift_zoom_get_whole (sift_session_get_zoom (session)).start_ns;
+
+  sift_session_begin_gesture (session);
+  for (guint64 ms = 1; ms <= to_ms; ms++)
+    sift_session_set_time_range (session, &(SiftSpan){ start_ns, start_ns + ms * 1000000 });
+  sift_session_end_gesture (session, is_kept);
+}
+
+static void
+test_a_drag_is_one_step (void)
+{
+  SiftSession *session = open_example ();
+
+  g_assert_false (sift_session_can_step (session, -1));
+  drag (session, 100, TRUE);
+  drag (session, 200, TRUE);
+  drag (session, 300, FALSE);
+  assert_filter (session, "--time=+0,+0.2");
+  sift_session_step (session, -1);
+  assert_filter (session, "--time=+0,+0.1");
+  sift_session_step (session, -1);
+  assert_filter (session, "");
+  sift_session_step (session, 1);
+  drag (session, 400, TRUE);
+  g_assert_false (sift_session_can_step (session, 1));
+  sift_session_step (session, -1);
+  assert_filter (session, "--time=+0,+0.1");
+  g_assert_finalize_object (session);
+}
+
+static char *
+list_labels (GMenuModel *menu)
+{
+  GString *labels = g_string_new (NULL);
+
+  for (int i = 0; i < g_menu_model_get_n_items (menu); i++)
+    {
+      g_autoptr (GMenuModel) section = g_menu_model_get_item_link (menu, i, G_MENU_LINK_SECTION);
+
+      for (int j = 0; j < g_menu_model_get_n_items (section); j++)
+        {
+          g_autofree char *label = NULL;
+
+          g_menu_model_get_item_attribute (section, j, G_MENU_ATTRIBUTE_LABEL, "s", &label);
+          g_string_append_printf (labels, "%s|", g_strcanon (label, G_CSET_a_2_z G_CSET_A_2_Z " #", '_'));
+        }
+    }
+  g_object_unref (menu);
+  while (g_string_replace (labels, "__", "_", 0) > 0)
+    ;
+  return g_string_free (labels, FALSE);
+}
+
+static void
+test_menu_has_what_applies (void)
+{
+  g_autoptr (SiftSession) session = open_example ();
+  g_autoptr (SiftTrackList) list = sift_track_list_new (session);
+  g_autoptr (GSimpleActionGroup) actions = sift_session_actions_new (session);
+  g_autofree char *plain = list_labels (sift_track_menu_new (session, NULL));
+  g_autofree char *filtered = NULL;
+  SiftTrack thread;
+  guint32 position = 0;
+
+  g_assert_cmpstr (plain, ==, "");
+  while (sift_track_list_get (list, position)->kind != SIFT_TRACK_THREAD)
+    position++;
+  thread = *sift_track_list_get (list, position);
+  assert_has (
+      list_labels (sift_track_menu_new (session, &thread)),
+      "Zoom In On Thread #_ By Time|Filter By Time Of Thread #_|Filter In On Thread #_|Exclude Thread #_|"
+      "Filter In On Process #_|Exclude Process #_|Export This Process_|Open in New Window|");
+
+  g_action_group_activate_action (G_ACTION_GROUP (actions), "only-thread", g_variant_new_uint32 (thread.id));
+  drag (session, 100, TRUE);
+  g_action_group_activate_action (G_ACTION_GROUP (actions), "zoom-in-on-selection", NULL);
+  settle (session);
+  g_assert_cmpuint (sift_span_get_length (sift_zoom_get_view (sift_session_get_zoom (session))), ==,
+                    100000000);
+  g_assert_cmpuint (sift_session_get_slice (session)->timeless->costs->n_sampled_threads, ==, 1);
+  filtered = list_labels (sift_track_menu_new (session, NULL));
+  g_assert_cmpstr (filtered, ==,
+                   "Zoom In On Selection|Zoom Out|Reset Zoom|Filter In On Selection|Filter Out|Reset "
+                   "Filter|Reset Zoom And Filter|");
+  g_action_group_activate_action (G_ACTION_GROUP (actions), "reset-zoom-and-filter", NULL);
+  assert_filter (session, "");
+  g_assert_false (sift_zoom_is_zoomed (sift_session_get_zoom (session)));
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/timeline/spots-tell-what-is-there", test_spots_tell_what_is_there);
+  g_test_add_func ("/timeline/tracks-tell-their-shares", test_tracks_tell_their_shares);
+  g_test_add_func ("/timeline/steps-reach-every-sample-and-wait", test_steps_reach_every_sample_and_wait);
+  g_test_add_func ("/timeline/menu-has-what-applies", test_menu_has_what_applies);
+  g_test_add_func ("/session/a-drag-is-one-step", test_a_drag_is_one_step);
+  return g_test_run ();
+}

@@ -1,0 +1,192 @@
+/* window-benchmark RECORDING TARGET: uses the real window on a recording, and prints as JSON how long its
+ * main loop was kept from waiting for input, and how long the timeline took to build a frame. Times are in
+ * milliseconds. */
+
+#include <glib/gstdio.h>
+#include <stdlib.h>
+
+#include "app/sift-application.h"
+#include "app/sift-window.h"
+#include "app/timeline/sift-timeline.h"
+
+#define WIDTH 1920
+#define HEIGHT 1080
+#define N_DRAG_STEPS 60
+#define N_FRAMES_PER_ZOOM 5
+#define MS_PER_FRAME 16
+#define MS_TO_CALM_DOWN 600
+
+static gint64 woken_us;
+static gint64 longest_stall_us;
+
+static int
+poll_and_measure (GPollFD *fds, guint n_fds, int timeout)
+{
+  int result;
+
+  longest_stall_us = MAX (longest_stall_us, g_get_monotonic_time () - woken_us);
+  result = g_poll (fds, n_fds, timeout);
+  woken_us = g_get_monotonic_time ();
+  return result;
+}
+
+static void
+set_flag (gpointer flag)
+{
+  *(gboolean *) flag = TRUE;
+}
+
+static void
+run_for (guint ms)
+{
+  gboolean is_over = FALSE;
+
+  g_timeout_add_once (ms, set_flag, &is_over);
+  while (!is_over)
+    g_main_context_iteration (NULL, TRUE);
+}
+
+static void
+settle (SiftWindow *window)
+{
+  SiftSession *session;
+
+  while ((session = sift_window_get_session (window)) == NULL || !sift_session_is_settled (session) ||
+         sift_session_get_unwinding_progress (session) != NULL)
+    run_for (MS_PER_FRAME);
+  run_for (MS_TO_CALM_DOWN);
+}
+
+static void
+report_stall (const char *phase)
+{
+  g_print ("\"%s\": %.1f, ", phase, (double) longest_stall_us / 1000);
+  longest_stall_us = 0;
+}
+
+static void
+drag (SiftSession *session)
+{
+  SiftSpan whole = sift_zoom_get_whole (sift_session_get_zoom (session));
+
+  sift_session_begin_gesture (session);
+  for (guint step = 1; step <= N_DRAG_STEPS; step++)
+    {
+      sift_session_set_time_range (
+          session, &(SiftSpan){ whole.start_ns, sift_span_get_edge (whole, step, N_DRAG_STEPS + 1) });
+      run_for (MS_PER_FRAME);
+    }
+  sift_session_end_gesture (session, TRUE);
+}
+
+static void
+filter (SiftWindow *window)
+{
+  SiftSession *session = sift_window_get_session (window);
+
+  drag (session);
+  settle (window);
+  for (guint rank = 0; rank < MIN (3, sift_session_get_overview (session)->costs->n_sampled_processes);
+       rank++)
+    {
+      sift_session_toggle_task (
+          session,
+          sift_task_for_process (sift_session_get_overview (session)->costs->ranked_processes[rank]));
+      settle (window);
+    }
+  drag (session);
+  settle (window);
+  while (sift_session_can_step (session, -1))
+    {
+      sift_session_step (session, -1);
+      settle (window);
+    }
+}
+
+static GtkWidget *
+find_widget (GtkWidget *widget, GType type)
+{
+  GtkWidget *found = g_type_is_a (G_OBJECT_TYPE (widget), type) ? widget : NULL;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL && found == NULL;
+       child = gtk_widget_get_next_sibling (child))
+    found = find_widget (child, type);
+  return found;
+}
+
+static int
+compare_times (const void *a, const void *b)
+{
+  return SIFT_COMPARE (*(const gint64 *) a, *(const gint64 *) b);
+}
+
+/* The median of a few frames, for each of which the view has changed, so that no row's picture is at hand. */
+static gint64
+time_frame (GtkWidget *timeline, SiftZoom *zoom)
+{
+  gint64 times_us[N_FRAMES_PER_ZOOM];
+
+  for (guint i = 0; i < N_FRAMES_PER_ZOOM; i++)
+    {
+      GtkSnapshot *snapshot = gtk_snapshot_new ();
+      gint64 start_us = g_get_monotonic_time ();
+
+      sift_zoom_scale (zoom, 1.01, 0.5);
+      gtk_widget_snapshot_child (gtk_widget_get_parent (timeline), timeline, snapshot);
+      gsk_render_node_unref (gtk_snapshot_free_to_node (snapshot));
+      times_us[i] = g_get_monotonic_time () - start_us;
+    }
+  qsort (times_us, N_FRAMES_PER_ZOOM, sizeof *times_us, compare_times);
+  return times_us[N_FRAMES_PER_ZOOM / 2];
+}
+
+/* At the slowest zoom. With a range and an exclusion, every row is drawn twice. */
+static gint64
+time_frames (SiftWindow *window)
+{
+  SiftSession *session = sift_window_get_session (window);
+  SiftZoom *zoom = sift_session_get_zoom (session);
+  const SiftTaskCosts *costs = sift_session_get_overview (session)->costs;
+  gint64 slowest_us = 0;
+
+  drag (session);
+  gtk_widget_activate_action (GTK_WIDGET (window), "session.exclude-process", "u",
+                              costs->ranked_processes[costs->n_sampled_processes - 1]);
+  settle (window);
+  for (; sift_span_get_length (sift_zoom_get_view (zoom)) > 5000; sift_zoom_scale (zoom, 2, 0.5))
+    {
+      gint64 time_us;
+
+      run_for (10 * MS_PER_FRAME);
+      time_us = time_frame (find_widget (GTK_WIDGET (window), SIFT_TYPE_TIMELINE), zoom);
+      slowest_us = MAX (slowest_us, time_us);
+    }
+  return slowest_us;
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (SiftOptions) options = sift_options_new ();
+  g_autoptr (SiftApplication) application = sift_application_new (options, (char *[]){ NULL });
+  SiftWindow *window;
+
+  if (argc != 3 || !g_application_register (G_APPLICATION (application), NULL, NULL))
+    return EXIT_FAILURE;
+  window = sift_window_new (GTK_APPLICATION (application), options, NULL);
+  gtk_window_set_default_size (GTK_WINDOW (window), WIDTH, HEIGHT);
+  gtk_window_present (GTK_WINDOW (window));
+  run_for (MS_TO_CALM_DOWN);
+
+  woken_us = g_get_monotonic_time ();
+  g_main_context_set_poll_func (NULL, poll_and_measure);
+  g_print ("{");
+  sift_window_open (window, argv[1]);
+  settle (window);
+  report_stall ("loading");
+  filter (window);
+  report_stall ("filtering");
+  g_print ("\"frame\": %.1f}\n", (double) time_frames (window) / 1000);
+  gtk_window_destroy (GTK_WINDOW (window));
+  return EXIT_SUCCESS;
+}

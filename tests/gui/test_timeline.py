@@ -1,0 +1,146 @@
+import re
+
+import pytest
+
+from support import cli, perf
+
+from .desktop import wait_for, xdotool
+
+
+def get_view(app):
+    """From the ruler's name, in seconds."""
+    return tuple(map(float, re.findall(r"[\d.]+", app.find("Ruler: .*").name)))
+
+
+def wait_for_view(app, condition):
+    return wait_for(lambda: condition(*(view := get_view(app))) and view, lambda: f"another view than {get_view(app)}")
+
+
+def get_range(app):
+    return tuple(map(float, re.findall(r"[\d.]+", app.find(r"Remove Filter: [\d.]+ – .*").name)))
+
+
+def rows(app):
+    """The timeline's rows in sight, from the top."""
+    return sorted(app.children(app.find("Timeline"), "tree item"), key=lambda node: app.get_box(node).y)
+
+
+def row(app, name):
+    return wait_for(lambda: [node for node in rows(app) if re.fullmatch(rf"{name}( \(#\d+\))?", node.name)], name)[-1]
+
+
+def choose(app, node, label):
+    app.point_at(node, 0.6)
+    xdotool("click", 3)
+    app.find(label, "menu item").queryAction().doAction(0)
+
+
+def test_a_drag_filters_at_once_and_is_one_step(launch, example, samples):
+    app = launch(example)
+    assert app.count_selected() == len(samples)
+    app.focus()
+    app.drag_timeline(0.4, 0.6, release=False)
+    count = int(app.find(r".* · \d+ samples \(\d+/s\) · \d+ threads · \d+ processes · cpu-clock.*").name.split()[3])
+    assert 0 < count < len(samples)
+    app.point_at(app.find("Timeline"), 0.8)
+    wait_for(lambda: count < app.count_selected() < len(samples), "the results to follow")
+    xdotool("mouseup", 1)
+    app.wait_until_gone(r".* · \d+ threads · .*")
+    start, end = get_range(app)
+
+    app.drag_timeline(0.8, 0.9)
+    wait_for(lambda: get_range(app)[1] > end, "the handle to move the end")
+    assert get_range(app)[0] == start
+    app.drag_timeline(0.25, 0.3, release=False)
+    wait_for(lambda: get_range(app)[0] < start, "a new range")
+    xdotool("key", "Escape", "mouseup", 1, "key", "ctrl+z")
+    wait_for(lambda: get_range(app) == (start, end), "the first range")
+    xdotool("key", "ctrl+z")
+    app.find(f"{len(samples)} of {len(samples)} samples")
+    xdotool("key", "ctrl+shift+z")
+    assert get_range(app) == (start, end)
+    xdotool("key", "z")
+    wait_for_view(app, lambda *view: view == (start, end))
+
+
+def test_zoom_and_pan_change_no_result(launch, example, samples):
+    app = launch(example)
+    app.count_selected()
+    app.focus()
+    _, length = get_view(app)
+    app.point_at(app.find("Timeline"), 0.9)
+    xdotool("keydown", "ctrl", "click", "--repeat", 4, "--delay", 10, 4, "keyup", "ctrl")
+    start, end = wait_for_view(app, lambda start, end: end - start < 0.28 * length)
+    assert start < 0.88 * length < end  # The time under the pointer has stayed there.
+
+    xdotool("keydown", "shift", "click", 4, "keyup", "shift")
+    start, _ = wait_for_view(app, lambda moved, _: moved < start)
+    app.point_at(app.find("Timeline"), 0.5)
+    xdotool("mousedown", 2, "mousemove_relative", 100, 0, "mousemove_relative", 100, 0, "mouseup", 2)
+    start, _ = wait_for_view(app, lambda moved, _: moved < start - 0.06 * length)
+    xdotool("key", "ctrl+t", "d")
+    wait_for_view(app, lambda moved, _: moved > start)
+    app.click(app.find("Overview"), 0.03)
+    wait_for_view(app, lambda moved, _: moved == 0)
+    xdotool("key", "plus", "plus")
+    wait_for_view(app, lambda start, end: end - start < 0.15 * length)
+    app.press("Reset Zoom")
+    wait_for_view(app, lambda *view: view == (0, length))
+    assert app.count_selected() == len(samples)
+
+
+def test_rows_fold_and_their_menu_filters(launch, example, samples):
+    app = launch(example)
+    app.count_selected()
+    app.focus()
+    tid = next(sample.tid for sample in samples if sample.comm == "resize-1")
+    choose(app, row(app, "resize-1"), f"Filter In On Thread #{tid}")
+    app.find(f"{sum(sample.tid == tid for sample in samples)} of {len(samples)} samples")
+    choose(app, row(app, "resize-2"), "Filter Out")
+    app.find(f"{len(samples)} of {len(samples)} samples")
+
+    pid = next(sample.pid for sample in samples if sample.tid == tid)
+    app.click(next(node for node in rows(app) if node.name == f"gallery (#{pid})"), 0.05)
+    wait_for(lambda: not any("resize" in node.name for node in rows(app)), "the threads to fold away")
+    xdotool("key", "Menu")
+    app.find(f"Exclude Process #{pid}", "menu item").queryAction().doAction(0)
+    app.find(f"{sum(sample.pid != pid for sample in samples)} of {len(samples)} samples")
+    wait_for(lambda: not any("gallery" in node.name for node in rows(app)[:3]), "the process to make way")
+
+
+@pytest.fixture
+def waits_recording(gallery, tmp_path):
+    flags = ["-e", "cpu-clock/freq=999,name=clock/", "-e", "sched:sched_switch", "--switch-events", "-g", "--sample-cpu"]
+    return perf.record(tmp_path / "perf.data", flags, [gallery, 0.3])
+
+
+def test_the_keyboard_reaches_a_wait_and_its_stack(launch, waits_recording):
+    app = launch(waits_recording)
+    app.find(".*inverse_dct.*", in_table=True)
+    app.focus()
+    legend = {node.name for node in app.children(app.find("Legend", in_table=True), "label")}
+    assert {"User", "Blocked", "Tracepoint", "Renamed"} <= legend and "Lost" not in legend
+
+    cpu = max(cli.report(waits_recording, "cpu", "--event", "clock"))
+    if cpu == 0:
+        pytest.skip("only CPU 0 ran the program, so there are no rows for CPUs")
+    if cpu >= 4:
+        app.click(row(app, "CPUs"), 0.05)
+        cpu = min(cli.report(waits_recording, "cpu", "--event", "clock"))
+    choose(app, row(app, f"CPU #{cpu}"), f"Filter In On CPU #{cpu}")
+    threads = cli.ask("threads", waits_recording, "--cpu", cpu)["threads"]
+    app.find(rf"{sum(thread['samples'] for thread in threads)} of \d+ samples")
+    xdotool("key", "ctrl+z", "ctrl+f", "type", "watchdog")
+    wait_for(lambda: len(rows(app)) == 2, "the search to hide other rows")
+    xdotool("key", "ctrl+t", "End", "i")
+    app.find(r"(?s)watchdog \(#\d+\)\nA thread of gallery.*Blocked: .*")
+
+    def step_to_a_wait():
+        xdotool("key", "period")
+        return app.look(r"(?s).*Blocked for .*run_watchdog.*")
+
+    wait_for(lambda: step_to_a_wait() is not None, "a wait with its stack")
+    xdotool("key", "Escape")
+    app.press("Event and Rows: clock.*")
+    app.find("sched:sched_switch", "menu item").queryAction().doAction(0)
+    app.find("Event and Rows: sched:sched_switch")
