@@ -127,7 +127,8 @@ arrange (SiftTrackList *self, gboolean has_new_top)
 {
   guint32 top;
   /* A .perfparser file gives CPU 0 to samples that were recorded without theirs. */
-  gboolean has_headings = sift_activity_count_lanes (self->whole->samples, SIFT_LANE_CPU) > 1 && sift_session_get_matches (self->session) == NULL;
+  gboolean has_headings = sift_activity_count_lanes (self->whole->samples, SIFT_LANE_CPU) > 1 &&
+                          sift_session_get_matches (self->session) == NULL;
 
   g_array_set_size (self->tracks, 0);
   if (has_headings)

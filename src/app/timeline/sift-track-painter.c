@@ -161,7 +161,8 @@ paint_samples (Painter *self, const Coat *coats, guint n_coats)
   guint64 interval_ns = sift_time_axis_get_interval (self->axis);
   gboolean is_graph = interval_ns > 1 &&
                       (double) interval_ns < MAX_GRAPH_INTERVAL * self->raster.density * get_column_ns (self);
-  double smooth_ns = MIN ((double) interval_ns * SMOOTH_SAMPLES, SMOOTH_WIDTH * self->raster.density * get_column_ns (self));
+  double smooth_ns =
+      MIN ((double) interval_ns * SMOOTH_SAMPLES, SMOOTH_WIDTH * self->raster.density * get_column_ns (self));
   guint64 spread_ns = is_graph ? MAX (interval_ns, (guint64) smooth_ns) : 0;
   double peak = sift_activity_fill (self->whole->samples, self->lane, self->scale.span, spread_ns, loads,
                                     self->n_columns);
