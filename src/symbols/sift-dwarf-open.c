@@ -6,6 +6,8 @@
 
 /* ELFCOMPRESS_ZSTD, which older headers lack. */
 #define COMPRESSED_WITH_ZSTD 2
+/* Four bytes can stand for a whole block. */
+#define MAX_RATIO (ZSTD_BLOCKSIZE_MAX / 4)
 
 /* The sections that names, lines and unwinding need. */
 static const char *const needed[] = { ".debug_info",     ".debug_types",       ".debug_abbrev", ".debug_str",
@@ -18,7 +20,7 @@ inflate_zstd (SiftElf *elf, Elf_Scn *section, GElf_Shdr *header, gsize size)
 {
   gsize start = gelf_fsize (elf->elf, ELF_T_CHDR, 1, EV_CURRENT);
   Elf_Data *views[] = { elf_rawdata (section, NULL), elf_getdata (section, NULL) };
-  g_autofree char *bytes = g_try_malloc (size);
+  g_autofree char *bytes = size / MAX_RATIO < header->sh_size ? g_try_malloc (size) : NULL;
 
   if (bytes == NULL || views[0] == NULL || views[1] == NULL || views[0]->d_size < start ||
       ZSTD_decompress (bytes, size, (const char *) views[0]->d_buf + start, views[0]->d_size - start) != size)

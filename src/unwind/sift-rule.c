@@ -159,9 +159,7 @@ make_rule (SiftRule *rule, Place *place, SiftInterner *store)
   rule->is_planted =
       place->is_caller && (rule->kind == SIFT_RULE_SIGNAL_TABLE || rule->kind == SIFT_RULE_TRAMPOLINE ||
                            sift_scan_ends_context (&place->code, place->next));
-  /* A goroutine's root is not called either. */
-  if (place->is_caller && !rule->is_planted &&
-      !(rule->kind == SIFT_RULE_ROOT && sift_object_get_go_table (place->object)->n_functions > 0))
+  if (place->is_caller && !rule->is_planted)
     rule->can_be_returned_to = (guint8) sift_scan_follows_call (&place->code, place->next);
 }
 

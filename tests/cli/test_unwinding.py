@@ -229,21 +229,29 @@ def test_code_that_tells_nothing_ends_its_stacks_and_invents_no_caller(tmp_path)
     assert "no-unwind-tables" in [notice["cause"] for notice in report["diagnostics"]]
 
 
-def test_the_entry_point_of_injected_code_is_no_root(tmp_path):
-    source = tmp_path / "generated.c"
-    source.write_text("void generated (void (*next) (void)) { next (); }")
-    program = build("x86_64", f"-O0 -shared -nostdlib -Wl,-e,generated {NO_TABLES}", source, tmp_path)
-    program = program.rename(tmp_path / "jitted-7-1.so")
-    (entry,) = struct.unpack_from("<Q", program.read_bytes(), 24)
-    after_call = 0x10000 + program.read_bytes().index(b"\xff\xd0", entry) + 2
+def unwind_library(folder, name, flags, code, before, make_stack):
+    """The functions of one x86-64 sample, taken after the bytes `before`. The stack is at 0x7000, with %rbp 16 in."""
+    (source := folder / "library.c").write_text(code)
+    library = build("x86_64", f"-O0 -shared -nostdlib {NO_TABLES} {flags}", source, folder).rename(folder / name)
+    pc = 0x10000 + library.read_bytes().index(before, 0x1000) + len(before)
     data = perfdata.Builder([perfdata.Event(regs_mask=7 << 6, dump_size=64,
                                             fields=perfdata.USUAL_FIELDS | perfdata.REGS_USER | perfdata.STACK_USER)])
     data.features[6] = data.string("x86_64")
-    data.map(7, 0x10000, 0x2000, str(program))
-    data.sample(7, 7, 1, ip=after_call, abi=2, regs=[0x7010, 0x7000, after_call],
-                stack=struct.pack("<8Q", 0, 0, 0x7030, after_call, 0, 0, 0, 0))
-    (sample,) = cli.export(data.write(tmp_path), tmp_path, "--sysroot", "/").samples
-    assert functions(sample) == ["generated", "generated"]
+    data.map(7, 0x10000, 0x2000, str(library))
+    data.sample(7, 7, 1, ip=pc, abi=2, regs=[0x7010, 0x7000, pc], stack=struct.pack("<8Q", *make_stack(pc)))
+    (sample,) = cli.export(data.write(folder), folder, "--sysroot", "/").samples
+    return functions(sample)
+
+
+def test_the_entry_point_of_injected_code_is_no_root(tmp_path):
+    assert unwind_library(tmp_path, "jitted-7-1.so", "-Wl,-e,made", "void made (void (*next) (void)) { next (); }",
+                          b"\xff\xd0", lambda pc: [0, 0, 0x7030, pc, 0, 0, 0, 0]) == ["made", "made"]
+
+
+@pytest.mark.parametrize("number, root", [(56, []), (435, []), (39, [TRUNCATED])], ids=["clone", "clone3", "getpid"])
+def test_a_new_thread_needs_no_caller(number, root, tmp_path):
+    code = f'__attribute__ ((naked)) void ask (void) {{ asm ("mov ${number}, %eax; syscall; ret"); }}'
+    assert unwind_library(tmp_path, "library.so", "", code, b"\x0f\x05", lambda pc: [1] * 8) == [*root, "ask"]
 
 
 def test_perf_records_an_i386_program_under_this_kernel(tmp_path):
