@@ -110,7 +110,7 @@ SiftLog *sift_log_new (SiftWriting *writing, GError **error);
 void sift_log_free (SiftLog *self);
 
 /* The second half of sift_log_new(). @rows are those that the scan filled, in file order. */
-void sift_log_replay (SiftLog *self, GArray *rows, const SiftInterner *clues);
+void sift_log_replay (SiftLog *log, GArray *rows, const SiftInterner *clues);
 
 SiftPerfRecord sift_log_get_record (const SiftLog *self, guint32 entry);
 /* What it points to lasts as long as the log. */

@@ -316,7 +316,7 @@ def describe_bpf(data, programs):
     for number, name, address in programs:
         # Of bpf_prog_info: id, name, nr_jited_ksyms, nr_jited_func_lens, jited_ksyms, jited_func_lens and btf_id.
         info = data.pack("4xI56x16s24xIIQQI4x", number, name.encode(), 1, 1, 0, 8, number)
-        data.features[25] += data.pack("IIQ", len(info), 16, 0) + info + data.pack("QI4x", address, 64)
+        data.features[25] += data.pack("IIQ", len(info), 16, 0x18) + info + data.pack("QI4x", address, 64)
         data.features[26] += data.pack("I", number) + data.string(f"types of {name}")
 
 
@@ -342,6 +342,8 @@ def test_only_the_kernel_code_and_control_groups_of_kept_samples_are_named(order
     header = cli.ask("info", path)
     assert [item["path"] for item in header["build_ids"]] == ["/boot/vmlinux", "/lib/mod-one.ko.xz"]
     assert header["bpf_programs"] == cli.ask("info", recording)["bpf_programs"][:1] and header["btf_ids"] == [1]
+    if order == "<":  # perf does not swap BPF records.
+        assert "bpf_prog_one" in str(listing(path)) and not listing(path) - listing(recording)
 
 
 @pytest.mark.parametrize("layout", ["file", "pipe"])
