@@ -36,7 +36,7 @@ struct _SiftSqlCode
 
   SiftIdTable *frames; /* Steps */
   GArray *steps;       /* guint32: symbols */
-  SiftIdTable *places; /* SiftSqlPlace, by stack */
+  SiftIdTable *places; /* SiftSqlPlace, by stack and whether its event lacks chains */
 };
 
 static guint32
@@ -233,19 +233,21 @@ lacks_chain (const SiftSqlCode *self, guint32 row)
 SiftSqlPlace
 sift_sql_code_use_row (SiftSqlCode *self, guint32 row)
 {
-  guint32 id = row != SIFT_NONE ? self->stacks->stack_of_row[row] : SIFT_NONE;
-  SiftStack stack = id != SIFT_NONE ? sift_stack_set_get_stack (self->stacks, id) : (SiftStack){ 0 };
+  guint32 n_places = self->places->count;
   SiftSqlPlace *place;
+  gboolean is_bare;
+  SiftStack stack;
 
-  if (stack.depth == 0)
+  if (row == SIFT_NONE)
     return (SiftSqlPlace){ 0 };
-  if (stack.depth == 1 && lacks_chain (self, row))
-    return use_leaf (self, stack.frames[0]);
-  place = sift_id_table_get (self->places, id);
-  if (place->call_path == 0)
-    {
-      *place = use_leaf (self, stack.frames[0]);
-      place->call_path = use_call_path (self, stack);
-    }
+  is_bare = lacks_chain (self, row);
+  place = sift_id_table_get (self->places, sift_id_pair (is_bare, self->stacks->stack_of_row[row]));
+  if (self->places->count == n_places)
+    return *place;
+  stack = sift_stack_set_get_stack (self->stacks, self->stacks->stack_of_row[row]);
+  if (stack.depth > 0)
+    *place = use_leaf (self, stack.frames[0]);
+  if (stack.depth > (is_bare ? 1 : 0))
+    place->call_path = use_call_path (self, stack);
   return *place;
 }

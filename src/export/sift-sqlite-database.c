@@ -1,3 +1,6 @@
+/* SQLite takes as long to store rows as we take to make them. So they are gathered in loads, and one load is
+ * stored on another thread while the next is made. */
+
 #include "config.h"
 
 #include "export/sift-sqlite-database.h"
@@ -5,28 +8,40 @@
 #include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
+#include <pthread.h>
 #include <sqlite3.h>
 
-/* Starting a statement costs more than a row does, so rows of numbers go in many at a time. Before 3.32,
+#include "util/sift-parallel.h"
+
+/* Starting a statement costs more than a row does, so rows go in many at a time. Before 3.32,
  * SQLite takes no more than 999 values. */
 #define ROWS_IN_BATCH 48
+#define ROWS_IN_LOAD 16384
 #define COPY_SIZE ((gsize) 256 << 10)
 
 typedef struct
 {
-  sqlite3_stmt *add_one;
-  sqlite3_stmt *add_batch;
-  gint64 *waiting;
-  guint n_waiting;
-  guint32 n_rows;
-} Table;
+  GArray *numbers; /* gint64 */
+  GPtrArray *texts;
+  guint count;
+} Rows;
 
 struct _SiftDatabase
 {
   SiftWriting *writing;
+  guint32 n_rows[SIFT_N_TABLES];
+  Rows gathered[SIFT_N_TABLES];
+  guint n_gathered;
+  gboolean has_failed; /* as far as the storer has told */
+  gboolean is_storing;
+  pthread_t storer;
+
+  /* These are the storer's while it runs. */
+  Rows load[SIFT_N_TABLES];
   sqlite3 *connection;
+  sqlite3_stmt *add_one[SIFT_N_TABLES];
+  sqlite3_stmt *add_batch[SIFT_N_TABLES];
   int spool; /* the nameless file that it is built in, or -1 if that is the output's own draft */
-  Table tables[SIFT_N_TABLES];
   char *failure;
 };
 
@@ -102,6 +117,11 @@ sift_database_new (SiftWriting *writing, GError **error)
   g_autoptr (SiftDatabase) self = g_new (SiftDatabase, 1);
 
   *self = (SiftDatabase){ writing, .spool = -1 };
+  for (guint i = 0; i < SIFT_N_TABLES; i++)
+    {
+      self->gathered[i] = (Rows){ sift_array_new (gint64), g_ptr_array_new_with_free_func (g_free) };
+      self->load[i] = (Rows){ sift_array_new (gint64), g_ptr_array_new_with_free_func (g_free) };
+    }
   open_draft_or_spool (self);
   /* A draft that fails is thrown away whole. */
   execute (self, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN");
@@ -109,14 +129,27 @@ sift_database_new (SiftWriting *writing, GError **error)
   return report (self, error) ? g_steal_pointer (&self) : NULL;
 }
 
+static void
+await_storer (SiftDatabase *self)
+{
+  if (self->is_storing)
+    pthread_join (self->storer, NULL);
+  self->is_storing = FALSE;
+  self->has_failed = self->failure != NULL;
+}
+
 void
 sift_database_free (SiftDatabase *self)
 {
+  await_storer (self);
   for (guint i = 0; i < SIFT_N_TABLES; i++)
     {
-      sqlite3_finalize (self->tables[i].add_one);
-      sqlite3_finalize (self->tables[i].add_batch);
-      g_free (self->tables[i].waiting);
+      sqlite3_finalize (self->add_one[i]);
+      sqlite3_finalize (self->add_batch[i]);
+      g_array_unref (self->gathered[i].numbers);
+      g_ptr_array_unref (self->gathered[i].texts);
+      g_array_unref (self->load[i].numbers);
+      g_ptr_array_unref (self->load[i].texts);
     }
   sqlite3_close (self->connection);
   if (self->spool >= 0)
@@ -142,63 +175,94 @@ prepare (SiftDatabase *self, const SiftSqlInsert *insert, guint n_rows, sqlite3_
   return check (self, sqlite3_prepare_v2 (self->connection, sql->str, -1, statement, NULL));
 }
 
-/* @n_rows is a whole batch without texts, or 1. */
+/* @n_rows is a whole batch, or 1. */
 static void
-insert_rows (SiftDatabase *self,
-             SiftSqlTable table,
-             guint n_rows,
-             const gint64 *numbers,
-             const char *const *texts)
+insert_rows (SiftDatabase *self, SiftSqlTable table, guint first, guint n_rows)
 {
   const SiftSqlInsert *insert = &sift_sqlite_inserts[table];
-  sqlite3_stmt **statement = n_rows > 1 ? &self->tables[table].add_batch : &self->tables[table].add_one;
+  const Rows *rows = &self->load[table];
+  sqlite3_stmt **statement = n_rows > 1 ? &self->add_batch[table] : &self->add_one[table];
   int place = 1;
 
-  if (self->failure != NULL || (*statement == NULL && !prepare (self, insert, n_rows, statement)))
+  if (*statement == NULL && !prepare (self, insert, n_rows, statement))
     return;
-  for (guint i = 0; i < n_rows * insert->n_numbers; i++)
-    if (numbers[i] == SIFT_SQL_NULL)
-      sqlite3_bind_null (*statement, place++);
-    else
-      sqlite3_bind_int64 (*statement, place++, numbers[i]);
-  for (guint i = 0; texts != NULL && i < insert->n_texts; i++)
-    sqlite3_bind_text (*statement, place++, texts[i], -1, SQLITE_STATIC);
+  for (guint row = first; row < first + n_rows; row++)
+    {
+      for (guint i = row * insert->n_numbers; i < (row + 1) * insert->n_numbers; i++)
+        if (g_array_index (rows->numbers, gint64, i) == SIFT_SQL_NULL)
+          sqlite3_bind_null (*statement, place++);
+        else
+          sqlite3_bind_int64 (*statement, place++, g_array_index (rows->numbers, gint64, i));
+      for (guint i = row * insert->n_texts; i < (row + 1) * insert->n_texts; i++)
+        sqlite3_bind_text (*statement, place++, rows->texts->pdata[i], -1, SQLITE_STATIC);
+    }
   check (self, sqlite3_step (*statement));
   sqlite3_reset (*statement);
+}
+
+static void *
+store_load (void *data)
+{
+  SiftDatabase *self = data;
+
+  for (SiftSqlTable table = 0; table < SIFT_N_TABLES; table++)
+    {
+      Rows *rows = &self->load[table];
+
+      for (guint first = 0, n_rows; first < rows->count && self->failure == NULL; first += n_rows)
+        {
+          n_rows = rows->count - first >= ROWS_IN_BATCH ? ROWS_IN_BATCH : 1;
+          insert_rows (self, table, first, n_rows);
+        }
+      g_array_set_size (rows->numbers, 0);
+      g_ptr_array_set_size (rows->texts, 0);
+      rows->count = 0;
+    }
+  return NULL;
+}
+
+static void
+hand_over (SiftDatabase *self, gboolean may_overlap)
+{
+  await_storer (self);
+  for (guint i = 0; i < SIFT_N_TABLES; i++)
+    {
+      Rows empty = self->load[i];
+
+      self->load[i] = self->gathered[i];
+      self->gathered[i] = empty;
+    }
+  self->n_gathered = 0;
+  self->is_storing =
+      may_overlap && !self->has_failed && pthread_create (&self->storer, NULL, store_load, self) == 0;
+  if (!self->is_storing)
+    store_load (self);
 }
 
 guint32
 sift_database_add (SiftDatabase *self, SiftSqlTable table, const gint64 *numbers, const char *const *texts)
 {
-  gsize width = sift_sqlite_inserts[table].n_numbers;
-  Table *rows = &self->tables[table];
+  Rows *rows = &self->gathered[table];
 
-  if (texts != NULL)
-    {
-      insert_rows (self, table, 1, numbers, texts);
-      return ++rows->n_rows;
-    }
-  if (rows->waiting == NULL)
-    rows->waiting = g_new (gint64, ROWS_IN_BATCH * width);
-  memcpy (rows->waiting + rows->n_waiting * width, numbers, width * sizeof *numbers);
-  if (++rows->n_waiting == ROWS_IN_BATCH)
-    {
-      insert_rows (self, table, ROWS_IN_BATCH, rows->waiting, NULL);
-      rows->n_waiting = 0;
-    }
-  return ++rows->n_rows;
+  g_array_append_vals (rows->numbers, numbers, sift_sqlite_inserts[table].n_numbers);
+  for (guint i = 0; i < sift_sqlite_inserts[table].n_texts; i++)
+    g_ptr_array_add (rows->texts, g_strdup (texts[i]));
+  rows->count++;
+  if (++self->n_gathered == ROWS_IN_LOAD)
+    hand_over (self, sift_parallel_count_workers (self->writing->options->n_jobs) > 1);
+  return ++self->n_rows[table];
 }
 
 guint32
 sift_database_get_next_id (const SiftDatabase *self, SiftSqlTable table)
 {
-  return self->tables[table].n_rows + 1;
+  return self->n_rows[table] + 1;
 }
 
 gboolean
 sift_database_advance (SiftDatabase *self, GError **error)
 {
-  return report (self, error) && sift_writing_advance (self->writing, 1, error);
+  return (!self->has_failed || report (self, error)) && sift_writing_advance (self->writing, 1, error);
 }
 
 static gboolean
@@ -221,10 +285,7 @@ copy_spool (SiftDatabase *self, GError **error)
 gboolean
 sift_database_finish (SiftDatabase *self, GError **error)
 {
-  for (SiftSqlTable table = 0; table < SIFT_N_TABLES; table++)
-    for (gsize i = 0; i < self->tables[table].n_waiting; i++)
-      insert_rows (self, table, 1, self->tables[table].waiting + i * sift_sqlite_inserts[table].n_numbers,
-                   NULL);
+  hand_over (self, FALSE);
   execute (self, "COMMIT");
   return report (self, error) && (self->spool < 0 || copy_spool (self, error));
 }

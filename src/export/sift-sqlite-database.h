@@ -1,5 +1,5 @@
 /* A new database on its way to an output. Rows are only appended, and get the ids 1, 2, 3 and so on.
- * After a failure, adding does nothing, and the next check says what went wrong. */
+ * After a failure, adding does nothing, and a later check says what went wrong. */
 
 #pragma once
 

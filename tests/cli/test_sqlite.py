@@ -278,6 +278,20 @@ def test_every_target_and_number_of_workers_gives_the_same_bytes(fp_recording, t
     assert not list(spool.iterdir())
 
 
+def test_many_rows_are_stored_on_another_thread_with_the_same_result(tmp_path):
+    data = Builder()
+    data.map(7, 0x1000, 0x10000, "/none/app")
+    for number in range(40000):
+        data.sample(7, 7, number + 1, 0x1000 + number % 9000, period=number)
+    recording = data.write(tmp_path)
+    database = export(recording, tmp_path, "-j", 2)
+    assert database("SELECT s.id, period, sym_start FROM samples s JOIN symbols y ON y.id = symbol_id ORDER BY 1") == [
+        (number + 1, number, number % 9000) for number in range(40000)]
+    assert database.path.read_bytes() == export(recording, tmp_path, "-j", 1).path.read_bytes()
+    assert "too large" in cli.refuse("export", recording, "-o", tmp_path / "cut.db", "-j", 2,
+                                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (30000, 30000)))
+
+
 def test_a_failure_or_an_interrupt_leaves_the_earlier_file_and_nothing_else(tmp_path):
     target = tmp_path / "out.db"
     target.write_text("earlier")
