@@ -44,7 +44,7 @@ app_sources = files(
   'bars/sift-status-bar.c',
   'export/sift-export-dialog.c',
   'results/sift-cost-cell.c',
-  'results/sift-function-item.c',
+  'results/sift-function-list.c',
   'results/sift-function-table.c',
   'results/sift-results.c',
   'sidebar/sift-sidebar.c',
@@ -68,6 +68,7 @@ app_sources = files(
   'timeline/sift-track-row.c',
   'timeline/sift-tracks.c',
   'widgets/sift-progress-view.c',
+  'widgets/sift-row-pool.c',
   'widgets/sift-share-bar.c',
   'widgets/sift-widgets.c',
 )

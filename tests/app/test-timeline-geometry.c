@@ -58,15 +58,6 @@ test_ticks_are_round (void)
 }
 
 static void
-test_finds_tracks (void)
-{
-  g_assert_cmpuint (sift_find_track (SIFT_TRACK_HEIGHT - 0.5, 2), ==, 0);
-  g_assert_cmpuint (sift_find_track (SIFT_TRACK_HEIGHT, 2), ==, 1);
-  g_assert_cmpuint (sift_find_track (2 * SIFT_TRACK_HEIGHT, 2), ==, SIFT_NONE);
-  g_assert_cmpuint (sift_find_track (-0.5, 2), ==, SIFT_NONE);
-}
-
-static void
 test_ticks_share_their_leading_digits (void)
 {
   SiftTimeScale close = {
@@ -131,7 +122,6 @@ main (int argc, char **argv)
   g_test_add_func ("/timeline/moving-keeps-the-length", test_moving_keeps_the_length);
   g_test_add_func ("/timeline/recording-of-one-instant", test_recording_of_one_instant);
   g_test_add_func ("/timeline/ticks-are-round", test_ticks_are_round);
-  g_test_add_func ("/timeline/finds-tracks", test_finds_tracks);
   g_test_add_func ("/timeline/ticks-share-their-leading-digits", test_ticks_share_their_leading_digits);
   g_test_add_func ("/timeline/handles-move-one-end", test_handles_move_one_end);
   g_test_add_func ("/timeline/zoom-keeps-the-anchor-and-its-bounds",

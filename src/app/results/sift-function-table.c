@@ -1,195 +1,145 @@
 #include "app/results/sift-function-table.h"
 
 #include "app/results/sift-cost-cell.h"
-#include "app/results/sift-function-item.h"
+#include "app/results/sift-function-list.h"
 #include "app/session/sift-work.h"
-#include "app/sift-compat.h"
-#include "app/widgets/sift-slots.h"
+#include "app/widgets/sift-row-pool.h"
 #include "app/widgets/sift-widgets.h"
+#include "util/sift-text.h"
 
-#define TABLE_KEY "sift-table"
-#define SHOW_KEY "sift-show"
-
-typedef void (*ShowFunc) (GtkListItem *cell);
+#define BINARY_WIDTH 130
 
 struct _SiftFunctionTable
 {
-  AdwBin parent_instance;
+  GtkBox parent_instance;
   SiftSession *session;
   GCancellable *listing;
-  GtkSortListModel *sorted; /* SiftFunctionItem */
+  SiftFunctionList *list; /* NULL without stacks */
+  SiftFunctionOrder order;
+  gboolean is_reversed;
+  guint32 cursor;
 
-  GtkColumnView *view;
-  SiftSlots *slots;
-  GtkColumnViewColumn *name_column;
-  GtkColumnViewColumn *binary_column;
-  GtkColumnViewColumn *self_column;
-  GtkColumnViewColumn *inclusive_column;
+  GtkWidget *header; /* a button for each order */
+  SiftRowPool *pool;
+  GtkSizeGroup *cost_columns;
 };
 
-G_DEFINE_FINAL_TYPE (SiftFunctionTable, sift_function_table, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (SiftFunctionTable, sift_function_table, GTK_TYPE_BOX)
 
-static SiftFunctionTable *
-get_table (GtkListItem *cell)
+static const SiftFunctionCost *
+get_function (SiftFunctionTable *self, guint32 position)
 {
-  return g_object_get_data (G_OBJECT (cell), TABLE_KEY);
-}
-
-/* NULL if the cell is not in use. */
-static SiftFunctionItem *
-dup_item (GtkListItem *cell)
-{
-  return g_list_model_get_item (G_LIST_MODEL (get_table (cell)->sorted), gtk_list_item_get_position (cell));
-}
-
-static void
-show_name (GtkListItem *cell)
-{
-  g_autoptr (SiftFunctionItem) item = dup_item (cell);
-
-  if (item != NULL)
-    gtk_label_set_label (GTK_LABEL (gtk_list_item_get_child (cell)), item->name);
-}
-
-static void
-show_binary (GtkListItem *cell)
-{
-  g_autoptr (SiftFunctionItem) item = dup_item (cell);
-
-  if (item != NULL)
-    gtk_label_set_label (GTK_LABEL (gtk_list_item_get_child (cell)), item->binary_name);
-}
-
-static void
-show_cost (GtkListItem *cell, gboolean is_inclusive)
-{
-  g_autoptr (SiftFunctionItem) item = dup_item (cell);
-
-  if (item != NULL)
-    sift_cost_cell_set (SIFT_COST_CELL (gtk_list_item_get_child (cell)),
-                        sift_session_get_overview (get_table (cell)->session)->index, item->event,
-                        is_inclusive ? item->inclusive_cost : item->self_cost, item->total_cost);
-}
-
-static void
-show_self (GtkListItem *cell)
-{
-  show_cost (cell, FALSE);
-}
-
-static void
-show_inclusive (GtkListItem *cell)
-{
-  show_cost (cell, TRUE);
-}
-
-/* On demand, because setting a tooltip's text asks the X server where the pointer is. */
-static gboolean
-on_query_tooltip (GtkListItem *cell, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
-{
-  g_autoptr (SiftFunctionItem) item = dup_item (cell);
-  g_autofree char *text = NULL;
-
-  if (item == NULL)
-    return FALSE;
-  text = g_strjoin ("\n", item->name, item->binary_path, NULL);
-  gtk_tooltip_set_text (tooltip, text);
-  return TRUE;
+  return sift_array_at (self->list->functions, SiftFunctionCost,
+                        self->is_reversed ? self->list->functions->len - 1 - position : position);
 }
 
 static GtkWidget *
-new_label (GtkListItem *cell, PangoEllipsizeMode ellipsize)
+new_row (gpointer owner)
 {
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", ellipsize, "max-width-chars",
-                                   1, "has-tooltip", TRUE, NULL);
+  GtkBox *row = g_object_new (GTK_TYPE_BOX, "accessible-role", GTK_ACCESSIBLE_ROLE_LIST_ITEM, NULL);
+  GtkWidget *name = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
+                                  "max-width-chars", 1, "hexpand", TRUE, NULL);
+  GtkWidget *binary = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
+                                    "max-width-chars", 1, "width-request", BINARY_WIDTH, NULL);
 
-  g_signal_connect_object (label, "query-tooltip", G_CALLBACK (on_query_tooltip), cell, G_CONNECT_SWAPPED);
-  return label;
+  gtk_widget_add_css_class (binary, "dim-label");
+  gtk_box_append (row, name);
+  gtk_box_append (row, binary);
+  for (guint i = 0; i < 2; i++)
+    gtk_box_append (row, g_object_new (SIFT_TYPE_COST_CELL, "hexpand", FALSE, NULL));
+  /* One row's width does for all, and a group of them would be measured whole at every change. */
+  if (gtk_widget_get_first_child (GTK_WIDGET (SIFT_FUNCTION_TABLE (owner)->pool)) == NULL)
+    gtk_size_group_add_widget (SIFT_FUNCTION_TABLE (owner)->cost_columns,
+                               gtk_widget_get_last_child (GTK_WIDGET (row)));
+  return GTK_WIDGET (row);
 }
 
 static void
-set_up_cell (SiftFunctionTable *self, GtkListItem *cell, GtkWidget *child, ShowFunc show)
+bind_row (gpointer owner, GtkWidget *row, guint32 position)
 {
-  g_object_set_data (G_OBJECT (cell), TABLE_KEY, self);
-  g_object_set_data (G_OBJECT (cell), SHOW_KEY, show);
-  gtk_list_item_set_child (cell, child);
-  g_signal_connect_object (self->slots, "changed", G_CALLBACK (show), cell, G_CONNECT_SWAPPED);
+  SiftFunctionTable *self = owner;
+  const SiftFunctionList *list = self->list;
+  const SiftFunctionCost *function = get_function (self, position);
+  g_autofree char *name = sift_function_list_dup_name (list, function);
+  g_autofree char *path = sift_function_list_dup_path (list, function);
+  GtkWidget *first = gtk_widget_get_first_child (row);
+  GtkWidget *last = gtk_widget_get_last_child (row);
+
+  gtk_label_set_label (GTK_LABEL (first), name);
+  gtk_label_set_label (GTK_LABEL (gtk_widget_get_next_sibling (first)), sift_path_get_name (path));
+  sift_cost_cell_set (SIFT_COST_CELL (gtk_widget_get_prev_sibling (last)), list->index, list->event,
+                      function->self_cost, list->total_cost);
+  sift_cost_cell_set (SIFT_COST_CELL (last), list->index, list->event, function->inclusive_cost,
+                      list->total_cost);
+  sift_widget_set_css_class (row, "cursor", position == self->cursor);
+}
+
+static char *
+describe (SiftFunctionTable *self, guint32 position)
+{
+  g_autofree char *name = sift_function_list_dup_name (self->list, get_function (self, position));
+  g_autofree char *path = sift_function_list_dup_path (self->list, get_function (self, position));
+
+  return g_strjoin ("\n", name, path, NULL);
+}
+
+static gboolean
+on_query_tooltip (SiftFunctionTable *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  guint32 position = by_keyboard ? SIFT_NONE : sift_row_pool_pick (self->pool, y);
+  g_autofree char *text = position != SIFT_NONE ? describe (self, position) : NULL;
+
+  gtk_tooltip_set_text (tooltip, text);
+  return text != NULL;
 }
 
 static void
-bind_cell (SiftFunctionTable *self, GtkListItem *cell)
+refill (SiftFunctionTable *self)
 {
-  ((ShowFunc) g_object_get_data (G_OBJECT (cell), SHOW_KEY)) (cell);
+  sift_row_pool_refill (self->pool, self->list != NULL ? self->list->functions->len : 0);
+}
+
+static gboolean
+on_key (SiftFunctionTable *self, guint keyval)
+{
+  guint32 position = sift_row_pool_follow_key (self->pool, self->cursor, keyval);
+  g_autofree char *text = NULL;
+
+  if (position == SIFT_NONE)
+    return GDK_EVENT_PROPAGATE;
+  self->cursor = position;
+  text = describe (self, position);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->pool), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text, -1);
+  refill (self);
+  sift_row_pool_reveal (self->pool, position);
+  return GDK_EVENT_STOP;
 }
 
 static void
-setup_name (SiftFunctionTable *self, GtkListItem *cell)
+show_list (SiftFunctionTable *self)
 {
-  set_up_cell (self, cell, new_label (cell, PANGO_ELLIPSIZE_END), show_name);
+  self->cursor = 0;
+  refill (self);
+  sift_row_pool_scroll_to_top (self->pool, 0);
 }
 
 static void
-setup_binary (SiftFunctionTable *self, GtkListItem *cell)
+take_list (SiftFunctionTable *self, SiftFunctionList *list)
 {
-  GtkWidget *label = new_label (cell, PANGO_ELLIPSIZE_MIDDLE);
-
-  gtk_widget_add_css_class (label, "dim-label");
-  set_up_cell (self, cell, label, show_binary);
+  g_clear_pointer (&self->list, sift_function_list_free);
+  self->list = list;
+  if (list != NULL && self->order != SIFT_FUNCTIONS_BY_SELF)
+    sift_function_list_sort (list, self->order);
+  show_list (self);
 }
 
 static void
-setup_self (SiftFunctionTable *self, GtkListItem *cell)
+on_listed (GObject *source, GAsyncResult *result, gpointer self)
 {
-  set_up_cell (self, cell, g_object_new (SIFT_TYPE_COST_CELL, NULL), show_self);
-}
+  SiftFunctionList *list = sift_analyze_finish (result);
 
-static void
-setup_inclusive (SiftFunctionTable *self, GtkListItem *cell)
-{
-  set_up_cell (self, cell, g_object_new (SIFT_TYPE_COST_CELL, NULL), show_inclusive);
-}
-
-static int
-compare_names (gconstpointer a, gconstpointer b, gpointer user_data)
-{
-  return strcmp (((const SiftFunctionItem *) a)->name, ((const SiftFunctionItem *) b)->name);
-}
-
-static int
-compare_binaries (gconstpointer a, gconstpointer b, gpointer user_data)
-{
-  return strcmp (((const SiftFunctionItem *) a)->binary_name, ((const SiftFunctionItem *) b)->binary_name);
-}
-
-/* Costs compare backwards, so that the first click on their column puts the costliest on top. */
-static int
-compare_self_costs (gconstpointer a, gconstpointer b, gpointer user_data)
-{
-  return SIFT_COMPARE (((const SiftFunctionItem *) b)->self_cost, ((const SiftFunctionItem *) a)->self_cost);
-}
-
-static int
-compare_inclusive_costs (gconstpointer a, gconstpointer b, gpointer user_data)
-{
-  return SIFT_COMPARE (((const SiftFunctionItem *) b)->inclusive_cost,
-                       ((const SiftFunctionItem *) a)->inclusive_cost);
-}
-
-static void
-on_rows_changed (SiftFunctionTable *self)
-{
-  sift_slots_refill (self->slots, g_list_model_get_n_items (G_LIST_MODEL (self->sorted)));
-  gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view)), 0);
-}
-
-static void
-on_listed (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GListModel) items = sift_analyze_finish (result);
-  SiftFunctionTable *self = user_data;
-
-  if (items != NULL)
-    gtk_sort_list_model_set_model (self->sorted, items);
+  if (list != NULL)
+    take_list (self, list);
 }
 
 static void
@@ -198,22 +148,39 @@ refresh (SiftFunctionTable *self)
   GCancellable *cancellable = sift_work_renew (&self->listing);
 
   if (sift_session_get_stacks (self->session) != NULL)
-    sift_analyze_async (self->session, sift_function_items_list, g_object_unref, cancellable, on_listed,
-                        self);
+    sift_analyze_async (self->session, sift_function_list_new, (GDestroyNotify) sift_function_list_free,
+                        cancellable, on_listed, self);
   else
-    gtk_sort_list_model_set_model (self->sorted, NULL);
+    take_list (self, NULL);
+}
+
+static void
+show_order (SiftFunctionTable *self)
+{
+  gboolean falls = (self->order >= SIFT_FUNCTIONS_BY_SELF) != self->is_reversed;
+  SiftFunctionOrder order = 0;
+
+  for (GtkWidget *button = gtk_widget_get_first_child (self->header); button != NULL;
+       button = gtk_widget_get_next_sibling (button))
+    {
+      GtkWidget *arrow = gtk_widget_get_last_child (gtk_button_get_child (GTK_BUTTON (button)));
+
+      gtk_image_set_from_icon_name (GTK_IMAGE (arrow), falls ? "pan-down-symbolic" : "pan-up-symbolic");
+      gtk_widget_set_visible (arrow, order++ == self->order);
+    }
 }
 
 static void
 on_sort (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   SiftFunctionTable *self = SIFT_FUNCTION_TABLE (widget);
-  GListModel *columns = gtk_column_view_get_columns (self->view);
-  g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (columns, g_variant_get_uint32 (parameter));
 
-  /* Without this, GTK 4.8 leaves the arrow on the column before. */
-  gtk_column_view_sort_by_column (self->view, NULL, GTK_SORT_ASCENDING);
-  gtk_column_view_sort_by_column (self->view, column, GTK_SORT_ASCENDING);
+  self->is_reversed = self->order == g_variant_get_uint32 (parameter) && !self->is_reversed;
+  self->order = g_variant_get_uint32 (parameter);
+  if (self->list != NULL)
+    sift_function_list_sort (self->list, self->order);
+  show_order (self);
+  show_list (self);
 }
 
 static void
@@ -222,11 +189,9 @@ sift_function_table_dispose (GObject *object)
   SiftFunctionTable *self = SIFT_FUNCTION_TABLE (object);
 
   sift_work_stop (&self->listing);
-  if (self->sorted != NULL)
-    g_signal_handlers_disconnect_by_data (self->sorted, self);
   gtk_widget_dispose_template (GTK_WIDGET (self), SIFT_TYPE_FUNCTION_TABLE);
   G_OBJECT_CLASS (sift_function_table_parent_class)->dispose (object);
-  g_clear_object (&self->sorted);
+  g_clear_pointer (&self->list, sift_function_list_free);
   g_clear_object (&self->session);
 }
 
@@ -237,54 +202,30 @@ sift_function_table_class_init (SiftFunctionTableClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = sift_function_table_dispose;
 
-  g_type_ensure (SIFT_TYPE_SLOTS);
+  g_type_ensure (SIFT_TYPE_ROW_POOL);
+  gtk_widget_class_set_css_name (widget_class, "functiontable");
   gtk_widget_class_set_template_from_resource (widget_class,
                                                SIFT_RESOURCE ("results/sift-function-table.ui"));
-  gtk_widget_class_bind_template_child (widget_class, SiftFunctionTable, view);
-  gtk_widget_class_bind_template_child (widget_class, SiftFunctionTable, slots);
-  gtk_widget_class_bind_template_child (widget_class, SiftFunctionTable, name_column);
-  gtk_widget_class_bind_template_child (widget_class, SiftFunctionTable, binary_column);
-  gtk_widget_class_bind_template_child (widget_class, SiftFunctionTable, self_column);
-  gtk_widget_class_bind_template_child (widget_class, SiftFunctionTable, inclusive_column);
-  gtk_widget_class_bind_template_callback (widget_class, setup_name);
-  gtk_widget_class_bind_template_callback (widget_class, setup_binary);
-  gtk_widget_class_bind_template_callback (widget_class, setup_self);
-  gtk_widget_class_bind_template_callback (widget_class, setup_inclusive);
-  gtk_widget_class_bind_template_callback (widget_class, bind_cell);
-
-  /* GTK's column headers cannot take the focus. */
+  gtk_widget_class_bind_template_child (widget_class, SiftFunctionTable, header);
+  gtk_widget_class_bind_template_child (widget_class, SiftFunctionTable, pool);
+  gtk_widget_class_bind_template_child (widget_class, SiftFunctionTable, cost_columns);
+  gtk_widget_class_bind_template_callback (widget_class, on_query_tooltip);
+  gtk_widget_class_bind_template_callback (widget_class, on_key);
   gtk_widget_class_install_action (widget_class, "table.sort", "u", on_sort);
-  for (guint column = 0; column < 4; column++)
-    gtk_widget_class_add_binding_action (widget_class, GDK_KEY_1 + column, 0, "table.sort", "u", column);
-}
-
-static void
-set_order (GtkColumnViewColumn *column, GCompareDataFunc compare)
-{
-  g_autoptr (GtkSorter) sorter = GTK_SORTER (gtk_custom_sorter_new (compare, NULL, NULL));
-
-  gtk_column_view_column_set_sorter (column, sorter);
 }
 
 static void
 sift_function_table_init (SiftFunctionTable *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  sift_compat_tab_past_rows (GTK_WIDGET (self->view));
-
-  set_order (self->name_column, compare_names);
-  set_order (self->binary_column, compare_binaries);
-  set_order (self->self_column, compare_self_costs);
-  set_order (self->inclusive_column, compare_inclusive_costs);
-  gtk_column_view_sort_by_column (self->view, self->self_column, GTK_SORT_ASCENDING);
-
-  self->sorted = gtk_sort_list_model_new (NULL, g_object_ref (gtk_column_view_get_sorter (self->view)));
-  g_signal_connect_swapped (self->sorted, "items-changed", G_CALLBACK (on_rows_changed), self);
+  self->order = SIFT_FUNCTIONS_BY_SELF;
+  show_order (self);
 }
 
 void
 sift_function_table_attach (SiftFunctionTable *self, SiftSession *session)
 {
   self->session = g_object_ref (session);
+  sift_row_pool_attach (self->pool, new_row, bind_row, self);
   g_signal_connect_object (session, "stacks-changed", G_CALLBACK (refresh), self, G_CONNECT_SWAPPED);
 }

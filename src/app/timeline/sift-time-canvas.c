@@ -120,7 +120,7 @@ announce (SiftTimeCanvas *self, const char *markup)
 static GdkRectangle
 reveal_cursor (SiftTimeCanvas *self, int x)
 {
-  return (GdkRectangle){ x, SIFT_RULER_HEIGHT + sift_tracks_move_cursor (self->tracks, 0), 1,
+  return (GdkRectangle){ x, SIFT_RULER_HEIGHT + sift_tracks_reveal_cursor (self->tracks), 1,
                          SIFT_TRACK_HEIGHT };
 }
 
@@ -222,21 +222,6 @@ on_released (SiftTimeCanvas *self, int n_presses, double x, double y, GtkGesture
     sift_track_list_toggle (self->list, pick (self, y));
 }
 
-/* 0 if it is no key for that. */
-static int
-get_cursor_step (SiftTimeCanvas *self, guint keyval)
-{
-  int page = MAX (gtk_widget_get_height (GTK_WIDGET (self->tracks)) / SIFT_TRACK_HEIGHT - 1, 1);
-
-  if (keyval == GDK_KEY_Up || keyval == GDK_KEY_Down)
-    return keyval == GDK_KEY_Up ? -1 : 1;
-  if (keyval == GDK_KEY_Page_Up || keyval == GDK_KEY_Page_Down)
-    return keyval == GDK_KEY_Page_Up ? -page : page;
-  if (keyval == GDK_KEY_Home || keyval == GDK_KEY_End)
-    return keyval == GDK_KEY_Home ? G_MININT : G_MAXINT;
-  return 0;
-}
-
 static gboolean
 on_key (SiftTimeCanvas *self, guint keyval, guint keycode, GdkModifierType modifiers)
 {
@@ -249,11 +234,8 @@ on_key (SiftTimeCanvas *self, guint keyval, guint keycode, GdkModifierType modif
     show_menu (self, track, reveal_cursor (self, sift_time_axis_get_label_width (self->axis)));
   else if (has_card && (keyval == GDK_KEY_Escape || (keyval == GDK_KEY_i && self->probe_ns == 0)))
     hide_card (self);
-  else if (get_cursor_step (self, keyval) != 0)
-    {
-      sift_tracks_move_cursor (self->tracks, get_cursor_step (self, keyval));
-      show_track (self, has_card);
-    }
+  else if (sift_tracks_move_cursor (self->tracks, keyval))
+    show_track (self, has_card);
   else if (keyval == GDK_KEY_i)
     show_track (self, TRUE);
   else if (track != NULL && (keyval == GDK_KEY_comma || keyval == GDK_KEY_period))

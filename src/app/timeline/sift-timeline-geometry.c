@@ -134,9 +134,3 @@ sift_format_instant (guint64 offset_ns, guint64 grain_ns)
     decimals++;
   return g_strdup_printf (_ ("%.*f s"), decimals, (double) offset_ns / SIFT_NS_PER_SECOND);
 }
-
-guint32
-sift_find_track (double y, guint n_tracks)
-{
-  return y >= 0 && y < (double) n_tracks * SIFT_TRACK_HEIGHT ? (guint32) (y / SIFT_TRACK_HEIGHT) : SIFT_NONE;
-}

@@ -45,6 +45,3 @@ char *sift_format_tick (guint64 offset_ns, guint64 step_ns);
 guint64 sift_time_scale_get_base (const SiftTimeScale *self, guint64 step_ns);
 /* "12.3456 s", with the decimals that tell apart times that are @grain_ns from one another. */
 char *sift_format_instant (guint64 offset_ns, guint64 grain_ns);
-
-/* The track at @y below the top of the first, or SIFT_NONE. */
-guint32 sift_find_track (double y, guint n_tracks);

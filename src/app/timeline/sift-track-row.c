@@ -132,6 +132,7 @@ sift_track_row_class_init (SiftTrackRowClass *klass)
 static void
 sift_track_row_init (SiftTrackRow *self)
 {
+  gtk_widget_set_size_request (GTK_WIDGET (self), -1, SIFT_TRACK_HEIGHT);
 }
 
 GtkWidget *
@@ -182,13 +183,8 @@ take_track (SiftTrackRow *self, const SiftTrack *track)
 }
 
 void
-sift_track_row_set_track (SiftTrackRow *self, const SiftTrack *track, gboolean has_cursor)
+sift_track_row_set_track (SiftTrackRow *self, const SiftTrack *track)
 {
-  gtk_widget_set_child_visible (GTK_WIDGET (self), track != NULL);
-  gtk_accessible_update_state (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_STATE_HIDDEN, track == NULL, -1);
-  sift_widget_set_css_class (GTK_WIDGET (self), "cursor", has_cursor);
-  if (track == NULL)
-    forget_label (self);
-  else if (self->name == NULL || memcmp (track, &self->track, sizeof *track) != 0)
+  if (self->name == NULL || memcmp (track, &self->track, sizeof *track) != 0)
     take_track (self, track);
 }

@@ -11,5 +11,4 @@
 G_DECLARE_FINAL_TYPE (SiftTrackRow, sift_track_row, SIFT, TRACK_ROW, GtkWidget)
 
 GtkWidget *sift_track_row_new (SiftTimeAxis *axis);
-/* NULL hides it. */
-void sift_track_row_set_track (SiftTrackRow *self, const SiftTrack *track, gboolean has_cursor);
+void sift_track_row_set_track (SiftTrackRow *self, const SiftTrack *track);
