@@ -13,6 +13,30 @@
       <default>false</default>
       <summary>Whether the window is maximized</summary>
     </key>
+    <key name="recent-files" type="aay">
+      <default>[]</default>
+      <summary>The recordings that were opened lately, newest first</summary>
+    </key>
+    <key name="sysroot" type="aay">
+      <default>[]</default>
+      <summary>At most one folder under which the recorded binaries are looked for</summary>
+    </key>
+    <key name="binary-paths" type="aay">
+      <default>[]</default>
+      <summary>Folders that are searched for programs and libraries</summary>
+    </key>
+    <key name="debug-paths" type="aay">
+      <default>[]</default>
+      <summary>Folders that are searched for debug files</summary>
+    </key>
+    <key name="debuginfod" type="b">
+      <default>true</default>
+      <summary>Whether to download from the servers in DEBUGINFOD_URLS</summary>
+    </key>
+    <key name="show-sidebar" type="b">
+      <default>true</default>
+      <summary>Whether the sidebar is shown</summary>
+    </key>
     <key name="sidebar-width" type="i">
       <default>290</default>
       <summary>Width of the list of processes, in pixels</summary>

@@ -11,7 +11,8 @@ install_subdir('icons', install_dir: datadir)
 
 schema = files(app_id + '.gschema.xml')
 install_data(schema, install_dir: datadir / 'glib-2.0' / 'schemas')
-# For running from the build folder, with GSETTINGS_SCHEMA_DIR.
+# The program finds these two when it runs from the build folder.
+configure_file(input: 'example.perfparser', output: '@PLAINNAME@', copy: true)
 compiled_schemas = gnome.compile_schemas(build_by_default: true, depend_files: schema)
 
 desktop_file = i18n.merge_file(

@@ -5,6 +5,9 @@
     <file>bars/sift-filter-bar.ui</file>
     <file>bars/sift-status-bar.ui</file>
     <file>export/sift-export-dialog.ui</file>
+    <file>export/sift-export-form.ui</file>
+    <file>export/sift-export-row.ui</file>
+    <file>notices/sift-notice-list.ui</file>
     <file>results/sift-cost-cell.ui</file>
     <file>results/sift-function-table.ui</file>
     <file>results/sift-results.ui</file>
@@ -12,6 +15,7 @@
     <file>sidebar/sift-task-row.ui</file>
     <file>sift-recording-view.ui</file>
     <file>sift-window.ui</file>
+    <file>start/sift-start-page.ui</file>
     <file>timeline/sift-time-canvas.ui</file>
     <file>timeline/sift-timeline.ui</file>
     <file>widgets/sift-progress-view.ui</file>

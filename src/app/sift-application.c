@@ -3,9 +3,13 @@
 #include "app/sift-application.h"
 
 #include <glib-unix.h>
+#include <glib/gi18n-lib.h>
 
 #include "app/sift-compat.h"
+#include "app/sift-settings.h"
+#include "app/sift-shortcuts.h"
 #include "app/sift-window.h"
+#include "app/start/sift-recent-files.h"
 
 struct _SiftApplication
 {
@@ -15,23 +19,6 @@ struct _SiftApplication
 };
 
 G_DEFINE_FINAL_TYPE (SiftApplication, sift_application, ADW_TYPE_APPLICATION)
-
-static const struct
-{
-  const char *action;
-  const char *keys;
-} shortcuts[] = {
-  { "app.quit", "<Control>q" },
-  { "window.close", "<Control>w" },
-  { "win.open", "<Control>o" },
-  { "win.export", "<Control>e" },
-  { "win.search", "<Control>f" },
-  { "win.focus-timeline", "<Control>t" },
-  { "session.reset-filter", "<Control><Shift>a" },
-  { "session.zoom-in", "<Control>plus" },
-  { "session.zoom-out", "<Control>minus" },
-  { "session.reset-zoom", "<Control>0" },
-};
 
 /* Not g_application_quit(): that would not wait for a cancelled export to remove its unfinished file. */
 static void
@@ -44,9 +31,28 @@ close_all_windows (GtkApplication *application)
 }
 
 static void
+quit_anyway (GtkWindow *window)
+{
+  close_all_windows (gtk_window_get_application (window));
+}
+
+static void
 on_quit (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
+  for (GList *link = gtk_application_get_windows (self); link != NULL; link = link->next)
+    if (SIFT_IS_WINDOW (link->data) && sift_window_is_exporting (link->data))
+      {
+        sift_window_ask_to_stop_exports (link->data, _ ("_Stop and Quit"), quit_anyway);
+        return;
+      }
   close_all_windows (self);
+}
+
+static void
+on_clear_recent (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  if (sift_settings_get_shared () != NULL)
+    g_settings_reset (sift_settings_get_shared (), SIFT_RECENT_FILES_KEY);
 }
 
 static void
@@ -66,15 +72,15 @@ on_unix_signal (gpointer self)
 static void
 sift_application_startup (GApplication *application)
 {
-  static const GActionEntry actions[] = { { "quit", on_quit }, { "about", on_about } };
+  static const GActionEntry actions[] = { { "quit", on_quit },
+                                          { "about", on_about },
+                                          { "clear-recent", on_clear_recent } };
 
   G_APPLICATION_CLASS (sift_application_parent_class)->startup (application);
 
   gtk_window_set_default_icon_name (SIFT_APP_ID);
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions), application);
-  for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
-    gtk_application_set_accels_for_action (GTK_APPLICATION (application), shortcuts[i].action,
-                                           (const char *[]){ shortcuts[i].keys, NULL });
+  sift_shortcuts_install (GTK_APPLICATION (application));
   g_unix_signal_add (SIGINT, on_unix_signal, application);
   g_unix_signal_add (SIGTERM, on_unix_signal, application);
 }

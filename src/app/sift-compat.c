@@ -93,6 +93,31 @@ sift_compat_choose_target (GtkWindow *parent, const char *folder, const char *na
   show_chooser (chooser, parent, on_chosen);
 }
 
+void
+sift_compat_choose_file (GtkWindow *parent, const char *title, SiftFilesFunc on_chosen)
+{
+  show_chooser (
+      gtk_file_chooser_native_new (title, parent, GTK_FILE_CHOOSER_ACTION_OPEN, _ ("_Select"), NULL), parent,
+      on_chosen);
+}
+
+void
+sift_compat_choose_folder (GtkWindow *parent, const char *title, SiftFilesFunc on_chosen)
+{
+  show_chooser (
+      gtk_file_chooser_native_new (title, parent, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, _ ("_Select"), NULL),
+      parent, on_chosen);
+}
+
+void
+sift_compat_open_folder (GFile *folder)
+{
+  g_autofree char *uri = g_file_get_uri (folder);
+
+  gtk_show_uri (gtk_application_get_active_window (GTK_APPLICATION (g_application_get_default ())), uri,
+                GDK_CURRENT_TIME);
+}
+
 static AdwMessageDialog *
 new_message (GtkWindow *parent, const char *heading, const char *body, const char *close_label)
 {
@@ -124,7 +149,18 @@ sift_compat_confirm (GtkWindow *parent,
                      const char *destructive_label,
                      SiftAgreeFunc on_agreed)
 {
-  AdwMessageDialog *dialog = new_message (parent, heading, body, _ ("_Cancel"));
+  sift_compat_ask (parent, heading, body, _ ("_Cancel"), destructive_label, on_agreed);
+}
+
+void
+sift_compat_ask (GtkWindow *parent,
+                 const char *heading,
+                 const char *body,
+                 const char *safe_label,
+                 const char *destructive_label,
+                 SiftAgreeFunc on_agreed)
+{
+  AdwMessageDialog *dialog = new_message (parent, heading, body, safe_label);
 
   adw_message_dialog_add_response (dialog, "agree", destructive_label);
   adw_message_dialog_set_response_appearance (dialog, "agree", ADW_RESPONSE_DESTRUCTIVE);
@@ -149,6 +185,44 @@ sift_compat_show_about (GtkWindow *parent)
   gtk_window_set_transient_for (GTK_WINDOW (about), parent);
   gtk_window_set_destroy_with_parent (GTK_WINDOW (about), TRUE);
   gtk_window_present (GTK_WINDOW (about));
+}
+
+void
+sift_compat_show_page (GtkWindow *parent, const char *title, GtkWidget *page, int width)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  GtkWindow *window =
+      g_object_new (ADW_TYPE_WINDOW, "title", title, "content", box, "transient-for", parent, "modal", TRUE,
+                    "destroy-with-parent", TRUE, "default-width", width, "default-height", 600, NULL);
+  GtkEventController *keys = gtk_shortcut_controller_new ();
+
+  gtk_widget_set_vexpand (page, TRUE);
+  gtk_box_append (GTK_BOX (box), adw_header_bar_new ());
+  gtk_box_append (GTK_BOX (box), page);
+  gtk_shortcut_controller_add_shortcut (
+      GTK_SHORTCUT_CONTROLLER (keys),
+      gtk_shortcut_new (gtk_shortcut_trigger_parse_string ("Escape|<Control>w"),
+                        gtk_named_action_new ("window.close")));
+  gtk_widget_add_controller (GTK_WIDGET (window), keys);
+  gtk_window_present (window);
+}
+
+GtkWidget *
+sift_compat_keys_new (const char *accelerators)
+{
+  return g_object_new (GTK_TYPE_SHORTCUT_LABEL, "accelerator", accelerators, "valign", GTK_ALIGN_CENTER,
+                       NULL);
+}
+
+void
+sift_compat_name_split_button (AdwSplitButton *button)
+{
+  GtkWidget *arrow = gtk_widget_get_last_child (GTK_WIDGET (button));
+
+  for (; arrow != NULL && (GTK_IS_MENU_BUTTON (arrow) || GTK_IS_BUTTON (arrow));
+       arrow = gtk_widget_get_first_child (arrow))
+    gtk_accessible_update_property (GTK_ACCESSIBLE (arrow), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                    adw_split_button_get_dropdown_tooltip (button), -1);
 }
 
 void

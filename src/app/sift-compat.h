@@ -18,6 +18,10 @@ void sift_compat_choose_target (GtkWindow *parent,
                                 const char *folder,
                                 const char *name,
                                 SiftFilesFunc on_chosen);
+void sift_compat_choose_file (GtkWindow *parent, const char *title, SiftFilesFunc on_chosen);
+void sift_compat_choose_folder (GtkWindow *parent, const char *title, SiftFilesFunc on_chosen);
+/* In the file manager. */
+void sift_compat_open_folder (GFile *folder);
 
 /* @heading and @body are plain text. */
 void sift_compat_alert (GtkWindow *parent, const char *heading, const char *body);
@@ -26,7 +30,21 @@ void sift_compat_confirm (GtkWindow *parent,
                           const char *body,
                           const char *destructive_label,
                           SiftAgreeFunc on_agreed);
+/* The same, where "Cancel" could be misread. */
+void sift_compat_ask (GtkWindow *parent,
+                      const char *heading,
+                      const char *body,
+                      const char *safe_label,
+                      const char *destructive_label,
+                      SiftAgreeFunc on_agreed);
 void sift_compat_show_about (GtkWindow *parent);
+/* A dialog with nothing but @page, which scrolls. */
+void sift_compat_show_page (GtkWindow *parent, const char *title, GtkWidget *page, int width);
+
+/* Key caps for @accelerators, which are alternatives between spaces. */
+GtkWidget *sift_compat_keys_new (const char *accelerators);
+/* Gives its arrow the name of its tooltip, which libadwaita 1.2 does not. */
+void sift_compat_name_split_button (AdwSplitButton *button);
 
 /* Lets the child of a GtkMenuButton have all its width. */
 void sift_compat_fill_menu_button (GtkWidget *button);

@@ -83,3 +83,17 @@ sift_recording_view_focus_timeline (SiftRecordingView *self)
 {
   gtk_widget_grab_focus (GTK_WIDGET (self->timeline));
 }
+
+void
+sift_recording_view_show_sidebar (SiftRecordingView *self, gboolean is_shown)
+{
+  if (!is_shown && gtk_widget_get_focus_child (GTK_WIDGET (self->sidebar)) != NULL)
+    sift_recording_view_focus_timeline (self);
+  gtk_widget_set_visible (GTK_WIDGET (self->sidebar), is_shown);
+}
+
+gboolean
+sift_recording_view_show_notices (SiftRecordingView *self)
+{
+  return sift_status_bar_show_notices (self->status_bar);
+}

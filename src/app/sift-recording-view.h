@@ -13,3 +13,6 @@ G_DECLARE_FINAL_TYPE (SiftRecordingView, sift_recording_view, SIFT, RECORDING_VI
 GtkWidget *sift_recording_view_new (SiftSession *session, GSettings *settings);
 void sift_recording_view_focus_search (SiftRecordingView *self);
 void sift_recording_view_focus_timeline (SiftRecordingView *self);
+void sift_recording_view_show_sidebar (SiftRecordingView *self, gboolean is_shown);
+/* FALSE if there are none. */
+gboolean sift_recording_view_show_notices (SiftRecordingView *self);

@@ -1,36 +1,22 @@
 #include "config.h"
 
-#include "app/sift-window.h"
+#include "app/sift-window-private.h"
 
 #include <glib/gi18n-lib.h>
 
-#include "app/export/sift-export-dialog.h"
 #include "app/session/sift-session-actions.h"
 #include "app/session/sift-work.h"
 #include "app/sift-compat.h"
-#include "app/sift-recording-view.h"
 #include "app/sift-settings.h"
-#include "app/widgets/sift-progress-view.h"
+#include "app/sift-shortcuts.h"
+#include "app/start/sift-recent-files.h"
+#include "app/start/sift-start-page.h"
 #include "app/widgets/sift-widgets.h"
 #include "util/sift-text.h"
 
-struct _SiftWindow
+enum
 {
-  AdwApplicationWindow parent_instance;
-  const SiftOptions *options;
-  GSettings *settings;
-  SiftFilter *next_filter;
-  SiftSession *session; /* NULL until a recording is open */
-  GCancellable *loading;
-
-  AdwWindowTitle *title;
-  AdwToastOverlay *toasts;
-  GtkStack *pages;
-  AdwStatusPage *failure_page;
-  AdwStatusPage *loading_page;
-  SiftProgressView *loading_progress;
-  AdwBin *recording_page;
-  GtkWidget *drop_hint;
+  PROP_SHOWS_SIDEBAR = 1,
 };
 
 G_DEFINE_FINAL_TYPE (SiftWindow, sift_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -41,17 +27,32 @@ get_view (SiftWindow *self)
   return SIFT_RECORDING_VIEW (adw_bin_get_child (self->recording_page));
 }
 
+/* A pipe has been read for good. */
+static gboolean
+can_be_read_again (const char *path)
+{
+  return strcmp (path, "-") != 0 && !g_str_has_prefix (path, "/dev/fd/") &&
+         !g_str_has_prefix (path, "/dev/stdin") &&
+         (g_file_test (path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR) ||
+          !g_file_test (path, G_FILE_TEST_EXISTS));
+}
+
 static void
 update_actions (SiftWindow *self)
 {
+  static const char *const of_recording[] = { "win.export",         "win.export-process", "win.open-process",
+                                              "win.locate",         "win.notices",        "win.search",
+                                              "win.focus-timeline", "win.show-sidebar" };
   GtkWidget *widget = GTK_WIDGET (self);
   gboolean shows_recording = self->session != NULL && self->loading == NULL;
   g_autoptr (GSimpleActionGroup) actions = shows_recording ? sift_session_actions_new (self->session) : NULL;
 
   gtk_widget_insert_action_group (widget, "session", G_ACTION_GROUP (actions));
-  gtk_widget_action_set_enabled (widget, "win.export", shows_recording);
-  gtk_widget_action_set_enabled (widget, "win.search", shows_recording);
-  gtk_widget_action_set_enabled (widget, "win.focus-timeline", shows_recording);
+  for (gsize i = 0; i < G_N_ELEMENTS (of_recording); i++)
+    gtk_widget_action_set_enabled (widget, of_recording[i], shows_recording);
+  gtk_widget_action_set_enabled (widget, "win.reload",
+                                 shows_recording &&
+                                     can_be_read_again (sift_session_get_overview (self->session)->path));
 }
 
 static void
@@ -69,8 +70,8 @@ end_loading (SiftWindow *self)
   show_page (self, self->session != NULL ? "recording" : "empty");
 }
 
-static void
-show_failure (SiftWindow *self, const char *sentence)
+void
+sift_window_show_failure (SiftWindow *self, const char *sentence)
 {
   if (self->session != NULL || self->loading != NULL)
     {
@@ -81,23 +82,91 @@ show_failure (SiftWindow *self, const char *sentence)
   show_page (self, "failure");
 }
 
-static void
-show_recording (SiftWindow *self, SiftOverview *overview)
+void
+sift_window_show_toast (SiftWindow *self, AdwToast *toast)
 {
-  g_autofree char *name = sift_dup_printable (sift_path_get_name (overview->path));
-  g_autofree char *path = g_canonicalize_filename (overview->path, NULL);
+  if (self->toast != NULL)
+    adw_toast_dismiss (self->toast);
+  g_set_weak_pointer (&self->toast, toast);
+  adw_toast_overlay_add_toast (self->toasts, toast);
+}
+
+static void
+show_title (SiftWindow *self, const char *recording)
+{
+  g_autofree char *path = g_canonicalize_filename (recording, NULL);
+  g_autofree char *name = sift_dup_printable (sift_path_get_name (path));
   g_autofree char *folder = g_path_get_dirname (path);
   g_autofree char *place = sift_dup_folder_label (folder);
-  gboolean is_piped = strcmp (overview->path, "-") == 0;
-
-  g_clear_object (&self->session);
-  self->session = sift_session_new (overview, self->next_filter, self->options);
-  adw_bin_set_child (self->recording_page, sift_recording_view_new (self->session, self->settings));
-  g_object_unref (self->next_filter);
-  self->next_filter = sift_filter_new ();
+  gboolean is_piped = strcmp (recording, "-") == 0;
 
   gtk_window_set_title (GTK_WINDOW (self), is_piped ? _ ("Standard Input") : name);
   adw_window_title_set_subtitle (self->title, is_piped ? "" : place);
+}
+
+static SiftSession *
+start_session (SiftWindow *self, SiftOverview *overview, SiftFilter *filter, SiftWindow *earlier)
+{
+  SiftSymbolPaths *located =
+      sift_symbol_paths_copy (earlier != NULL ? earlier->located : &(SiftSymbolPaths){ 0 });
+  g_autoptr (SiftSymbolPaths) paths = NULL;
+  SiftOptions options = *self->options;
+
+  sift_work_stop (&self->locating);
+  self->sought_binary = SIFT_NONE;
+  sift_symbol_paths_free (self->located);
+  self->located = located;
+  options.paths = paths = sift_window_dup_paths (self);
+  if (earlier != NULL)
+    paths->no_debuginfod = sift_session_get_options (earlier->session)->paths->no_debuginfod;
+  return sift_session_new (overview, filter, &options);
+}
+
+/* The file may have been recorded anew, so times count from its first sample, and events go by their names.
+ */
+static void
+carry_view_over (SiftSession *from, SiftSession *to)
+{
+  const SiftIndex *old = sift_session_get_overview (from)->index;
+  const SiftIndex *new = sift_session_get_overview (to)->index;
+  SiftSpan view = sift_zoom_get_view (sift_session_get_zoom (from));
+  guint64 shift_ns = new->first_sample_ns - old->first_sample_ns;
+  guint32 event = sift_session_get_event (from);
+
+  if (sift_zoom_is_zoomed (sift_session_get_zoom (from)))
+    sift_zoom_show (sift_session_get_zoom (to),
+                    (SiftSpan){ view.start_ns + shift_ns, view.end_ns + shift_ns });
+  if (event >= old->events->len && new->waits->len > 0)
+    sift_session_set_event (to, event - old->events->len + new->events->len);
+  for (guint32 i = 0; i < new->events->len &&event < old->events->len; i++)
+    if (sift_index_get_event (new, i)->n_samples > 0 &&
+        strcmp (sift_index_get_text (new, sift_index_get_event (new, i)->name),
+                sift_index_get_text (old, sift_index_get_event (old, event)->name)) == 0)
+      sift_session_set_event (to, i);
+}
+
+void
+sift_window_show_recording (SiftWindow *self, SiftOverview *overview, SiftFilter *filter, SiftWindow *earlier)
+{
+  g_autoptr (SiftSession) session = start_session (self, overview, filter, earlier);
+
+  if (earlier != NULL)
+    carry_view_over (earlier->session, session);
+  g_set_object (&self->session, session);
+  adw_bin_set_child (self->recording_page, sift_recording_view_new (session, self->settings));
+  sift_recording_view_show_sidebar (get_view (self), self->shows_sidebar);
+  g_object_unref (self->next_filter);
+  self->next_filter = sift_filter_new ();
+
+  show_title (self, overview->path);
+  end_loading (self);
+  sift_recording_view_focus_timeline (get_view (self));
+}
+
+static SiftFilter *
+get_next_filter (SiftWindow *self)
+{
+  return self->is_reloading ? sift_session_get_filter (self->session) : self->next_filter;
 }
 
 static void
@@ -110,111 +179,75 @@ on_opened (GObject *source, GAsyncResult *result, gpointer user_data)
   if (sift_work_was_cancelled (error))
     return;
   if (overview != NULL)
-    show_recording (self, overview);
+    {
+      sift_window_show_recording (self, overview, get_next_filter (self), self->is_reloading ? self : NULL);
+      if (can_be_read_again (overview->path))
+        sift_recent_files_add (overview->path);
+      return;
+    }
   end_loading (self);
-  if (overview != NULL)
-    sift_recording_view_focus_timeline (get_view (self));
-  else
-    show_failure (self, error->message);
+  sift_window_show_failure (self, error->message);
+  if (!g_file_test (self->loading_path, G_FILE_TEST_EXISTS))
+    sift_settings_remove_path (SIFT_RECENT_FILES_KEY, self->loading_path);
 }
 
-void
-sift_window_open (SiftWindow *self, const char *path)
+static void
+start_loading (SiftWindow *self, const char *path, gboolean is_reloading)
 {
   g_autoptr (SiftProgress) progress = sift_progress_new (sift_work_renew (&self->loading));
   g_autofree char *name = sift_dup_printable (sift_path_get_name (path));
   g_autofree char *title = g_strdup_printf (_ ("Opening “%s”"), name);
 
+  g_free (self->loading_path);
+  self->loading_path = g_strdup (path);
+  self->is_reloading = is_reloading;
   adw_status_page_set_title (self->loading_page, title);
   sift_progress_view_watch (self->loading_progress, progress);
   show_page (self, "loading");
-  sift_overview_open_async (path, self->next_filter, progress, on_opened, self);
+  sift_overview_open_async (path, get_next_filter (self), progress, on_opened, self);
 }
 
-static void
-open_file (SiftWindow *self, GFile *file)
+void
+sift_window_open (SiftWindow *self, const char *path)
 {
-  g_autofree char *uri = g_file_get_uri (file);
-  g_autofree char *sentence = NULL;
-
-  if (g_file_peek_path (file) != NULL)
-    {
-      sift_window_open (self, g_file_peek_path (file));
-      return;
-    }
-  sentence = g_strdup_printf (_ ("“%s” is not on this computer; copy it here first"), uri);
-  show_failure (self, sentence);
+  start_loading (self, path, FALSE);
 }
 
-/* Of several files, the first opens here and each other one in a window of its own. */
-static void
-open_nth_file (SiftWindow *self, GFile *file, guint position)
+void
+sift_window_reload (SiftWindow *self)
 {
-  SiftWindow *window = self;
-
-  if (position > 0)
-    window = sift_window_new (gtk_window_get_application (GTK_WINDOW (self)), self->options, NULL);
-  open_file (window, file);
-  gtk_window_present (GTK_WINDOW (window));
+  start_loading (self, sift_session_get_overview (self->session)->path, TRUE);
 }
 
-static void
-on_files_chosen (GtkWindow *window, GListModel *files)
+SiftFilter *
+sift_window_dup_filter_for (SiftWindow *self, GVariant *process)
 {
-  for (guint i = 0; i < g_list_model_get_n_items (files); i++)
-    {
-      g_autoptr (GFile) file = g_list_model_get_item (files, i);
-
-      open_nth_file (SIFT_WINDOW (window), file, i);
-    }
-}
-
-static gboolean
-on_drop (SiftWindow *self, const GValue *value)
-{
-  guint position = 0;
-
-  for (GSList *link = g_value_get_boxed (value); link != NULL; link = link->next)
-    open_nth_file (self, link->data, position++);
-  return position > 0;
-}
-
-static void
-on_drag_changed (SiftWindow *self, GParamSpec *pspec, GtkDropTarget *target)
-{
-  gtk_widget_set_visible (self->drop_hint, gtk_drop_target_get_current_drop (target) != NULL);
-}
-
-static void
-on_exported (SiftWindow *self, const char *sentence)
-{
-  g_autofree char *markup = g_markup_escape_text (sentence, -1);
-  AdwToast *toast = adw_toast_new (markup);
-
-  adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);
-  adw_toast_set_timeout (toast, 10);
-  adw_toast_overlay_add_toast (self->toasts, toast);
-}
-
-static void
-on_open (GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  sift_compat_choose_recordings (GTK_WINDOW (widget), on_files_chosen);
-}
-
-static void
-on_export (GtkWidget *widget, const char *action, GVariant *parameter)
-{
-  GtkWindow *dialog = sift_export_dialog_new (GTK_WINDOW (widget), SIFT_WINDOW (widget)->session);
-
-  g_signal_connect_object (dialog, "exported", G_CALLBACK (on_exported), widget, G_CONNECT_SWAPPED);
-  gtk_window_present (dialog);
+  g_return_val_if_fail (g_variant_get_uint32 (process) <
+                            sift_session_get_overview (self->session)->index->processes->len,
+                        NULL);
+  return sift_ticks_keep_only (sift_session_get_ticks (self->session),
+                               sift_task_for_process (g_variant_get_uint32 (process)));
 }
 
 static void
 on_search (GtkWidget *widget, const char *action, GVariant *parameter)
 {
+  g_object_set (widget, "shows-sidebar", TRUE, NULL);
   sift_recording_view_focus_search (get_view (SIFT_WINDOW (widget)));
+}
+
+static void
+on_notices (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  if (!sift_recording_view_show_notices (get_view (SIFT_WINDOW (widget))))
+    sift_window_show_toast (SIFT_WINDOW (widget),
+                            adw_toast_new (_ ("There are no notices for this selection")));
+}
+
+static void
+on_shortcuts (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  sift_show_shortcuts (GTK_WINDOW (widget));
 }
 
 static void
@@ -234,6 +267,24 @@ on_cancel (GtkWidget *widget, const char *action, GVariant *parameter)
     sift_session_set_time_range (self->session, NULL);
 }
 
+static void
+sift_window_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  g_return_if_fail (id == PROP_SHOWS_SIDEBAR);
+  g_value_set_boolean (value, SIFT_WINDOW (object)->shows_sidebar);
+}
+
+static void
+sift_window_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  SiftWindow *self = SIFT_WINDOW (object);
+
+  g_return_if_fail (id == PROP_SHOWS_SIDEBAR);
+  self->shows_sidebar = g_value_get_boolean (value);
+  if (self->session != NULL)
+    sift_recording_view_show_sidebar (get_view (self), self->shows_sidebar);
+}
+
 /* Here and not in dispose, which an open dialog's reference can put off. */
 static void
 sift_window_unrealize (GtkWidget *widget)
@@ -241,6 +292,7 @@ sift_window_unrealize (GtkWidget *widget)
   SiftWindow *self = SIFT_WINDOW (widget);
 
   sift_work_stop (&self->loading);
+  sift_work_stop (&self->locating);
   if (self->settings != NULL)
     g_settings_apply (self->settings);
   GTK_WIDGET_CLASS (sift_window_parent_class)->unrealize (widget);
@@ -257,17 +309,27 @@ sift_window_dispose (GObject *object)
   g_clear_object (&self->session);
   g_clear_object (&self->next_filter);
   g_clear_object (&self->settings);
+  g_clear_weak_pointer (&self->toast);
+  g_clear_pointer (&self->located, sift_symbol_paths_free);
+  g_clear_pointer (&self->loading_path, g_free);
   G_OBJECT_CLASS (sift_window_parent_class)->dispose (object);
 }
 
 static void
 sift_window_class_init (SiftWindowClass *klass)
 {
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = sift_window_dispose;
+  object_class->get_property = sift_window_get_property;
+  object_class->set_property = sift_window_set_property;
+  object_class->dispose = sift_window_dispose;
   widget_class->unrealize = sift_window_unrealize;
+  g_object_class_install_property (
+      object_class, PROP_SHOWS_SIDEBAR,
+      g_param_spec_boolean ("shows-sidebar", NULL, NULL, TRUE, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
 
+  g_type_ensure (SIFT_TYPE_START_PAGE);
   g_type_ensure (SIFT_TYPE_PROGRESS_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, SIFT_RESOURCE ("sift-window.ui"));
   gtk_widget_class_bind_template_child (widget_class, SiftWindow, title);
@@ -278,9 +340,15 @@ sift_window_class_init (SiftWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SiftWindow, loading_progress);
   gtk_widget_class_bind_template_child (widget_class, SiftWindow, recording_page);
   gtk_widget_class_bind_template_child (widget_class, SiftWindow, drop_hint);
+  gtk_widget_class_bind_template_child (widget_class, SiftWindow, open_button);
+  gtk_widget_class_bind_template_child (widget_class, SiftWindow, exports);
 
-  gtk_widget_class_install_action (widget_class, "win.open", NULL, on_open);
-  gtk_widget_class_install_action (widget_class, "win.export", NULL, on_export);
+  sift_window_class_init_opening (widget_class);
+  sift_window_class_init_exports (widget_class);
+  sift_window_class_init_paths (widget_class);
+  gtk_widget_class_install_property_action (widget_class, "win.show-sidebar", "shows-sidebar");
+  gtk_widget_class_install_action (widget_class, "win.notices", NULL, on_notices);
+  gtk_widget_class_install_action (widget_class, "win.shortcuts", NULL, on_shortcuts);
   gtk_widget_class_install_action (widget_class, "win.search", NULL, on_search);
   gtk_widget_class_install_action (widget_class, "win.focus-timeline", NULL, on_focus_timeline);
   gtk_widget_class_install_action (widget_class, "win.cancel", NULL, on_cancel);
@@ -294,22 +362,18 @@ sift_window_class_init (SiftWindowClass *klass)
 static void
 sift_window_init (SiftWindow *self)
 {
-  GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
-
+  self->shows_sidebar = TRUE;
   gtk_widget_init_template (GTK_WIDGET (self));
   sift_compat_hide_idle_pages (self->pages);
+  sift_window_init_opening (self);
+  sift_window_init_paths (self);
   update_actions (self);
-
-  g_signal_connect_swapped (target, "drop", G_CALLBACK (on_drop), self);
-  g_signal_connect_swapped (target, "notify::current-drop", G_CALLBACK (on_drag_changed), self);
-  /* Before the search entry, which would take a file's name as text. */
-  gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (target), GTK_PHASE_CAPTURE);
-  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (target));
 
   self->settings = sift_settings_new ();
   sift_settings_remember (self->settings, "window-width", self, "default-width");
   sift_settings_remember (self->settings, "window-height", self, "default-height");
   sift_settings_remember (self->settings, "window-maximized", self, "maximized");
+  sift_settings_remember (self->settings, "show-sidebar", self, "shows-sidebar");
 }
 
 SiftWindow *
@@ -329,4 +393,12 @@ SiftSession *
 sift_window_get_session (SiftWindow *self)
 {
   return self->session;
+}
+
+SiftWindow *
+sift_window_new_beside (SiftWindow *self)
+{
+  if (self->settings != NULL)
+    g_settings_apply (self->settings);
+  return sift_window_new (gtk_window_get_application (GTK_WINDOW (self)), self->options, NULL);
 }

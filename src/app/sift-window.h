@@ -2,9 +2,8 @@
 
 #pragma once
 
-#include <adwaita.h>
-
 #include "app/session/sift-session.h"
+#include "app/sift-compat.h"
 
 #define SIFT_TYPE_WINDOW (sift_window_get_type ())
 G_DECLARE_FINAL_TYPE (SiftWindow, sift_window, SIFT, WINDOW, AdwApplicationWindow)
@@ -17,3 +16,7 @@ SiftWindow *sift_window_new (GtkApplication *application,
 void sift_window_open (SiftWindow *self, const char *path);
 /* NULL until a recording is open. */
 SiftSession *sift_window_get_session (SiftWindow *self);
+
+gboolean sift_window_is_exporting (SiftWindow *self);
+/* @label is that of the button that agrees. */
+void sift_window_ask_to_stop_exports (SiftWindow *self, const char *label, SiftAgreeFunc on_agreed);

@@ -7,9 +7,13 @@
 #include "export/sift-writer.h"
 #include "model/sift-time-range.h"
 #include "util/sift-nearest.h"
+#include "util/sift-text.h"
 
 #define ZSTD_SUFFIX ".zst"
 #define TIME_PREFIX "time:"
+
+static const char *const versions[] = { "1.4", "1.5", "1.3", NULL };
+static const char *const split_keys[] = { "process", "pid", "thread", "cpu", "event", "time:DURATION", NULL };
 
 /* The place of @typed among @names, or -1 with an error that says @what it should have been. */
 static int
@@ -42,7 +46,7 @@ sift_export_options_parse_format (SiftExportOptions *self, const char *name, GEr
 gboolean
 sift_export_options_parse_version (SiftExportOptions *self, const char *version, GError **error)
 {
-  int place = choose (version, (const char *[]){ "1.4", "1.5", "1.3", NULL }, "--hotspot-version", error);
+  int place = choose (version, versions, "--hotspot-version", error);
 
   if (place >= 0)
     self->hotspot_version = (SiftHotspotVersion) place;
@@ -52,7 +56,6 @@ sift_export_options_parse_version (SiftExportOptions *self, const char *version,
 gboolean
 sift_export_options_parse_split (SiftExportOptions *self, const char *key, GError **error)
 {
-  static const char *const keys[] = { "process", "pid", "thread", "cpu", "event", "time:DURATION", NULL };
   int place;
 
   if (g_str_has_prefix (key, TIME_PREFIX))
@@ -62,9 +65,34 @@ sift_export_options_parse_split (SiftExportOptions *self, const char *key, GErro
              sift_fail (error, SIFT_ERROR_USAGE, _ ("“%s” is not a length of time like 500ms or 2s"),
                         key + strlen (TIME_PREFIX));
     }
-  if ((place = choose (strcmp (key, "tid") == 0 ? "thread" : key, keys, "--split-by", error)) >= 0)
+  if ((place = choose (strcmp (key, "tid") == 0 ? "thread" : key, split_keys, "--split-by", error)) >= 0)
     self->split_by = (SiftSplitKey) (SIFT_SPLIT_PROCESS + place);
   return place >= 0;
+}
+
+const char *
+sift_export_options_get_version (const SiftExportOptions *self)
+{
+  return versions[self->hotspot_version];
+}
+
+char *
+sift_export_options_dup_split (const SiftExportOptions *self)
+{
+  g_autofree char *seconds = sift_format_seconds (self->slice_ns);
+
+  if (self->split_by == SIFT_SPLIT_TIME)
+    return g_strconcat (TIME_PREFIX, seconds, "s", NULL);
+  return self->split_by != SIFT_SPLIT_NONE ? g_strdup (split_keys[self->split_by - SIFT_SPLIT_PROCESS])
+                                           : NULL;
+}
+
+gboolean
+sift_export_options_equal (const SiftExportOptions *self, const SiftExportOptions *other)
+{
+  return self->format == other->format && self->hotspot_version == other->hotspot_version &&
+         self->split_by == other->split_by && self->slice_ns == other->slice_ns &&
+         self->compress == other->compress && self->anonymize == other->anonymize;
 }
 
 gboolean

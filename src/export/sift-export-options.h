@@ -41,6 +41,11 @@ typedef struct
 gboolean sift_export_options_parse_format (SiftExportOptions *self, const char *name, GError **error);
 gboolean sift_export_options_parse_version (SiftExportOptions *self, const char *version, GError **error);
 gboolean sift_export_options_parse_split (SiftExportOptions *self, const char *key, GError **error);
+/* The reverse. NULL if it is not split. */
+const char *sift_export_options_get_version (const SiftExportOptions *self);
+char *sift_export_options_dup_split (const SiftExportOptions *self);
+/* Whether they give the same bytes. */
+gboolean sift_export_options_equal (const SiftExportOptions *self, const SiftExportOptions *other);
 /* Takes from the name @path what it promises: compression, and the format unless that @is_format_given. */
 gboolean sift_export_options_read_name (SiftExportOptions *self,
                                         const char *path,

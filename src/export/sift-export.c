@@ -16,6 +16,7 @@
 
 /* Each holds a file or two open. */
 #define MAX_WRITERS 32
+#define NOWHERE "/dev/null"
 
 struct _SiftExport
 {
@@ -24,7 +25,7 @@ struct _SiftExport
   const SiftSource *source;
   const SiftPerfFile *perf_file;
   gboolean needs_stacks;
-  SiftOutput *output; /* one of these two */
+  SiftOutput *output; /* one of these two, or neither if parts are only counted */
   SiftOutputFolder *folder;
 };
 
@@ -64,7 +65,10 @@ open_target (SiftExport *self, const char *path, GError **error)
                       _ ("“%s” is a .perfparser file, which has no records to make a perf.data of"),
                       sift_source_get_name (self->source));
   if (self->options.split_by == SIFT_SPLIT_NONE)
-    return (self->output = sift_output_open (path, self->source, get_output_flags (self), error)) != NULL;
+    return (self->output = sift_output_open (path != NULL ? path : NOWHERE, self->source,
+                                             get_output_flags (self), error)) != NULL;
+  if (path == NULL)
+    return TRUE;
   if (strcmp (path, "-") == 0)
     return sift_fail (error, SIFT_ERROR_USAGE,
                       _ ("Parts cannot go to standard output; name a folder for them"));
@@ -140,21 +144,31 @@ has_failed (Parts *parts)
   return has_error;
 }
 
+static SiftOutput *
+open_part (const SiftExport *self, const char *stem, GError **error)
+{
+  SiftOutputFlags flags = get_output_flags (self);
+  g_autofree char *name =
+      g_strconcat (stem, self->format->suffixes[0], flags & SIFT_OUTPUT_PACKED ? ".zst" : "", NULL);
+  g_autofree char *draft_path = NULL;
+  g_autofree char *final_path = NULL;
+
+  if (self->folder == NULL)
+    return sift_output_open (NOWHERE, self->source, flags, error);
+  draft_path = sift_output_folder_dup_draft_path (self->folder, name);
+  final_path = sift_output_folder_dup_final_path (self->folder, name);
+  return sift_output_open_draft (draft_path, final_path, self->source, flags, error);
+}
+
 static void
 write_part (Parts *parts, guint number)
 {
   const SiftExport *self = parts->export;
-  SiftOutputFlags flags = get_output_flags (self);
   const char *stem = sift_split_get_name (parts->split, number);
-  g_autofree char *name =
-      g_strconcat (stem, self->format->suffixes[0], flags & SIFT_OUTPUT_PACKED ? ".zst" : "", NULL);
-  g_autofree char *draft_path = sift_output_folder_dup_draft_path (self->folder, name);
-  g_autofree char *final_path = sift_output_folder_dup_final_path (self->folder, name);
   g_autofree char *title = g_strdup_printf ("%s: %s", parts->whole->title, stem);
   g_autoptr (SiftSelection) selection = sift_split_dup_part (parts->split, number);
   g_autoptr (GError) error = NULL;
-  g_autoptr (SiftOutput) output =
-      sift_output_open_draft (draft_path, final_path, self->source, flags, &error);
+  g_autoptr (SiftOutput) output = open_part (self, stem, &error);
   SiftWriting writing = *parts->whole;
   gboolean is_written;
 
@@ -190,7 +204,7 @@ write_parts (const SiftExport *self, const SiftWriting *whole, SiftExportResult 
   sift_parallel_for (result->n_files, MIN (sift_parallel_count_workers (self->options.n_jobs), MAX_WRITERS),
                      write_part_unless_failed, &parts);
   if (parts.error == NULL)
-    return sift_output_folder_commit (self->folder, error);
+    return self->folder == NULL || sift_output_folder_commit (self->folder, error);
   g_propagate_error (error, parts.error);
   return FALSE;
 }
@@ -207,7 +221,7 @@ write_all (const SiftExport *self, SiftWriting *writing, SiftExportResult *resul
                        (guint64) writing->selection->n_rows + writing->selection->waits->len);
   writing->n_unreported = 0;
   writing->output = self->output;
-  if (self->folder != NULL)
+  if (self->output == NULL)
     is_written = write_parts (self, writing, result, error);
   else if ((is_written = write_file (self, writing, error)))
     add_to_result (result, writing);

@@ -13,7 +13,8 @@
 typedef struct _SiftExport SiftExport;
 
 /* Fails if @selection is empty, if @options do not fit the recording, or if @path ("-" is standard output)
- * cannot be written or is @source itself. @perf_file is NULL for a .perfparser file. */
+ * cannot be written or is @source itself. @perf_file is NULL for a .perfparser file. With a NULL @path, the
+ * bytes are only counted. */
 SiftExport *sift_export_begin (const SiftSelection *selection,
                                const SiftSource *source,
                                const SiftPerfFile *perf_file,

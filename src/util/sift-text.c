@@ -94,6 +94,16 @@ sift_dup_printable (const char *text)
   return g_string_free (printable, FALSE);
 }
 
+char *
+sift_dup_absolute_path (const char *path)
+{
+  g_autofree char *here = g_get_current_dir ();
+
+  if (strstr (path, "..") == NULL)
+    return g_canonicalize_filename (path, here);
+  return g_build_filename (g_path_is_absolute (path) ? "" : here, path, NULL);
+}
+
 const char *
 sift_path_get_name (const char *path)
 {

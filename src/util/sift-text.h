@@ -25,6 +25,8 @@ char *sift_dup_printable (const char *text);
  * it is not empty, hidden, long or like a flag. */
 char *sift_dup_file_stem (const char *name);
 
+/* @path from the root. A ".." stays, since it may follow a link. */
+char *sift_dup_absolute_path (const char *path);
 /* Lends the part of @path after its last slash. */
 const char *sift_path_get_name (const char *path);
 /* The kernel puts this after the path of a file that is no longer there. */

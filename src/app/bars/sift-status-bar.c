@@ -5,26 +5,24 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/sift-notices.h"
+#include "app/notices/sift-notice-list.h"
 #include "app/session/sift-analysis.h"
 #include "app/session/sift-work.h"
 #include "app/widgets/sift-widgets.h"
 #include "util/sift-text.h"
-
-#define MAX_LISTED_NOTICES 100
 
 struct _SiftStatusBar
 {
   GtkBox parent_instance;
   SiftSession *session;
   GCancellable *collecting;
-  GPtrArray *notices;
+  gboolean is_behind;
 
   GtkLabel *samples;
   GtkLabel *processes;
   GtkWidget *notices_button;
   GtkLabel *notices_label;
-  GtkWidget *popover;
-  GtkBox *notice_list;
+  SiftNoticeList *notice_list;
 };
 
 G_DEFINE_FINAL_TYPE (SiftStatusBar, sift_status_bar, GTK_TYPE_BOX)
@@ -55,45 +53,6 @@ show_counts (SiftStatusBar *self)
              selected->n_sampled_processes, all->n_sampled_processes);
 }
 
-static GtkWidget *
-new_paragraph (const char *text)
-{
-  return g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
-                       PANGO_WRAP_WORD_CHAR, NULL);
-}
-
-static GtkWidget *
-new_notice_row (const SiftDiagnostic *notice)
-{
-  g_autofree char *message = sift_dup_printable (notice->message);
-  g_autofree char *count = sift_format_count (notice->n_samples);
-  g_autofree char *extent =
-      g_strdup_printf (ngettext ("In %s sample", "In %s samples", notice->n_samples), count);
-  GtkWidget *row = gtk_box_new (GTK_ORIENTATION_VERTICAL, 2);
-  GtkWidget *caption = new_paragraph (notice->n_samples > 0 ? extent : _ ("In the file as a whole"));
-
-  gtk_widget_add_css_class (caption, "caption");
-  gtk_widget_add_css_class (caption, "dim-label");
-  gtk_box_append (GTK_BOX (row), new_paragraph (message));
-  gtk_box_append (GTK_BOX (row), caption);
-  return row;
-}
-
-static void
-list_notices (SiftStatusBar *self)
-{
-  sift_box_remove_all (self->notice_list);
-  for (guint i = 0; i < MIN (self->notices->len, MAX_LISTED_NOTICES); i++)
-    gtk_box_append (self->notice_list, new_notice_row (g_ptr_array_index (self->notices, i)));
-  if (self->notices->len > MAX_LISTED_NOTICES)
-    {
-      guint n_more = self->notices->len - MAX_LISTED_NOTICES;
-      g_autofree char *text = g_strdup_printf (ngettext ("and %u more", "and %u more", n_more), n_more);
-
-      gtk_box_append (self->notice_list, new_paragraph (text));
-    }
-}
-
 static gpointer
 collect_notices (const SiftAnalysisInput *input)
 {
@@ -103,29 +62,37 @@ collect_notices (const SiftAnalysisInput *input)
 static void
 on_collected (GObject *source, GAsyncResult *result, gpointer user_data)
 {
-  GPtrArray *notices = sift_analyze_finish (result);
+  g_autoptr (GPtrArray) notices = sift_analyze_finish (result);
   SiftStatusBar *self = user_data;
   g_autofree char *text = NULL;
 
   if (notices == NULL)
     return;
-  g_ptr_array_unref (self->notices);
-  self->notices = notices;
+  sift_notice_list_set (self->notice_list, notices, sift_session_get_overview (self->session)->index);
 
   text = g_strdup_printf (ngettext ("%u notice", "%u notices", notices->len), notices->len);
   gtk_label_set_label (self->notices_label, text);
   sift_set_accessible_name (self->notices_button, text);
   gtk_widget_set_visible (self->notices_button, notices->len > 0);
-  if (gtk_widget_get_visible (self->popover))
-    list_notices (self);
+}
+
+/* While a range is dragged they can wait, and the results need not wait for them. */
+static void
+catch_up (SiftStatusBar *self)
+{
+  if (!self->is_behind || sift_session_is_in_gesture (self->session) ||
+      sift_session_get_slice (self->session) == NULL)
+    return;
+  self->is_behind = FALSE;
+  sift_analyze_async (self->session, collect_notices, (GDestroyNotify) g_ptr_array_unref,
+                      sift_work_renew (&self->collecting), on_collected, self);
 }
 
 static void
 refresh_notices (SiftStatusBar *self)
 {
-  if (sift_session_get_slice (self->session) != NULL)
-    sift_analyze_async (self->session, collect_notices, (GDestroyNotify) g_ptr_array_unref,
-                        sift_work_renew (&self->collecting), on_collected, self);
+  self->is_behind = TRUE;
+  catch_up (self);
 }
 
 static void
@@ -135,7 +102,6 @@ sift_status_bar_dispose (GObject *object)
 
   sift_work_stop (&self->collecting);
   gtk_widget_dispose_template (GTK_WIDGET (self), SIFT_TYPE_STATUS_BAR);
-  g_clear_pointer (&self->notices, g_ptr_array_unref);
   g_clear_object (&self->session);
   G_OBJECT_CLASS (sift_status_bar_parent_class)->dispose (object);
 }
@@ -147,21 +113,19 @@ sift_status_bar_class_init (SiftStatusBarClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = sift_status_bar_dispose;
 
+  g_type_ensure (SIFT_TYPE_NOTICE_LIST);
   gtk_widget_class_set_css_name (widget_class, "statusline");
   gtk_widget_class_set_template_from_resource (widget_class, SIFT_RESOURCE ("bars/sift-status-bar.ui"));
   gtk_widget_class_bind_template_child (widget_class, SiftStatusBar, samples);
   gtk_widget_class_bind_template_child (widget_class, SiftStatusBar, processes);
   gtk_widget_class_bind_template_child (widget_class, SiftStatusBar, notices_button);
   gtk_widget_class_bind_template_child (widget_class, SiftStatusBar, notices_label);
-  gtk_widget_class_bind_template_child (widget_class, SiftStatusBar, popover);
   gtk_widget_class_bind_template_child (widget_class, SiftStatusBar, notice_list);
-  gtk_widget_class_bind_template_callback (widget_class, list_notices);
 }
 
 static void
 sift_status_bar_init (SiftStatusBar *self)
 {
-  self->notices = sift_diagnostics_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
@@ -171,4 +135,14 @@ sift_status_bar_attach (SiftStatusBar *self, SiftSession *session)
   self->session = g_object_ref (session);
   g_signal_connect_object (session, "slice-changed", G_CALLBACK (show_counts), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "stacks-changed", G_CALLBACK (refresh_notices), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "history-changed", G_CALLBACK (catch_up), self, G_CONNECT_SWAPPED);
+}
+
+gboolean
+sift_status_bar_show_notices (SiftStatusBar *self)
+{
+  if (!gtk_widget_get_visible (self->notices_button))
+    return FALSE;
+  gtk_menu_button_popup (GTK_MENU_BUTTON (self->notices_button));
+  return TRUE;
 }

@@ -11,3 +11,5 @@ G_DECLARE_FINAL_TYPE (SiftStatusBar, sift_status_bar, SIFT, STATUS_BAR, GtkBox)
 
 /* Call it once, before the widget is shown. */
 void sift_status_bar_attach (SiftStatusBar *self, SiftSession *session);
+/* FALSE if there are none. */
+gboolean sift_status_bar_show_notices (SiftStatusBar *self);

@@ -1,16 +1,22 @@
-/* Exporting a session's selection on a worker. */
+/* Carrying out an order on a worker. */
 
 #pragma once
 
-#include "app/session/sift-session.h"
-#include "export/sift-export.h"
+#include "app/export/sift-export-order.h"
 
-/* The session must be settled. If its stacks are not ready, the job builds those that it needs. It is
- * cancelled through @progress, and keeps the application running until it has cleaned up. */
-void sift_export_job_async (SiftSession *session,
-                            const char *path,
+typedef struct
+{
+  SiftExportResult result;
+  char *hotspot; /* the installed program, if it can read the file; or NULL */
+} SiftExportOutcome;
+
+/* It is cancelled through @progress, and keeps the application running until it has cleaned up. Unlike other
+ * work it succeeds if that comes too late, since the file is then there. */
+void sift_export_job_async (const SiftExportOrder *order,
                             SiftProgress *progress,
                             GAsyncReadyCallback callback,
                             gpointer user_data);
-/* Free it with g_free(). */
-SiftExportResult *sift_export_job_finish (GAsyncResult *result, GError **error);
+SiftExportOutcome *sift_export_job_finish (GAsyncResult *result, GError **error);
+void sift_export_outcome_free (SiftExportOutcome *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftExportOutcome, sift_export_outcome_free)

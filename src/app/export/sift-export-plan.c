@@ -67,6 +67,9 @@ sift_export_describe_samples (const SiftOverview *overview, const SiftSlice *sli
   guint n_waits = slice->selection->waits->len;
   g_autofree char *waits = sift_format_count (n_waits);
 
+  if (slice->selection->awaits_stacks)
+    /* Translators: two counts of samples */
+    return g_strdup_printf (_ ("Up to %s of %s"), part, whole);
   if (n_waits > 0)
     /* Translators: two counts of samples, and one of waits */
     return g_strdup_printf (ngettext ("%s of %s, and %s wait", "%s of %s, and %s waits", n_waits), part,
@@ -80,8 +83,8 @@ sift_export_describe_processes (const SiftOverview *overview, const SiftSlice *s
 {
   guint32 n_processes = slice->costs->n_active_processes;
   guint32 n_named = MIN (n_processes, MAX_NAMED_PROCESSES);
-  g_autofree char *n_more = sift_format_count (n_processes - n_named);
-  g_autoptr (GString) names = g_string_new (n_processes == 0 ? _ ("None") : NULL);
+  g_autofree char *count = sift_format_count (n_processes);
+  g_autoptr (GString) names = g_string_new (NULL);
 
   for (guint32 rank = 0; rank < n_named; rank++)
     {
@@ -90,11 +93,11 @@ sift_export_describe_processes (const SiftOverview *overview, const SiftSlice *s
 
       g_string_append_printf (names, rank > 0 ? ", %s" : "%s", name);
     }
-  if (n_named == n_processes)
-    return g_strdup (names->str);
-  /* Translators: a few names of processes, and a count of the others */
-  return g_strdup_printf (ngettext ("%s and %s more", "%s and %s more", n_processes - n_named), names->str,
-                          n_more);
+  if (n_processes == 0)
+    return g_strdup (_ ("None"));
+  /* Translators: a count of processes, and the names of the first few */
+  return g_strdup_printf (C_ ("processes", "%s (%s%s)"), count, names->str,
+                          n_named < n_processes ? ", …" : "");
 }
 
 char *
@@ -128,9 +131,9 @@ sift_export_describe_time (const SiftOverview *overview, const SiftSlice *slice)
 }
 
 char *
-sift_export_describe_filter (const SiftSlice *slice)
+sift_export_describe_filter (SiftFilter *filter)
 {
-  g_autofree char *flags = sift_filter_to_string (slice->selection->filter);
+  g_autofree char *flags = sift_filter_to_string (filter);
 
   return sift_dup_printable (*flags != '\0' ? flags : _ ("None"));
 }

@@ -13,4 +13,4 @@ char *sift_export_suggest_folder (const SiftOverview *overview);
 char *sift_export_describe_samples (const SiftOverview *overview, const SiftSlice *slice);
 char *sift_export_describe_processes (const SiftOverview *overview, const SiftSlice *slice);
 char *sift_export_describe_time (const SiftOverview *overview, const SiftSlice *slice);
-char *sift_export_describe_filter (const SiftSlice *slice);
+char *sift_export_describe_filter (SiftFilter *filter);

@@ -89,6 +89,7 @@ sift_progress_view_class_init (SiftProgressViewClass *klass)
       object_class, PROP_ACTION_NAME,
       g_param_spec_string ("action-name", NULL, NULL, NULL, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
 
+  gtk_widget_class_set_css_name (widget_class, "progressview");
   gtk_widget_class_set_template_from_resource (widget_class, SIFT_RESOURCE ("widgets/sift-progress-view.ui"));
   gtk_widget_class_bind_template_child (widget_class, SiftProgressView, phase);
   gtk_widget_class_bind_template_child (widget_class, SiftProgressView, bar);

@@ -59,6 +59,15 @@ sift_box_remove_all (GtkBox *box)
     gtk_box_remove (box, child);
 }
 
+void
+sift_list_box_remove_all (GtkListBox *list)
+{
+  GtkListBoxRow *row;
+
+  while ((row = gtk_list_box_get_row_at_index (list, 0)) != NULL)
+    gtk_list_box_remove (list, GTK_WIDGET (row));
+}
+
 char *
 sift_dup_folder_label (const char *folder)
 {

@@ -22,5 +22,6 @@ void sift_set_accessible_name (gpointer widget, const char *name);
 void sift_widget_set_css_class (GtkWidget *widget, const char *name, gboolean has_it);
 void sift_snapshot_append_text (GtkSnapshot *snapshot, PangoLayout *layout, GdkRGBA color, int x, int y);
 void sift_box_remove_all (GtkBox *box);
+void sift_list_box_remove_all (GtkListBox *list);
 /* @folder as printable text, with "~" for the home folder. */
 char *sift_dup_folder_label (const char *folder);

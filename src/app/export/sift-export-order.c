@@ -1,0 +1,168 @@
+#include "app/export/sift-export-order.h"
+
+#include "export/sift-writer.h"
+#include "model/sift-filter-flags.h"
+#include "util/sift-text.h"
+
+SiftExportOrder *
+sift_export_order_new (SiftSession *session, SiftFilter *filter)
+{
+  const SiftOptions *options = sift_session_get_options (session);
+
+  return sift_export_order_copy (&(SiftExportOrder){ sift_session_get_overview (session),
+                                                     filter,
+                                                     options->paths,
+                                                     sift_session_get_stacks (session),
+                                                     { .n_jobs = options->n_jobs } });
+}
+
+SiftExportOrder *
+sift_export_order_copy (const SiftExportOrder *self)
+{
+  SiftExportOrder *copy = g_new (SiftExportOrder, 1);
+
+  *copy = (SiftExportOrder){
+    .overview = sift_overview_ref (self->overview),
+    .filter = g_object_ref (self->filter),
+    .paths = sift_symbol_paths_copy (self->paths),
+    .stacks = self->stacks != NULL ? sift_stack_set_ref (self->stacks) : NULL,
+    .options = self->options,
+    .path = g_strdup (self->path),
+  };
+  return copy;
+}
+
+void
+sift_export_order_free (SiftExportOrder *self)
+{
+  g_free (self->path);
+  g_clear_pointer (&self->stacks, sift_stack_set_unref);
+  sift_symbol_paths_free (self->paths);
+  g_object_unref (self->filter);
+  sift_overview_unref (self->overview);
+  g_free (self);
+}
+
+/* Bytes that could not be shown, or would not survive the clipboard, are written as in $'\351'. */
+static void
+add_word (GString *line, const char *word)
+{
+  static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_=,.+%@:/";
+  g_autofree char *printable = sift_dup_printable (word);
+  g_autofree char *quoted = g_shell_quote (word);
+
+  g_string_append_c (line, ' ');
+  if (strcmp (printable, word) == 0)
+    {
+      g_string_append (line, word[strspn (word, plain)] == '\0' ? word : quoted);
+      return;
+    }
+  g_string_append (line, "$'");
+  for (const char *at = word; *at != '\0'; at++)
+    g_string_append_printf (line, strchr (plain, *at) != NULL ? "%c" : "\\%03o", (guchar) *at);
+  g_string_append_c (line, '\'');
+}
+
+static void
+add_flag (GString *line, const char *flag, const char *value)
+{
+  g_autofree char *word = value != NULL ? g_strconcat (flag, "=", value, NULL) : NULL;
+
+  if (word != NULL)
+    add_word (line, word);
+}
+
+static void
+add_path_flag (GString *line, const char *flag, const char *path)
+{
+  g_autofree char *absolute = path != NULL ? sift_dup_absolute_path (path) : NULL;
+
+  add_flag (line, flag, absolute);
+}
+
+static void
+add_list_flag (GString *line, const char *flag, GStrv folders)
+{
+  /* Not joined by colons, or the list could not be read at a glance. */
+  for (; folders != NULL && *folders != NULL; folders++)
+    add_flag (line, flag, *folders);
+}
+
+static void
+add_paths (GString *line, const SiftSymbolPaths *paths)
+{
+  add_path_flag (line, "--sysroot", paths->sysroot);
+  add_list_flag (line, "--appPath", paths->binary_paths);
+  add_list_flag (line, "--debugPaths", paths->debug_paths);
+  add_list_flag (line, "--sourcePaths", paths->source_paths);
+  add_path_flag (line, "--buildid-dir", paths->buildid_dir);
+  add_path_flag (line, "--kallsyms", paths->kallsyms);
+  add_path_flag (line, "--vmlinux", paths->vmlinux);
+  add_flag (line, "--arch", paths->arch);
+  if (paths->no_debuginfod)
+    add_word (line, "--no-debuginfod");
+}
+
+/* What the name of the file says already is left out. */
+static void
+add_options (GString *line, const SiftExportOptions *options, const char *path)
+{
+  g_autofree char *split = sift_export_options_dup_split (options);
+  SiftExportOptions implied = { 0 };
+
+  sift_export_options_read_name (&implied, path, FALSE, NULL);
+  if (options->format != implied.format)
+    add_flag (line, "--format", sift_format_get_info (options->format)->name);
+  add_flag (line, "--split-by", split);
+  if (options->hotspot_version != SIFT_HOTSPOT_1_4)
+    add_flag (line, "--hotspot-version", sift_export_options_get_version (options));
+  if (options->compress && !implied.compress)
+    add_word (line, "--compress");
+  if (options->anonymize)
+    add_word (line, "--anonymize");
+}
+
+char *
+sift_export_order_dup_command (const SiftExportOrder *self)
+{
+  const char *recording = self->overview->path;
+  g_autofree char *input =
+      strcmp (recording, "-") == 0 ? g_strdup (recording) : sift_dup_absolute_path (recording);
+  g_auto (GStrv) terms = sift_filter_to_arguments (self->filter);
+  GString *line = g_string_new ("perfsift-cli export");
+
+  add_word (line, input);
+  for (char **term = terms; *term != NULL; term++)
+    add_word (line, *term);
+  add_paths (line, self->paths);
+  add_options (line, &self->options, self->path);
+  add_word (line, "-o");
+  add_word (line, self->path);
+  return g_string_free (line, FALSE);
+}
+
+SiftSelection *
+sift_export_order_select (const SiftExportOrder *self)
+{
+  return sift_slice_select (self->overview, self->filter, NULL);
+}
+
+SiftSelection *
+sift_export_order_refine (SiftExportOrder *self,
+                          SiftSelection *selection,
+                          SiftProgress *progress,
+                          GError **error)
+{
+  if (sift_format_get_info (self->options.format)->copies_records && !selection->awaits_stacks)
+    {
+      g_clear_pointer (&self->stacks, sift_stack_set_unref);
+      return sift_selection_ref (selection);
+    }
+  if (self->stacks == NULL || !sift_selection_is_covered (selection, self->stacks))
+    {
+      g_clear_pointer (&self->stacks, sift_stack_set_unref);
+      self->stacks = sift_import_build_stacks (self->overview->import, selection, self->paths,
+                                               self->options.n_jobs, progress, error);
+    }
+  return self->stacks != NULL ? sift_selection_refine (selection, self->stacks, NULL) : NULL;
+}

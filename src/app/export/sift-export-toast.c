@@ -1,0 +1,43 @@
+#include "config.h"
+
+#include "app/export/sift-export-toast.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "util/sift-text.h"
+
+#define TIMEOUT_SECONDS 20
+
+/* A toast has one button of its own, so the other is a part of its title. */
+static GtkWidget *
+new_hotspot_button (AdwToast *toast, const char *program, const char *path)
+{
+  GtkWidget *button = gtk_button_new_with_mnemonic (_ ("Open in _hotspot"));
+
+  gtk_widget_set_valign (button, GTK_ALIGN_CENTER);
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "^aay", (const char *[]){ program, path, NULL });
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.open-in-hotspot");
+  g_signal_connect_object (button, "clicked", G_CALLBACK (adw_toast_dismiss), toast,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  return button;
+}
+
+AdwToast *
+sift_export_toast_new (const SiftExportOutcome *outcome, const char *path)
+{
+  g_autofree char *sentence = sift_export_result_describe (&outcome->result, sift_path_get_name (path));
+  GtkBox *title = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12));
+  AdwToast *toast = adw_toast_new ("");
+
+  gtk_widget_add_css_class (GTK_WIDGET (title), "export-toast");
+  gtk_box_append (title, g_object_new (GTK_TYPE_LABEL, "label", sentence, "xalign", 0.0, "wrap", TRUE,
+                                       "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL));
+  if (outcome->hotspot != NULL)
+    gtk_box_append (title, new_hotspot_button (toast, outcome->hotspot, path));
+  adw_toast_set_custom_title (toast, GTK_WIDGET (title));
+  adw_toast_set_button_label (toast, _ ("Show in _Folder"));
+  adw_toast_set_action_name (toast, "win.show-in-folder");
+  adw_toast_set_action_target (toast, "^ay", path);
+  adw_toast_set_timeout (toast, TIMEOUT_SECONDS);
+  return toast;
+}

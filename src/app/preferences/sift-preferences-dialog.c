@@ -1,0 +1,78 @@
+#include "config.h"
+
+#include "app/preferences/sift-preferences-dialog.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "app/preferences/sift-folder-group.h"
+#include "app/preferences/sift-preferences.h"
+#include "app/sift-compat.h"
+#include "app/sift-settings.h"
+#include "symbols/sift-debuginfod.h"
+#include "util/sift-text.h"
+
+static const SiftFolderPreference sysroot = {
+  SIFT_SYSROOT_KEY,
+  "--sysroot",
+  1,
+  N_ ("Sysroot"),
+  N_ ("A copy of the recorded machine’s files, used in place of this one’s"),
+  N_ ("Choose Sysroot")
+};
+static const SiftFolderPreference binaries = { SIFT_BINARY_PATHS_KEY,
+                                               "--appPath",
+                                               G_MAXUINT,
+                                               N_ ("Binary Paths"),
+                                               N_ ("Searched for programs and libraries, at any depth"),
+                                               N_ ("Add Binary Path") };
+static const SiftFolderPreference debug_files = { SIFT_DEBUG_PATHS_KEY,
+                                                  "--debugPaths",
+                                                  G_MAXUINT,
+                                                  N_ ("Debug Paths"),
+                                                  N_ ("Searched for debug files, by build id and by name"),
+                                                  N_ ("Add Debug Path") };
+
+static char *
+describe_servers (gboolean is_forbidden)
+{
+  g_autofree char *servers = NULL;
+
+  if (is_forbidden)
+    return g_strdup_printf (_ ("Set by %s for this run"), "--no-debuginfod");
+  if (!sift_debuginfod_is_set_up ())
+    return g_strdup (_ ("From the servers in DEBUGINFOD_URLS, which now names none"));
+  servers = sift_dup_printable (g_getenv ("DEBUGINFOD_URLS"));
+  return g_markup_printf_escaped (_ ("From %s"), servers);
+}
+
+static AdwPreferencesGroup *
+new_download_group (gboolean is_forbidden)
+{
+  g_autofree char *servers = describe_servers (is_forbidden);
+  AdwPreferencesGroup *group = ADW_PREFERENCES_GROUP (adw_preferences_group_new ());
+  GtkWidget *toggle =
+      g_object_new (GTK_TYPE_SWITCH, "valign", GTK_ALIGN_CENTER, "sensitive", !is_forbidden, NULL);
+  AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", _ ("Download with debuginfod"),
+                                    "activatable-widget", toggle, NULL);
+
+  adw_action_row_set_subtitle (row, servers);
+  adw_action_row_add_suffix (row, toggle);
+  if (!is_forbidden)
+    g_settings_bind (sift_settings_get_shared (), SIFT_DEBUGINFOD_KEY, toggle, "active",
+                     G_SETTINGS_BIND_DEFAULT);
+  adw_preferences_group_add (group, GTK_WIDGET (row));
+  return group;
+}
+
+void
+sift_show_preferences (GtkWindow *parent, const SiftSymbolPaths *flags)
+{
+  AdwPreferencesPage *page = ADW_PREFERENCES_PAGE (adw_preferences_page_new ());
+  char *const sysroots[] = { flags->sysroot, NULL };
+
+  adw_preferences_page_add (page, sift_folder_group_new (&sysroot, flags->sysroot != NULL ? sysroots : NULL));
+  adw_preferences_page_add (page, sift_folder_group_new (&binaries, flags->binary_paths));
+  adw_preferences_page_add (page, sift_folder_group_new (&debug_files, flags->debug_paths));
+  adw_preferences_page_add (page, new_download_group (flags->no_debuginfod));
+  sift_compat_show_page (parent, _ ("Preferences"), GTK_WIDGET (page), 620);
+}

@@ -1,0 +1,113 @@
+#include "config.h"
+
+#include "app/sift-shortcuts.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "app/sift-compat.h"
+#include "app/widgets/sift-widgets.h"
+
+typedef struct
+{
+  const char *title;
+  const char *keys;   /* alternatives, between spaces; NULL for the heading of a group */
+  const char *action; /* NULL if a widget handles the keys itself */
+} Shortcut;
+
+static const Shortcut shortcuts[] = {
+  { N_ ("Recordings") },
+  { N_ ("Open"), "<Control>o", "win.open" },
+  { N_ ("Open in a new window"), "<Control><Shift>o", "win.open-beside" },
+  { N_ ("Reload"), "F5", "win.reload" },
+  { N_ ("Export"), "<Control>e", "win.export" },
+  { N_ ("Copy the export’s command line, in its dialog"), "<Control><Shift>c" },
+  { N_ ("Show the notices"), "<Control>i", "win.notices" },
+
+  { N_ ("Filter") },
+  { N_ ("Undo"), "<Control>z" },
+  { N_ ("Redo"), "<Control><Shift>z" },
+  { N_ ("Reset the filter"), "<Control><Shift>a", "session.reset-filter" },
+  { N_ ("Clear the range of time, or cancel opening"), "Escape" },
+
+  { N_ ("Sidebar") },
+  { N_ ("Show or hide it"), "F9", "win.show-sidebar" },
+  { N_ ("Search"), "<Control>f", "win.search" },
+  { N_ ("Tick or untick"), "space" },
+  { N_ ("Show or hide a process’s threads"), "Right Left" },
+
+  { N_ ("Timeline") },
+  { N_ ("Go to the timeline"), "<Control>t", "win.focus-timeline" },
+  { N_ ("Zoom in, from anywhere"), "<Control>plus", "session.zoom-in" },
+  { N_ ("Zoom out, from anywhere"), "<Control>minus", "session.zoom-out" },
+  { N_ ("Reset the zoom, from anywhere"), "<Control>0", "session.reset-zoom" },
+  { N_ ("Zoom in or out"), "w s" },
+  { N_ ("Pan"), "a d" },
+  { N_ ("Zoom in on the range"), "z" },
+  { N_ ("Start a range, or move it"), "Left Right" },
+  { N_ ("Move the range’s end"), "<Shift>Left <Shift>Right" },
+  { N_ ("Choose a row"), "Up Down" },
+  { N_ ("Show or hide the rows under it"), "Return space" },
+  { N_ ("Describe the row"), "i" },
+  { N_ ("Go to its previous or next sample"), "comma period" },
+  { N_ ("Open its menu"), "Menu <Shift>F10" },
+
+  { N_ ("Results") },
+  { N_ ("Sort by that column"), "1...4" },
+
+  { N_ ("General") },
+  { N_ ("Main menu"), "F10" },
+  { N_ ("Preferences"), "<Control>comma", "win.preferences" },
+  { N_ ("Keyboard shortcuts"), "<Control>question", "win.shortcuts" },
+  { N_ ("Close the window"), "<Control>w", "window.close" },
+  { N_ ("Quit"), "<Control>q", "app.quit" },
+};
+
+void
+sift_shortcuts_install (GtkApplication *application)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+    if (shortcuts[i].action != NULL)
+      gtk_application_set_accels_for_action (application, shortcuts[i].action,
+                                             (const char *[]){ shortcuts[i].keys, NULL });
+}
+
+static GtkWidget *
+new_row (const Shortcut *shortcut)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
+  GtkWidget *row = g_object_new (ADW_TYPE_PREFERENCES_ROW, "child", box, "activatable", FALSE, NULL);
+  g_auto (GStrv) keys = g_strsplit (shortcut->keys, " ", -1);
+  g_autoptr (GString) name = g_string_new (_ (shortcut->title));
+
+  for (char **key = keys; *key != NULL; key++)
+    {
+      GdkModifierType modifiers;
+      guint keyval;
+      g_autofree char *label = gtk_accelerator_parse (*key, &keyval, &modifiers)
+                                   ? gtk_accelerator_get_label (keyval, modifiers)
+                                   : g_strdup (*key);
+
+      g_string_append_printf (name, key == keys ? ": %s" : " / %s", label);
+    }
+  sift_set_accessible_name (row, name->str);
+  gtk_widget_add_css_class (row, "shortcut");
+  gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "label", _ (shortcut->title), "hexpand", TRUE,
+                                               "xalign", 0.0, "wrap", TRUE, NULL));
+  gtk_box_append (GTK_BOX (box), sift_compat_keys_new (shortcut->keys));
+  return row;
+}
+
+void
+sift_show_shortcuts (GtkWindow *parent)
+{
+  AdwPreferencesPage *page = ADW_PREFERENCES_PAGE (adw_preferences_page_new ());
+  AdwPreferencesGroup *group = NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+    if (shortcuts[i].keys == NULL)
+      adw_preferences_page_add (
+          page, group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ (shortcuts[i].title), NULL));
+    else
+      adw_preferences_group_add (group, new_row (&shortcuts[i]));
+  sift_compat_show_page (parent, _ ("Keyboard Shortcuts"), GTK_WIDGET (page), 620);
+}

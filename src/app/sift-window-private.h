@@ -1,0 +1,66 @@
+/* What the files of the window share. Each has one of its jobs:
+ *
+ *   sift-window.c           its pages, and loading a recording
+ *   sift-window-opening.c   the ways to ask for one: the chooser, drops, recent files
+ *   sift-window-exports.c   the export dialog, running exports and their toasts
+ *   sift-window-paths.c     where names are looked for: preferences and "Locate…" */
+
+#pragma once
+
+#include "app/sift-recording-view.h"
+#include "app/sift-window.h"
+#include "app/widgets/sift-progress-view.h"
+
+struct _SiftWindow
+{
+  AdwApplicationWindow parent_instance;
+  const SiftOptions *options;
+  GSettings *settings;
+  SiftFilter *next_filter;
+  SiftSession *session; /* NULL until a recording is open */
+  GCancellable *loading;
+  char *loading_path;
+  gboolean is_reloading;
+  gboolean shows_sidebar;
+
+  SiftSymbolPaths *located; /* the files that the user has chosen for this recording */
+  guint32 sought_binary;
+  GCancellable *locating;
+  AdwToast *toast; /* the latest; weak */
+
+  AdwWindowTitle *title;
+  AdwSplitButton *open_button;
+  AdwToastOverlay *toasts;
+  GtkStack *pages;
+  AdwStatusPage *failure_page;
+  AdwStatusPage *loading_page;
+  SiftProgressView *loading_progress;
+  AdwBin *recording_page;
+  GtkWidget *drop_hint;
+  GtkBox *exports;
+};
+
+/* Another window of the same run, not yet shown. */
+SiftWindow *sift_window_new_beside (SiftWindow *self);
+/* Shows @overview under @filter. @earlier is NULL, or a window that shows the same file, whose paths it
+ * takes. */
+void sift_window_show_recording (SiftWindow *self,
+                                 SiftOverview *overview,
+                                 SiftFilter *filter,
+                                 SiftWindow *earlier);
+void sift_window_reload (SiftWindow *self);
+void sift_window_show_failure (SiftWindow *self, const char *sentence);
+/* Takes @toast, and shows it in place of the last one. */
+void sift_window_show_toast (SiftWindow *self, AdwToast *toast);
+/* The filter with only the process at the place @process of the index, or NULL if there is none. */
+SiftFilter *sift_window_dup_filter_for (SiftWindow *self, GVariant *process);
+
+void sift_window_class_init_opening (GtkWidgetClass *klass);
+void sift_window_init_opening (SiftWindow *self);
+
+void sift_window_class_init_exports (GtkWidgetClass *klass);
+
+void sift_window_class_init_paths (GtkWidgetClass *klass);
+void sift_window_init_paths (SiftWindow *self);
+/* Those of the flags, the preferences and what was located. */
+SiftSymbolPaths *sift_window_dup_paths (SiftWindow *self);
