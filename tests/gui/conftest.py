@@ -82,3 +82,20 @@ def gates(launch, gate_library, tmp_path_factory):
     folder = tmp_path_factory.mktemp("gates")
     yield Gates(gate_library, folder)
     shutil.rmtree(folder)
+
+
+class Settings:
+    """What a perfsift that was launched with `env` stores. Values are in GVariant's text form."""
+
+    def __init__(self, folder):
+        self.file = folder / "glib-2.0/settings/keyfile"
+        self.file.parent.mkdir(parents=True)
+        self.env = {"GSETTINGS_BACKEND": "keyfile", "XDG_CONFIG_HOME": str(folder)}
+
+    def write(self, values):
+        self.file.write_text("[io/github/perfsift/Perfsift]\n" + "".join(f"{key}={values[key]}\n" for key in values))
+
+
+@pytest.fixture
+def settings(tmp_path_factory):
+    return Settings(tmp_path_factory.mktemp("settings"))

@@ -1,4 +1,4 @@
-"""drag_source.py FILE: a window from which FILE can be dragged, as from a file manager.
+"""drag_source.py FILE…: a window from which the files can be dragged, as from a file manager.
 
 It prints its X window's id when it is ready, and "accepted" when a target wants the file.
 It ends with the drag.
@@ -14,7 +14,7 @@ os.environ["GTK_A11Y"] = "none"
 gi.require_version("Gdk", "4.0")
 gi.require_version("Gtk", "4.0")
 gi.require_version("GdkX11", "4.0")
-from gi.repository import Gdk, GdkX11, Gio, GLib, GObject, Gtk  # noqa: E402
+from gi.repository import Gdk, GdkX11, Gio, GLib, Gtk  # noqa: E402
 
 
 def on_action_selected(drag, _property):
@@ -30,8 +30,8 @@ def on_first_frame(window, _clock):
 def main():
     signal.alarm(60)  # Whoever waits for a line must not wait for ever.
     loop = GLib.MainLoop()
-    file = GObject.Value(Gio.File, Gio.File.new_for_path(sys.argv[1]))
-    source = Gtk.DragSource(content=Gdk.ContentProvider.new_for_value(file))
+    uris = "".join(Gio.File.new_for_path(path).get_uri() + "\r\n" for path in sys.argv[1:])
+    source = Gtk.DragSource(content=Gdk.ContentProvider.new_for_bytes("text/uri-list", GLib.Bytes(uris.encode())))
     source.connect("drag-begin", lambda _, drag: drag.connect("notify::selected-action", on_action_selected))
     source.connect("drag-end", lambda *_: loop.quit())
 

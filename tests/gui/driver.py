@@ -160,10 +160,10 @@ class Perfsift:
         if release:
             xdotool("mouseup", 1)
 
-    def drop(self, path):
-        """Drags a file from another program's window into the middle of ours."""
+    def drop(self, *paths):
+        """Drags files from another program's window into the middle of ours."""
         window = self.x_window(".")
-        with subprocess.Popen([sys.executable, Path(__file__).with_name("drag_source.py"), path],
+        with subprocess.Popen([sys.executable, Path(__file__).with_name("drag_source.py"), *paths],
                               stdout=subprocess.PIPE, text=True) as source:
             try:
                 origin = source.stdout.readline().strip()
@@ -185,13 +185,40 @@ class Perfsift:
                 xdotool("mouseup", 1)
                 source.kill()
 
+    def choose_for_process(self, name, label):
+        """Picks `label` in the menu of the process's row in the timeline."""
+        def find_row():
+            rows = self.children(self.find("Timeline"), "tree item")
+            return sorted((row for row in rows if row.name.startswith(name + " (#")), key=lambda row: self.get_box(row).y)
+
+        self.point_at(wait_for(find_row, f"the row of {name}")[0], 0.6)
+        xdotool("click", 3)
+        self.find(label, "menu item").queryAction().doAction(0)
+
+    def choose_file(self, title, path):
+        """In a file chooser that is open, or about to be."""
+        self.focus(title)
+        xdotool("key", "ctrl+l", "type", "--delay", 2, path)
+
+        def accept():
+            # The chooser ignores Return until it has looked at the folder.
+            if not any(re.search(title, window.name) for window in self.windows()):
+                return True
+            xdotool("key", "Return", "sleep", 0.15)
+
+        wait_for(accept, "the chooser to close")
+
     def open_export_dialog(self):
         self.focus()
         xdotool("key", "ctrl+e")
-        self.focus("^Export for hotspot$")
+        self.focus("^Export$")
+        self.find("perfsift-cli export .*", "label")
+
+    def name_export(self, name):
+        """In the export dialog, whose name entry has the focus."""
+        self.focus("^Export$")
+        xdotool("key", "ctrl+a", "type", "--delay", 2, name)
 
     def export_as(self, name):
-        """In the export dialog, whose name entry has the focus."""
-        self.focus("^Export for hotspot$")
-        xdotool("key", "ctrl+a", "type", "--delay", 2, name)
+        self.name_export(name)
         xdotool("key", "Return")

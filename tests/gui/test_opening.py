@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 
 from support import cli, debuginfod, plain
 from support.recorded import sh
@@ -30,8 +31,64 @@ def test_a_bad_drop_keeps_the_recording_and_a_good_one_replaces_it(launch, examp
     app.wait_until_gone("OK")
     assert app.count_selected() == n_selected < len(samples)
 
-    app.drop(part.path)
+    (tmp_path / "run").mkdir()
+    part.path.rename(tmp_path / "run/perf.data.perfparser")
+    app.drop(tmp_path / "run", example)
     app.find(f"{len(part.samples)} of {len(part.samples)} samples")
+    app.find(f"{len(samples)} of {len(samples)} samples")
+    assert [window.name for window in app.windows()] == ["run", example.name]
+
+
+def test_the_next_run_remembers_files_and_panes(launch, settings, example, samples, tmp_path):
+    app = launch(env=settings.env)
+    app.press("Try the Example")
+    assert app.count_selected() == len(samples)
+    app.focus()
+    xdotool("windowsize", app.x_window("."), 1100, 700, "key", "F9")
+    app.wait_until_gone("Search processes.*")
+    xdotool("key", "ctrl+shift+o")
+    app.choose_file("^Open Recording$", example)
+    wait_for(lambda: [window.name for window in app.windows()] == [example.name] * 2, "a second window")
+    app.process.terminate()
+    app.finish()
+
+    example.unlink()
+    app = launch(env=settings.env)
+    app.click(app.find(re.escape(str(example)), "list item"))
+    app.find(".*example.perfparser”.*No such file.*")
+    wait_for(lambda: str(example) not in settings.file.read_text(), "the missing file to be forgotten")
+    assert abs(app.get_box(app.windows()[0]).width - 1100) <= 10
+    app.click(app.find("Recent Files"))
+    app.find(".*/data/example.perfparser", "menu item").queryAction().doAction(0)
+    assert app.count_selected() == len(samples)
+    assert app.look("Search processes.*") is None
+    app.focus()
+    xdotool("key", "ctrl+f")
+    app.find("Search processes.*")
+
+    xdotool("key", "ctrl+question")
+    app.find("Reload: F5")
+
+
+def test_reload_keeps_filter_and_zoom_and_a_process_opens_without_the_file(launch, example, samples, tmp_path):
+    fewer = cli.export(example, tmp_path, "--exclude-comms", "resize-1")
+    app = launch(example, "--exclude-process", "backup")
+    n_selected = app.count_selected()
+    app.focus()
+    whole = app.find("Ruler: .*").name
+    xdotool("key", "ctrl+plus")
+    zoomed = wait_for(lambda: (name := app.find("Ruler: .*").name) != whole and name, "the zoom")
+
+    shutil.move(fewer.path, example)
+    xdotool("key", "F5")
+    app.find(f"{n_selected - len(samples) + len(fewer.samples)} of {len(fewer.samples)} samples")
+    assert app.find("Ruler: .*").name == zoomed
+
+    example.unlink()
+    app.choose_for_process("indexer", "Open in New Window")
+    pid = next(sample.pid for sample in samples if sample.comm == "indexer")
+    app.find(f"{sum(sample.pid == pid for sample in samples)} of {len(fewer.samples)} samples")
+    assert len(app.windows()) == 2
 
 
 def test_loading_can_be_cancelled_and_another_file_opened(launch, example, samples, tmp_path):
@@ -48,15 +105,7 @@ def test_loading_can_be_cancelled_and_another_file_opened(launch, example, sampl
 
     app.focus()
     xdotool("key", "ctrl+o")
-    app.focus("^Open Recording$")
-    xdotool("key", "ctrl+l", "type", "--delay", 2, example)
-
-    def accept():
-        # The chooser ignores Return until it has looked at the folder.
-        xdotool("key", "Return")
-        return len(app.windows()) == 1
-
-    wait_for(accept, "the chooser to close")
+    app.choose_file("^Open Recording$", example)
     assert app.count_selected() == len(samples)
 
 

@@ -31,7 +31,8 @@ sift_export_toast_new (const SiftExportOutcome *outcome, const char *path)
 
   gtk_widget_add_css_class (GTK_WIDGET (title), "export-toast");
   gtk_box_append (title, g_object_new (GTK_TYPE_LABEL, "label", sentence, "xalign", 0.0, "wrap", TRUE,
-                                       "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL));
+                                       "natural-wrap-mode", GTK_NATURAL_WRAP_NONE, "wrap-mode",
+                                       PANGO_WRAP_WORD_CHAR, NULL));
   if (outcome->hotspot != NULL)
     gtk_box_append (title, new_hotspot_button (toast, outcome->hotspot, path));
   adw_toast_set_custom_title (toast, GTK_WIDGET (title));
