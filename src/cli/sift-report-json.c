@@ -26,7 +26,10 @@ start_item (Json *json, const char *name)
   json->is_first = FALSE;
   break_line (json);
   if (name != NULL)
-    g_string_append (g_string_append (g_string_append_c (json->out, '"'), name), "\" : ");
+    {
+      g_string_append (g_string_append_c (json->out, '"'), name);
+      g_string_append (json->out, "\" : ");
+    }
 }
 
 static void
