@@ -134,12 +134,29 @@ sift_compat_alert (GtkWindow *parent, const char *heading, const char *body)
   gtk_window_present (GTK_WINDOW (new_message (parent, heading, body, _ ("_OK"))));
 }
 
+typedef struct
+{
+  GtkWindow *parent;
+  SiftAgreeFunc on_agreed;
+} Agreement;
+
+static void
+carry_out (gpointer user_data)
+{
+  g_autofree Agreement *agreement = user_data;
+
+  if (gtk_widget_get_realized (GTK_WIDGET (agreement->parent)))
+    agreement->on_agreed (agreement->parent);
+  g_object_unref (agreement->parent);
+}
+
+/* Not at once: libadwaita 1.2 still uses the parent after this, and agreeing may close that. */
 static void
 on_agree_response (GtkWindow *dialog, const char *response, gpointer on_agreed)
 {
-  GtkWindow *parent = g_object_get_data (G_OBJECT (dialog), "sift-parent");
+  Agreement agreement = { g_object_ref (g_object_get_data (G_OBJECT (dialog), "sift-parent")), on_agreed };
 
-  ((SiftAgreeFunc) on_agreed) (parent);
+  g_idle_add_once (carry_out, g_memdup2 (&agreement, sizeof agreement));
 }
 
 void

@@ -89,6 +89,16 @@ class Perfsift:
         return wait_for(lambda: [node] if (node := self.look(pattern, role, in_table)) is not None else None,
                         lambda: f"{pattern!r} among {[node.name for node in self.nodes() if node.name]}")[0]
 
+    def find_in_dialog(self, pattern, role="label"):
+        """Like find(), but it does not walk through the windows behind the newest while it waits."""
+        def look():
+            with contextlib.suppress(GLib.Error):
+                nodes = self._walk(self.windows()[-1], ())
+                return next(([node] for node in nodes
+                             if re.fullmatch(pattern, _get_name(node)) and role in node.getRoleName()), None)
+
+        return wait_for(look, lambda: f"{pattern!r} among {[node.name for node in self.nodes() if node.name]}")[0]
+
     def children(self, node, role):
         """All that is shown inside `node` with this role."""
         return [child for child in self._walk(node, ()) if child.getRoleName() == role]
@@ -212,7 +222,8 @@ class Perfsift:
         self.focus()
         xdotool("key", "ctrl+e")
         self.focus("^Export$")
-        self.find("perfsift-cli export .*", "label")
+        wait_for(lambda: len(self.windows()) > 1, "the dialog")
+        self.find_in_dialog(r".*\d of \d.*")
 
     def name_export(self, name):
         """In the export dialog, whose name entry has the focus."""

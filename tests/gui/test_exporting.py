@@ -14,7 +14,8 @@ from .desktop import wait_for, xdotool
 
 
 def get_expected_size(app):
-    number, unit = re.search(r"([\d.]+)\s(\w+)", app.find(r"(Roughly )?[\d.]+\s(bytes|kB|MB).*", "label").name).groups()
+    size = r"(?:Roughly )?([\d.]+)\s(bytes|kB|MB).*"
+    number, unit = re.fullmatch(size, app.find_in_dialog(size).name).groups()
     return float(number) * {"bytes": 1, "kB": 1e3, "MB": 1e6}[unit]
 
 
@@ -24,7 +25,7 @@ def read_all(path):
 
 def export_and_compare(app, target, flags="", tolerance=0.01):
     """With the dialog open, and once its command has `flags`: exports, and runs that command in a shell."""
-    command = app.find(rf"perfsift-cli export .*{flags}.* -o '?{re.escape(str(target))}'?", "label").name
+    command = app.find_in_dialog(rf"perfsift-cli export .*{flags}.* -o '?{re.escape(str(target))}'?").name
     expected_size = get_expected_size(app)
     app.press("Export")
     wait_for(target.exists, f"{target} to be written")
@@ -40,7 +41,7 @@ def export_and_compare(app, target, flags="", tolerance=0.01):
 def pick(app, mnemonic, hint, *keys):
     """Opens a list of the dialog, which has `hint` in it, and goes to a choice by `keys`."""
     xdotool("key", mnemonic)
-    app.find(hint, "label")
+    app.find_in_dialog(hint)
     xdotool("key", *keys, "Return")
 
 
@@ -160,7 +161,7 @@ def test_the_command_line_writes_the_same_in_every_format(launch, settings, fp_r
         app.open_export_dialog()
         app.name_export(name)
         if name == "a.data":
-            app.find("Its records hold the program’s memory")
+            app.find_in_dialog("Its records hold the program’s memory")
         # A perf.data for a pipe, as the trial writes it, has a few bytes less.
         command = export_and_compare(app, tmp_path / name, tolerance=0.05 if name == "a.data" else 0.01)
         assert f" --debugPaths={tmp_path} --no-debuginfod " in command
@@ -169,6 +170,7 @@ def test_the_command_line_writes_the_same_in_every_format(launch, settings, fp_r
     xdotool("key", "alt+m", "alt+a")
     pick(app, "alt+v", "Also marks inlined functions", "Home", "Down")
     pick(app, "alt+s", "A file for each slice of time", "End")
+    app.find_in_dialog("Length of a Slice")
     xdotool("key", "alt+l", "ctrl+a", "type", "250ms")
     flags = r"--split-by=time:0\.25s --hotspot-version=1\.5 --compress --anonymize"
     export_and_compare(app, tmp_path / "it_s-parts", flags)
@@ -228,9 +230,9 @@ def test_one_process_is_exported_and_handed_on(launch, shown_files, example, sam
     xdotool("key", "ctrl+shift+c")
     command = app.find("perfsift-cli export .*").name
     xdotool("key", "ctrl+a", "ctrl+v")
-    app.find(rf"perfsift-cli export .* -o '.*/{re.escape(command)}'")
+    app.find_in_dialog(rf"perfsift-cli export .* -o '.*/{re.escape(command)}'")
     app.export_as("a.data")
-    app.find("A .perfparser file has no records to copy")
+    app.find_in_dialog("A .perfparser file has no records to copy")
     app.export_as("a.perfparser.zst")
     app.find("Wrote .*zst.*")
     assert app.look("Open in hotspot") is None and not (tmp_path / "a.data").exists()
