@@ -79,19 +79,24 @@ get_time (const Run *run, guint32 place)
   return run->activity->rows->time_ns[run->lanes->rows.items[place]];
 }
 
-/* The first place of @run whose time is later than @time_ns, or else its end. It is quickest for a near one.
- */
+/* The first place of @run whose time is later than @time_ns, or else its end. It is quickest if that is about
+ * @guess places on, because each look is a miss of the cache. */
 static guint32
-find_after (const Run *run, guint64 time_ns)
+find_near (const Run *run, guint64 time_ns, guint32 guess)
 {
   guint32 low = run->from;
-  guint32 high = low;
+  guint32 high = run->from + MIN (guess, run->end - run->from);
 
   for (guint64 stride = 1; high < run->end && get_time (run, high) <= time_ns; stride *= 2)
     {
       low = high + 1;
       high = (guint32) MIN (high + stride, run->end);
     }
+  for (guint64 stride = 1; high - low > stride; stride *= 2)
+    if (get_time (run, high - (guint32) stride) > time_ns)
+      high -= (guint32) stride;
+    else
+      low = high - (guint32) stride + 1;
   while (low < high)
     {
       guint32 middle = low + (high - low) / 2;
@@ -115,8 +120,8 @@ find_run (const SiftActivity *self, SiftLane lane, SiftSpan span)
   run.from = lanes->rows.first[lane.id];
   run.end = lanes->rows.first[lane.id + 1];
   if (span.start_ns > 0)
-    run.from = find_after (&run, span.start_ns - 1);
-  run.end = find_after (&run, span.end_ns);
+    run.from = find_near (&run, span.start_ns - 1, 0);
+  run.end = find_near (&run, span.end_ns, run.end - run.from);
   return run;
 }
 
@@ -285,16 +290,18 @@ sift_activity_fill (const SiftActivity *self,
   guint64 half_ns = MIN (spread_ns / 2, MIN (span.start_ns, G_MAXUINT64 - span.end_ns));
   Run run = find_run (self, lane, (SiftSpan){ span.start_ns - half_ns, span.end_ns + half_ns });
   SiftLoad spilt = half_ns > 0 ? get_spill (&run, span.start_ns, half_ns) : (SiftLoad){ 0 };
+  guint32 n_in_last = 0;
   double peak = 0;
 
   memset (loads, 0, n_columns * sizeof *loads);
   for (guint i = 0; i < n_columns && run.from < run.end; i++)
     {
       guint64 edge_ns = sift_span_get_edge (span, i + 1, n_columns);
-      guint32 until = find_after (&run, edge_ns - half_ns);
+      guint32 until = find_near (&run, edge_ns - half_ns, n_in_last);
       Sum sum = sum_places (&run, run.from, until);
       SiftLoad spill;
 
+      n_in_last = until - run.from;
       run.from = until;
       spill = half_ns > 0 ? get_spill (&run, edge_ns, half_ns) : (SiftLoad){ 0 };
       for (SiftTone tone = 0; tone < SIFT_N_TONES; tone++)

@@ -143,7 +143,7 @@ sift_selection_new_part (const SiftSelection *self,
   part->recording = g_object_ref (self->recording);
   part->index = self->index;
   part->filter = g_object_ref (self->filter);
-  part->rows = g_new (guint32, (gsize) n_rows + 1);
+  part->rows = g_new0 (guint32, (gsize) n_rows + 1);
   for (; part->n_rows < n_rows; part->n_rows++)
     part->rows[part->n_rows] = rows[part->n_rows];
   part->waits = g_array_copy (waits);

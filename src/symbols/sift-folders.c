@@ -65,12 +65,14 @@ resolve_inside (const char *root, const char *path)
       at += length;
       if (target != NULL)
         {
-          g_autofree char *old = todo;
+          char *longer;
 
           if (++n_links > MAX_LINKS)
             return NULL;
           g_string_truncate (done, *target == '/' ? strlen (root) : parent_length);
-          at = todo = g_strconcat (target, at, NULL);
+          longer = g_strconcat (target, at, NULL);
+          g_free (todo);
+          at = todo = longer;
         }
     }
   return g_strdup (done->str);

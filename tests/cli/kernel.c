@@ -3,7 +3,13 @@
 #ifndef RELEASE
 #define RELEASE "9.9.9-test"
 #endif
+#if __has_attribute(noipa)
 #define APART __attribute__ ((noipa))
+#else
+#define APART __attribute__ ((noinline))
+#endif
+
+void work (void), outer (void), halt (void), quit (void), bystander (void);
 
 volatile int counter;
 

@@ -30,8 +30,10 @@ outer (void)
 int
 main (int argc, char **argv)
 {
-  do
-    outer ();
-  while (argc > 1);
-  return 0;
+  for (;;)
+    {
+      outer ();
+      if (argc < 2)
+        return 0;
+    }
 }

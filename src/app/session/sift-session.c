@@ -131,12 +131,12 @@ on_sliced (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   SiftSlice *slice = sift_slice_new_finish (result, NULL);
   SiftSession *self = user_data;
-  g_autoptr (SiftSlice) earlier = NULL; /* until everybody has let go of it */
+  SiftSlice *earlier;
 
   if (slice == NULL)
     return;
   g_clear_object (&self->slicing);
-  earlier = g_steal_pointer (&self->slice);
+  earlier = self->slice;
   self->slice = slice;
 
   /* Someone who has widened the filter once is likely to do so again, so unwind all the rest. */
@@ -149,6 +149,8 @@ on_sliced (GObject *source, GAsyncResult *result, gpointer user_data)
     }
   g_signal_emit (self, signals[SLICE_CHANGED], 0);
   g_signal_emit (self, signals[STACKS_CHANGED], 0);
+  /* Only now has everybody let go of it. */
+  g_clear_pointer (&earlier, sift_slice_free);
   slice_when_free (self);
 }
 

@@ -16,6 +16,10 @@ struct _SiftOverviewStrip
   SiftTimeAxis *axis;
   SiftZoom *zoom;
 
+  /* The graph has every sample in it, and neither a zoom nor a range changes it. */
+  GskRenderNode *graph;
+  SiftLayer *graphed;
+
   SiftSpan pressed_view;
   double pressed_x;
   gboolean holds_frame;
@@ -72,16 +76,71 @@ paint_frame (SiftOverviewStrip *self, GtkSnapshot *snapshot)
 }
 
 static void
+forget_graph (SiftOverviewStrip *self)
+{
+  g_clear_pointer (&self->graph, gsk_render_node_unref);
+  g_clear_pointer (&self->graphed, sift_layer_unref);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+paint_graph (SiftOverviewStrip *self, GtkSnapshot *snapshot, const SiftTimeScale *scale)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  SiftLayer *chosen = sift_time_axis_get_chosen (self->axis);
+
+  if (self->graph == NULL)
+    {
+      GtkSnapshot *picture = gtk_snapshot_new ();
+
+      sift_paint_track (widget, picture, self->axis, scale,
+                        &(SiftTrack){ SIFT_TRACK_PROCESSES, 0, SIFT_NONE },
+                        SIFT_PAINT_SAMPLES | SIFT_PAINT_TIMELESS, PADDING,
+                        MAX (gtk_widget_get_height (widget) - 2 * PADDING + 2, 0));
+      self->graph = gtk_snapshot_free_to_node (picture);
+      if (self->graphed == NULL && chosen != NULL)
+        self->graphed = sift_layer_ref (chosen);
+    }
+  if (self->graph != NULL)
+    gtk_snapshot_append_node (snapshot, self->graph);
+}
+
+static void
 sift_overview_strip_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   SiftOverviewStrip *self = SIFT_OVERVIEW_STRIP (widget);
+  const GArray *ranges = sift_session_get_ranges (sift_time_axis_get_session (self->axis));
+  GdkRGBA tint = sift_fade (sift_compat_get_named_color (widget, "accent_bg_color"), 0.25F);
   SiftTimeScale scale = get_scale (self);
 
-  sift_paint_track (widget, snapshot, self->axis, &scale, &(SiftTrack){ SIFT_TRACK_PROCESSES, 0, SIFT_NONE },
-                    SIFT_PAINT_SAMPLES, PADDING + 1,
-                    MAX (gtk_widget_get_height (widget) - 2 * PADDING + 1, 0));
+  paint_graph (self, snapshot, &scale);
+  for (guint i = 0; i < ranges->len; i++)
+    {
+      float left =
+          (float) round (sift_time_scale_get_x (&scale, g_array_index (ranges, SiftSpan, i).start_ns));
+      float right =
+          (float) round (sift_time_scale_get_x (&scale, g_array_index (ranges, SiftSpan, i).end_ns));
+
+      gtk_snapshot_append_color (
+          snapshot, &tint,
+          &GRAPHENE_RECT_INIT (left, 2, right - left + 1, (float) gtk_widget_get_height (widget) - 2));
+    }
   if (sift_zoom_is_zoomed (self->zoom))
     paint_frame (self, snapshot);
+}
+
+static void
+sift_overview_strip_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  forget_graph (SIFT_OVERVIEW_STRIP (widget));
+}
+
+static void
+on_axis_changed (SiftOverviewStrip *self)
+{
+  if (self->graphed != sift_time_axis_get_chosen (self->axis))
+    forget_graph (self);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
 static void
@@ -126,7 +185,11 @@ on_motion (SiftOverviewStrip *self, double x, double y)
 static void
 sift_overview_strip_finalize (GObject *object)
 {
-  g_clear_object (&SIFT_OVERVIEW_STRIP (object)->axis);
+  SiftOverviewStrip *self = SIFT_OVERVIEW_STRIP (object);
+
+  g_clear_pointer (&self->graph, gsk_render_node_unref);
+  g_clear_pointer (&self->graphed, sift_layer_unref);
+  g_clear_object (&self->axis);
   G_OBJECT_CLASS (sift_overview_strip_parent_class)->finalize (object);
 }
 
@@ -135,6 +198,7 @@ sift_overview_strip_class_init (SiftOverviewStripClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = sift_overview_strip_finalize;
   GTK_WIDGET_CLASS (klass)->snapshot = sift_overview_strip_snapshot;
+  GTK_WIDGET_CLASS (klass)->size_allocate = sift_overview_strip_size_allocate;
   gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (klass), GTK_ACCESSIBLE_ROLE_IMG);
 }
 
@@ -157,5 +221,8 @@ sift_overview_strip_attach (SiftOverviewStrip *self, SiftTimeAxis *axis)
 {
   self->axis = g_object_ref (axis);
   self->zoom = sift_session_get_zoom (sift_time_axis_get_session (axis));
-  g_signal_connect_object (axis, "changed", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (axis, "changed", G_CALLBACK (on_axis_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (forget_graph), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect (self, "notify::scale-factor", G_CALLBACK (forget_graph), NULL);
 }

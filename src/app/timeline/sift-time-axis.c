@@ -118,7 +118,7 @@ sift_time_axis_get_scale (SiftTimeAxis *self, int widget_width)
                               self->label_width, widget_width);
 }
 
-const SiftLayer *
+SiftLayer *
 sift_time_axis_get_whole (SiftTimeAxis *self)
 {
   const SiftSlice *slice = sift_session_get_slice (self->session);
@@ -126,7 +126,7 @@ sift_time_axis_get_whole (SiftTimeAxis *self)
   return slice != NULL ? slice->whole : sift_session_get_overview (self->session)->whole;
 }
 
-const SiftLayer *
+SiftLayer *
 sift_time_axis_get_chosen (SiftTimeAxis *self)
 {
   const SiftSlice *slice = sift_session_get_slice (self->session);

@@ -19,8 +19,8 @@ SiftTimeScale sift_time_axis_get_scale (SiftTimeAxis *self, int widget_width);
 
 /* All samples, which are drawn pale; and those that are strong if their time is selected too, or NULL while
  * that is not known. */
-const SiftLayer *sift_time_axis_get_whole (SiftTimeAxis *self);
-const SiftLayer *sift_time_axis_get_chosen (SiftTimeAxis *self);
+SiftLayer *sift_time_axis_get_whole (SiftTimeAxis *self);
+SiftLayer *sift_time_axis_get_chosen (SiftTimeAxis *self);
 
 /* How far apart a busy thread's samples are; 0 if there is no such thread. */
 guint64 sift_time_axis_get_interval (SiftTimeAxis *self);

@@ -161,8 +161,10 @@ paint_samples (Painter *self, const Coat *coats, guint n_coats)
   guint64 interval_ns = sift_time_axis_get_interval (self->axis);
   gboolean is_graph = interval_ns > 1 &&
                       (double) interval_ns < MAX_GRAPH_INTERVAL * self->raster.density * get_column_ns (self);
-  double smooth_ns =
-      MIN ((double) interval_ns * SMOOTH_SAMPLES, SMOOTH_WIDTH * self->raster.density * get_column_ns (self));
+  double smooth_ns = get_column_ns (self) > (double) interval_ns * SMOOTH_SAMPLES
+                         ? 0
+                         : MIN ((double) interval_ns * SMOOTH_SAMPLES,
+                                SMOOTH_WIDTH * self->raster.density * get_column_ns (self));
   guint64 spread_ns = is_graph ? MAX (interval_ns, (guint64) smooth_ns) : 0;
   double peak = sift_activity_fill (self->whole->samples, self->lane, self->scale.span, spread_ns, loads,
                                     self->n_columns);
@@ -241,9 +243,11 @@ paint_parts (Painter *self, GtkWidget *widget, SiftPaintParts parts, SiftSpan li
       is_task ? overview->colors[sift_task_get_process (sift_track_get_task (self->track), self->index)]
               : SIFT_NONE;
   Coat both[] = { { self->whole, sift_inks_get (widget, color, FALSE) },
-                  { self->chosen, sift_inks_get (widget, color, TRUE), self->is_in_range } };
-  const Coat *coats = self->chosen == self->whole && self->is_in_range == NULL ? both + 1 : both;
-  guint n_coats = coats == both && self->chosen != NULL ? 2 : 1;
+                  { self->chosen != NULL ? self->chosen : self->whole, sift_inks_get (widget, color, TRUE),
+                    self->is_in_range } };
+  gboolean is_all_chosen = self->chosen == self->whole && self->is_in_range == NULL;
+  const Coat *coats = is_all_chosen ? both + 1 : both;
+  guint n_coats = is_all_chosen || self->chosen == NULL ? 1 : 2;
 
   for (int x = get_column (self, lifetime.start_ns), last = get_column (self, lifetime.end_ns);
        is_task && x <= last; x++)
@@ -294,7 +298,8 @@ sift_paint_track (GtkWidget *widget,
       sift_raster_begin (MAX (get_column (&self, lifetime.start_ns) - margin, 0),
                          MIN (get_column (&self, lifetime.end_ns) + margin + 1, (int) self.n_columns),
                          height * density, density);
-  self.is_in_range = find_columns_in_range (&self, sift_time_axis_get_session (axis));
+  if (!(parts & SIFT_PAINT_TIMELESS))
+    self.is_in_range = find_columns_in_range (&self, sift_time_axis_get_session (axis));
   paint_parts (&self, widget, parts, lifetime);
   sift_raster_end (&self.raster, snapshot, scale->x, y);
   g_free (self.is_in_range);

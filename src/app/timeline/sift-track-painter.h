@@ -12,6 +12,7 @@ typedef enum
   SIFT_PAINT_SAMPLES = 1 << 0, /* with the lifetime, waits and renames */
   SIFT_PAINT_TRACEPOINTS = 1 << 1,
   SIFT_PAINT_LOSSES = 1 << 2,
+  SIFT_PAINT_TIMELESS = 1 << 3, /* as if the filter said nothing of time */
 } SiftPaintParts;
 
 /* It is as wide as @scale, and @height high from @y. */
