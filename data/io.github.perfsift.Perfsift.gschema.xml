@@ -41,6 +41,15 @@
       <default>290</default>
       <summary>Width of the list of processes, in pixels</summary>
     </key>
+    <key name="process-grouping" type="s">
+      <choices>
+        <choice value="name"/>
+        <choice value="parent"/>
+        <choice value="none"/>
+      </choices>
+      <default>"name"</default>
+      <summary>Whether the sidebar gathers processes by name, or lists them under their parents</summary>
+    </key>
     <key name="results-height" type="i">
       <default>290</default>
       <summary>Height of the results above the timeline, in pixels</summary>

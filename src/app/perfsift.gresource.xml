@@ -3,6 +3,7 @@
   <gresource prefix="/io/github/perfsift/Perfsift">
     <file>style.css</file>
     <file>bars/sift-filter-bar.ui</file>
+    <file>bars/sift-saved-popover.ui</file>
     <file>bars/sift-status-bar.ui</file>
     <file>export/sift-export-dialog.ui</file>
     <file>export/sift-export-form.ui</file>
@@ -11,8 +12,9 @@
     <file>results/sift-cost-cell.ui</file>
     <file>results/sift-function-table.ui</file>
     <file>results/sift-results.ui</file>
+    <file>sidebar/sift-section.ui</file>
     <file>sidebar/sift-sidebar.ui</file>
-    <file>sidebar/sift-task-row.ui</file>
+    <file>sidebar/sift-time-form.ui</file>
     <file>sift-recording-view.ui</file>
     <file>sift-window.ui</file>
     <file>start/sift-start-page.ui</file>

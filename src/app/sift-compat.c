@@ -249,6 +249,16 @@ sift_compat_fill_menu_button (GtkWidget *button)
                          GTK_ALIGN_FILL);
 }
 
+void
+sift_compat_name_menu_button (GtkWidget *button, const char *name)
+{
+  GtkAccessible *inner = GTK_ACCESSIBLE (gtk_widget_get_first_child (button));
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+  gtk_accessible_reset_relation (inner, GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+  gtk_accessible_update_property (inner, GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
 static gboolean
 on_list_key (GtkWidget *list, guint keyval, guint keycode, GdkModifierType modifiers)
 {

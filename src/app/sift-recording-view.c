@@ -62,6 +62,7 @@ sift_recording_view_new (SiftSession *session, GSettings *settings)
 {
   SiftRecordingView *self = g_object_new (SIFT_TYPE_RECORDING_VIEW, NULL);
 
+  sift_settings_remember (settings, "process-grouping", self->sidebar, "grouping");
   sift_sidebar_attach (self->sidebar, session);
   sift_filter_bar_attach (self->filter_bar, session);
   sift_results_attach (self->results, session);

@@ -113,7 +113,9 @@ sift_filter_copy (SiftFilter *self)
 {
   SiftFilter *copy = sift_filter_new ();
 
-  add_terms_of (copy, self);
+  g_array_append_vals (copy->terms, self->terms->data, self->terms->len);
+  for (guint i = 0; i < copy->terms->len; i++)
+    sift_array_at (copy->terms, SiftTerm, i)->item = g_strdup (sift_filter_get_term (self, i)->item);
   return copy;
 }
 
@@ -292,6 +294,14 @@ sift_filter_remove_key (SiftFilter *self, SiftKey key)
   for (guint i = self->terms->len; i-- > 0;)
     if (sift_filter_get_term (self, i)->key == key)
       sift_filter_remove_term (self, i);
+}
+
+void
+sift_filter_tidy (SiftFilter *self)
+{
+  if (!sift_filter_has (self, SIFT_KEY_PID, SIFT_KEEP) &&
+      !sift_filter_has (self, SIFT_KEY_PROCESS, SIFT_KEEP))
+    sift_filter_remove_key (self, SIFT_KEY_WITH_CHILDREN);
 }
 
 gboolean

@@ -53,6 +53,8 @@ void sift_filter_add_task (SiftFilter *self,
 void sift_filter_remove_term (SiftFilter *self, guint position);
 /* Removes the terms of @key, of either sense. */
 void sift_filter_remove_key (SiftFilter *self, SiftKey key);
+/* Removes --with-children if no term is left for it to widen. */
+void sift_filter_tidy (SiftFilter *self);
 
 /* Terms are in an order of their own, whatever the order they were added in. */
 guint sift_filter_get_n_terms (SiftFilter *self);

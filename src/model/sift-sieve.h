@@ -13,5 +13,7 @@ void sift_sieve_free (SiftSieve *self);
 
 /* Whether any of the items fits @value. What is unknown fits none, and a NULL sieve has none. */
 gboolean sift_sieve_matches (const SiftSieve *self, const SiftKeyValue *value);
+/* The same, and it adds the SiftTerms that do to @found, perhaps more than once. */
+gboolean sift_sieve_find (const SiftSieve *self, const SiftKeyValue *value, GPtrArray *found);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftSieve, sift_sieve_free)

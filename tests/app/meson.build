@@ -2,7 +2,7 @@ test_recording = static_library('test-recording', 'sift-test-recording.c', depen
 
 window_tests = {'activity': 'engine', 'top-functions': 'engine'}
 if build_gui
-  window_tests += {'session': 'app', 'ticks': 'app', 'timeline-geometry': 'app'}
+  window_tests += {'session': 'app', 'sidebar': 'app', 'ticks': 'app', 'timeline-geometry': 'app'}
   window_tests += {'export-choices': 'app'}
 endif
 

@@ -1,3 +1,4 @@
+#include "app/session/sift-search.h"
 #include "app/session/sift-ticks.h"
 #include "model/sift-filter-flags.h"
 #include "sift-test-recording.h"
@@ -74,6 +75,98 @@ test_only_process_can_be_ticked (void)
   g_assert_cmpstr (text, ==, "--pid=10");
 }
 
+static const char *const starts[] = {
+  "",
+  "process=grep",
+  "process=*",
+  "exclude-process=grep",
+  "comms=worker,ls",
+  "pid=10,20,30,40 exclude-tid=11",
+  "tid=10 process=g*",
+};
+
+/* Whatever the filter was, the chosen boxes change and no other, but for a mixed thread, which may turn on.
+ */
+static void
+check_change (const SiftIndex *index,
+              SiftFilter *before,
+              SiftFilter *after,
+              const guint8 *threads,
+              SiftTickChange change)
+{
+  g_autoptr (SiftTicks) old = sift_ticks_new (index, state_is_sampled, before);
+  g_autoptr (SiftTicks) new = sift_ticks_new (index, state_is_sampled, after);
+
+  for (guint32 thread = 0; thread < index->threads->len; thread++)
+    {
+      SiftTick was = sift_ticks_get (old, sift_task_for_thread (thread));
+      SiftTick is = sift_ticks_get (new, sift_task_for_thread (thread));
+
+      /* The idle thread has no box. Once the last exclusion is undone, all is shown and nothing is ticked. */
+      if (thread == 2 || (sift_filter_get_n_terms (after) == 0 && change == SIFT_CHANGE_TICK &&
+                          (threads[thread] || was != SIFT_TICK_OFF)))
+        continue;
+      if (threads[thread])
+        g_assert_cmpint (
+            is, ==, change == SIFT_CHANGE_TICK || change == SIFT_CHANGE_ONLY ? SIFT_TICK_ON : SIFT_TICK_OFF);
+      else if (change == SIFT_CHANGE_ONLY)
+        g_assert_cmpint (is, ==, SIFT_TICK_OFF);
+      else if (change == SIFT_CHANGE_EXCLUDE && sift_filter_get_n_terms (before) == 0)
+        g_assert_cmpint (is, ==, SIFT_TICK_ON);
+      else
+        g_assert_true (is == was || (was == SIFT_TICK_MIXED && is == SIFT_TICK_ON));
+    }
+}
+
+static void
+test_random_changes (void)
+{
+  static const guint32 sampled_threads[] = { 0, 1, 3, 4, 5 };
+  g_autoptr (SiftRecording) recording = sift_test_recording_new ();
+  const SiftIndex *index = sift_recording_get_index (recording);
+  g_autoptr (GRand) dice = g_rand_new_with_seed (6);
+
+  for (guint round = 0; round < 700; round++)
+    {
+      g_autoptr (SiftFilter) filter = sift_test_filter_new (starts[round % G_N_ELEMENTS (starts)]);
+
+      for (guint step = 0; step < 8; step++)
+        {
+          g_autoptr (SiftFilter) before = g_steal_pointer (&filter);
+          g_autoptr (SiftTicks) ticks = sift_ticks_new (index, state_is_sampled, before);
+          g_autoptr (GPtrArray) hints = sift_search_list_filters (g_rand_boolean (dice) ? "grep" : "r");
+          SiftTickChange change = (SiftTickChange) g_rand_int_range (dice, 0, SIFT_CHANGE_EXCLUDE + 1);
+          guint8 threads[6] = { 0 };
+
+          for (int n = g_rand_int_range (dice, 1, 4); n > 0; n--)
+            threads[sampled_threads[g_rand_int_range (dice, 0, G_N_ELEMENTS (sampled_threads))]] = TRUE;
+          filter = sift_ticks_change (ticks, threads, change, hints);
+          check_change (index, before, filter, threads, change);
+        }
+    }
+}
+
+static void
+test_equal_names_are_one_term (void)
+{
+  static const guint8 greps[6] = { [3] = TRUE, [4] = TRUE };
+  static const char *const results[] = { [SIFT_CHANGE_TICK] = "--process=grep",
+                                         [SIFT_CHANGE_UNTICK] = "",
+                                         [SIFT_CHANGE_ONLY] = "--process=grep",
+                                         [SIFT_CHANGE_EXCLUDE] = "--exclude-process=grep" };
+  g_autoptr (SiftRecording) recording = sift_test_recording_new ();
+  g_autoptr (SiftFilter) none = sift_filter_new ();
+  g_autoptr (SiftTicks) ticks = sift_ticks_new (sift_recording_get_index (recording), state_is_sampled, none);
+
+  for (SiftTickChange change = 0; change < G_N_ELEMENTS (results); change++)
+    {
+      g_autoptr (SiftFilter) after = sift_ticks_change (ticks, greps, change, NULL);
+      g_autofree char *text = sift_filter_to_string (after);
+
+      g_assert_cmpstr (text, ==, results[change]);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -85,5 +178,7 @@ main (int argc, char **argv)
       g_test_add_data_func (path, &clicks[i], test_click);
     }
   g_test_add_func ("/ticks/only-process-can-be-ticked", test_only_process_can_be_ticked);
+  g_test_add_func ("/ticks/equal-names-are-one-term", test_equal_names_are_one_term);
+  g_test_add_func ("/ticks/random-changes", test_random_changes);
   return g_test_run ();
 }

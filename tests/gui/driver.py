@@ -1,6 +1,7 @@
 """Uses the real program as a person would: it reads through AT-SPI, and points and types through xdotool."""
 
 import contextlib
+import copy
 import os
 import re
 import subprocess
@@ -72,6 +73,18 @@ class Perfsift:
                 continue
         return []
 
+    def part(self, pattern):
+        """A driver that reads only the widget of that name and what is in it, which is much quicker."""
+        node, part = self.find(pattern), copy.copy(self)
+
+        def windows():
+            while GLib.MainContext.default().iteration(False):
+                pass
+            return [node]
+
+        part.windows = windows
+        return part
+
     def nodes(self, in_table=False):
         """All that is shown, newest window first. The table and the timeline are large, so they must be asked for."""
         for window in reversed(self.windows()):
@@ -121,7 +134,7 @@ class Perfsift:
 
         while True:
             with contextlib.suppress(GLib.Error):  # A row went away while it was read.
-                return [(node.name.rpartition(" (")[0], tick(node.getState()))
+                return [(re.sub(r" \([\d@]+\)$", "", node.name), tick(node.getState()))
                         for node in self.nodes() if node.getRoleName() == "check box"]
 
     # Acting
@@ -158,7 +171,7 @@ class Perfsift:
         xdotool("click", 1)
 
     def tick(self, name):
-        self.click(self.find(rf"{re.escape(name)} \(\d+\)", "check box"))
+        self.click(self.find(rf"{re.escape(name)}( \(\d+\))?", "check box"))
 
     def drag_timeline(self, start, end, release=True):
         """The ends are fractions of the timeline's width, of which its labels take about a fifth."""

@@ -15,43 +15,6 @@ def expect_selected(app, recording, *flags):
     app.find(f"{count_samples(recording, *flags)} of {count_samples(recording)} samples")
 
 
-def search(app, text, names):
-    app.focus()
-    xdotool("key", "ctrl+f", "type", text)
-    wait_for(lambda: {name for name, _ in app.boxes()} == names, lambda: f"{names}, not {app.boxes()}")
-
-
-def test_search_finds_names_earlier_names_and_ids(launch, example, samples):
-    app = launch(example)
-    assert app.count_selected() == len(samples)
-    search(app, "FACE", {"indexer", "face-scan"})
-    search(app, "starting", {"gallery", "resize-1", "resize-2"})
-    search(app, "no such name", set())
-    search(app, next(sample.pid for sample in samples if sample.comm == "backup"), {"backup"})
-    search(app, "indexer", {"indexer"})
-    app.press(r"Show Threads of indexer.*")
-    app.find(r"face-scan \(\d+\)", "check box")
-    assert app.count_selected() == len(samples)
-
-
-def test_ticks_narrow_and_a_thread_can_be_unticked(launch, example):
-    app = launch(example)
-    app.count_selected()
-    order = [name for name, _ in app.boxes()]
-    assert order[:3] == ["gallery", "indexer", "backup"]
-
-    app.tick("indexer")
-    expect_selected(app, example, "--process", "indexer")
-    assert app.boxes() == [(name, "on" if name == "indexer" else "off") for name in order]
-    app.find(".*detect_faces.*", in_table=True)
-
-    app.press(r"Show Threads of indexer.*")
-    app.tick("face-scan")
-    expect_selected(app, example, "--process", "indexer", "--exclude-comms", "face-scan")
-    assert app.boxes()[1] == ("indexer", "mixed")
-    assert set(app.boxes()[2:4]) == {("face-scan", "off"), ("indexer", "on")}
-
-
 def test_a_command_line_filter_shows_and_can_be_changed(launch, dwarf_recording):
     app = launch(dwarf_recording, "--comms", "resize-*", "--time", "0%-95%")
     expect_selected(app, dwarf_recording, "--comms", "resize-*", "--time", "0%-95%")
@@ -84,16 +47,6 @@ def test_a_click_or_escape_clears_the_range(launch, example, samples):
         wait_for(lambda: 0 < app.count_selected() < len(samples), "the drag to select a part")
         clear()
         app.wait_until_gone("Remove Filter.*")
-
-
-def test_the_keyboard_ticks_and_chooses_a_range(launch, example):
-    app = launch(example)
-    app.count_selected()
-    search(app, "backup", {"backup"})
-    xdotool("key", "Return", "space")
-    expect_selected(app, example, "--process", "backup")
-    xdotool("key", "ctrl+t", "Right", "Right", "shift+Right")
-    app.find(r"Remove Filter: 0\.\d+ – 0\.\d+ s")
 
 
 def test_the_table_starts_with_the_hottest_function(launch, example, samples):

@@ -1,4 +1,4 @@
-/* The filter as a row of chips, each of which removes its term. */
+/* The filter as chips and as a list, with what can be done to all of it: clear, undo, copy and save. */
 
 #pragma once
 

@@ -14,3 +14,8 @@ typedef enum
 
 /* A SiftMatch for each thread, or NULL if @text is blank. */
 guint8 *sift_search_threads (const SiftOverview *overview, const char *text);
+
+/* The pattern for all that @text finds, but for case: itself, or "*text*". */
+char *sift_search_dup_pattern (const char *text);
+/* SiftFilters of one term that may keep just the tasks that @text finds, the plainest first. */
+GPtrArray *sift_search_list_filters (const char *text);

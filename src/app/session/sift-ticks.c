@@ -1,6 +1,9 @@
 #include "app/session/sift-ticks.h"
 
-#include "model/sift-pattern.h"
+#include "app/session/sift-task-wish.h"
+
+/* The terms that the user wrote are kept unless that takes more new ones than this. */
+#define FEW_TERMS 8
 
 /* What the sampled states of a task are like: any of these, or'ed together. */
 enum
@@ -15,8 +18,9 @@ struct _SiftTicks
   const guint8 *state_is_sampled;
   SiftFilter *filter;
 
+  gboolean has_ticks;
   guint8 *state_counts;
-  guint8 *state_is_ticked;
+  guint8 *state_passes;
   guint8 *of_process;
   guint8 *of_thread;
 };
@@ -63,14 +67,6 @@ has_task_terms (SiftFilter *filter, SiftSense sense)
   return FALSE;
 }
 
-static gboolean
-state_is_of_task (const SiftIndex *index, guint32 state, SiftTask task)
-{
-  guint32 thread = sift_index_get_state (index, state)->thread;
-
-  return task.id == (sift_task_is_process (task) ? sift_index_get_thread (index, thread)->process : thread);
-}
-
 /* A box stands for the program that it is named after. What its process did before the exec, usually a moment
  * as the shell that started it, decides nothing. */
 static guint8 *
@@ -93,26 +89,23 @@ find_counting_states (const SiftIndex *index, const guint8 *state_is_sampled)
   return counts;
 }
 
-/* Takes @state_is_ticked. */
-static SiftTicks *
-new_for_states (const SiftIndex *index,
-                const guint8 *state_is_sampled,
-                SiftFilter *filter,
-                guint8 *state_is_ticked)
+SiftTicks *
+sift_ticks_new (const SiftIndex *index, const guint8 *state_is_sampled, SiftFilter *filter)
 {
   SiftTicks *self = g_new0 (SiftTicks, 1);
 
   self->index = index;
   self->state_is_sampled = state_is_sampled;
   self->filter = g_object_ref (filter);
+  self->has_ticks = has_task_terms (filter, SIFT_KEEP) || has_task_terms (filter, SIFT_EXCLUDE);
   self->state_counts = find_counting_states (index, state_is_sampled);
-  self->state_is_ticked = state_is_ticked;
+  self->state_passes = sift_filter_sift (filter, index, SIFT_SCOPE_STATE);
   self->of_process = g_new0 (guint8, (gsize) index->processes->len + 1);
   self->of_thread = g_new0 (guint8, (gsize) index->threads->len + 1);
   for (guint32 state = 0; state < index->states->len; state++)
     {
       guint32 thread = sift_index_get_state (index, state)->thread;
-      guint8 mark = state_is_ticked[state] ? SOME_TICKED : SOME_UNTICKED;
+      guint8 mark = self->has_ticks && self->state_passes[state] ? SOME_TICKED : SOME_UNTICKED;
 
       if (!self->state_counts[state])
         continue;
@@ -122,23 +115,12 @@ new_for_states (const SiftIndex *index,
   return self;
 }
 
-SiftTicks *
-sift_ticks_new (const SiftIndex *index, const guint8 *state_is_sampled, SiftFilter *filter)
-{
-  gboolean has_ticks = has_task_terms (filter, SIFT_KEEP) || has_task_terms (filter, SIFT_EXCLUDE);
-  guint8 *state_is_ticked = sift_filter_sift (filter, index, SIFT_SCOPE_STATE);
-
-  for (guint32 state = 0; state < index->states->len; state++)
-    state_is_ticked[state] = has_ticks && state_is_sampled[state] && state_is_ticked[state];
-  return new_for_states (index, state_is_sampled, filter, state_is_ticked);
-}
-
 void
 sift_ticks_free (SiftTicks *self)
 {
   g_object_unref (self->filter);
   g_free (self->state_counts);
-  g_free (self->state_is_ticked);
+  g_free (self->state_passes);
   g_free (self->of_process);
   g_free (self->of_thread);
   g_free (self);
@@ -154,137 +136,145 @@ sift_ticks_get (const SiftTicks *self, SiftTask task)
   return marks & SOME_UNTICKED ? SIFT_TICK_MIXED : SIFT_TICK_ON;
 }
 
-static SiftTicks *
-copy_with_task (const SiftTicks *self, SiftTask task, gboolean is_ticked)
+/* For each state, whether its box is to be on. NULL if none is. */
+static guint8 *
+find_wanted (const SiftTicks *self, const guint8 *threads, SiftTickChange change)
 {
-  guint8 *state_is_ticked = g_memdup2 (self->state_is_ticked, (gsize) self->index->states->len + 1);
+  g_autofree guint8 *is_wanted = g_new0 (guint8, (gsize) self->index->states->len + 1);
+  gboolean others_stay = change == SIFT_CHANGE_EXCLUDE || (self->has_ticks && change != SIFT_CHANGE_ONLY);
+  gboolean wants_any = FALSE;
 
   for (guint32 state = 0; state < self->index->states->len; state++)
-    if (self->state_counts[state] && state_is_of_task (self->index, state, task))
-      state_is_ticked[state] = (guint8) is_ticked;
-  return new_for_states (self->index, self->state_is_sampled, self->filter, state_is_ticked);
-}
-
-static gboolean
-is_what_filter_admits (const SiftTicks *self, SiftFilter *filter)
-{
-  g_autofree guint8 *admits = sift_filter_sift (filter, self->index, SIFT_SCOPE_STATE);
-
-  for (guint32 state = 0; state < self->index->states->len; state++)
-    if (self->state_counts[state] && self->state_is_ticked[state] != admits[state])
-      return FALSE;
-  return TRUE;
-}
-
-static gboolean
-term_is_only_about (const SiftTicks *self, const SiftTerm *term, SiftTask task)
-{
-  gboolean matches = FALSE;
-
-  for (guint32 state = 0; state < self->index->states->len; state++)
-    if (self->state_counts[state] && sift_term_matches_state (term, self->index, state))
-      {
-        if (!state_is_of_task (self->index, state, task))
-          return FALSE;
-        matches = TRUE;
-      }
-  return matches;
-}
-
-static guint32
-count_processes_with (const SiftTicks *self, guint8 mark)
-{
-  guint32 count = 0;
-
-  for (guint32 process = 0; process < self->index->processes->len; process++)
-    count += (self->of_process[process] & mark) != 0;
-  return count;
-}
-
-/* Says it in ids alone, by keeping or by excluding, whichever is shorter. Ids cannot tell apart the times
- * when a thread had different names, so a thread that is partly ticked is kept whole. */
-static SiftFilter *
-spell_out (const SiftTicks *self)
-{
-  SiftFilter *filter = sift_filter_copy_without_tasks (self->filter);
-  guint32 n_unticked = count_processes_with (self, SOME_UNTICKED);
-  gboolean keeps = n_unticked == 0 || count_processes_with (self, SOME_TICKED) <= n_unticked;
-  SiftSense sense = keeps ? SIFT_KEEP : SIFT_EXCLUDE;
-
-  for (guint32 process = 0; process < self->index->processes->len; process++)
-    if (self->of_process[process] == (keeps ? SOME_TICKED : SOME_UNTICKED))
-      sift_filter_add_task (filter, SIFT_KEY_PID, sense, self->index, process);
-
-  for (guint32 thread = 0; thread < self->index->threads->len; thread++)
     {
-      SiftTask process = sift_task_for_process (sift_index_get_thread (self->index, thread)->process);
-      guint8 marks = self->of_thread[thread];
-
-      if (sift_ticks_get (self, process) == SIFT_TICK_MIXED &&
-          (keeps ? marks & SOME_TICKED : marks == SOME_UNTICKED))
-        sift_filter_add_task (filter, SIFT_KEY_TID, sense, self->index, thread);
+      if (threads[sift_index_get_state (self->index, state)->thread])
+        is_wanted[state] = change == SIFT_CHANGE_TICK || change == SIFT_CHANGE_ONLY;
+      else
+        is_wanted[state] = others_stay && self->state_passes[state];
+      wants_any |= is_wanted[state] && self->state_counts[state];
     }
+  return wants_any ? g_steal_pointer (&is_wanted) : NULL;
+}
+
+static SiftFilter *
+copy_with_hint (SiftFilter *filter, SiftFilter *hint)
+{
+  SiftFilter *copy = sift_filter_copy (filter);
+
+  for (guint i = 0; hint != NULL && i < sift_filter_get_n_terms (hint); i++)
+    {
+      const SiftTerm *term = sift_filter_get_term (hint, i);
+
+      sift_filter_add (copy, term->key, term->sense, term->item, NULL);
+    }
+  return copy;
+}
+
+static gboolean
+is_shorter (SiftFilter *filter, guint n_terms)
+{
+  return filter != NULL && sift_filter_get_n_terms (filter) < n_terms;
+}
+
+/* Makes @base and @hint say what is wished, and puts that in *@best if it is shorter. */
+static void
+consider (const SiftTaskWish *wish, SiftFilter *base, SiftFilter *hint, gboolean keeps, SiftFilter **best)
+{
+  g_autoptr (SiftFilter) filter = NULL;
+
+  if (is_shorter (*best, sift_filter_get_n_terms (base) + 2))
+    return;
+  filter = copy_with_hint (base, hint);
+  if (sift_task_wish_mend (wish, filter, keeps && !has_task_terms (filter, SIFT_KEEP)) &&
+      !is_shorter (*best, sift_filter_get_n_terms (filter) + 1))
+    g_set_object (best, filter);
+}
+
+/* From nothing, by keeping or by excluding, whichever is shorter. */
+static SiftFilter *
+spell_out (const SiftTaskWish *wish, SiftFilter *filter)
+{
+  g_autoptr (SiftFilter) keeping = sift_filter_copy_without_tasks (filter);
+  g_autoptr (SiftFilter) excluding = sift_filter_copy (keeping);
+
+  sift_task_wish_mend (wish, keeping, TRUE);
+  sift_task_wish_mend (wish, excluding, FALSE);
+  if (has_task_terms (excluding, SIFT_EXCLUDE) && is_shorter (excluding, sift_filter_get_n_terms (keeping)))
+    return g_steal_pointer (&excluding);
+  return g_steal_pointer (&keeping);
+}
+
+/* Nothing is left to pass, and the filter must say so. */
+static SiftFilter *
+exclude_the_last (const SiftTicks *self)
+{
+  g_autofree guint8 *nothing = g_new0 (guint8, (gsize) self->index->states->len + 1);
+  SiftFilter *filter = sift_filter_copy (self->filter);
+
+  sift_task_wish_mend (&(SiftTaskWish){ self->index, self->state_is_sampled, self->state_counts, nothing },
+                       filter, FALSE);
   return filter;
 }
 
-/* An id would also keep what the process did as another program, and with it that one's notices. A name does
- * not, so it is tried first. NULL if there is no need, or if it also means other processes. */
-static SiftFilter *
-keep_by_name (const SiftTicks *wanted, SiftFilter *filter, SiftTask process)
+SiftFilter *
+sift_ticks_change (const SiftTicks *self, const guint8 *threads, SiftTickChange change, GPtrArray *hints)
 {
-  g_autofree char *name = sift_pattern_escape (sift_index_get_process_name (wanted->index, process.id));
-  g_autoptr (SiftFilter) named = sift_filter_copy (filter);
-  gboolean ran_another_program = FALSE;
+  g_autofree guint8 *is_wanted = find_wanted (self, threads, change);
+  SiftTaskWish wish = { self->index, self->state_is_sampled, self->state_counts, is_wanted };
+  gboolean is_ticking = change == SIFT_CHANGE_TICK || change == SIFT_CHANGE_ONLY;
+  /* Ticking a recording's only process admits what no filter does, but the box must still show it. */
+  gboolean keeps = change == SIFT_CHANGE_ONLY || has_task_terms (self->filter, SIFT_KEEP) ||
+                   (is_ticking && !self->has_ticks);
+  g_autoptr (SiftFilter) base = NULL;
+  g_autoptr (SiftFilter) best = NULL;
+  g_autoptr (SiftFilter) fresh = NULL;
 
-  for (guint32 state = 0; state < wanted->index->states->len; state++)
-    ran_another_program |= wanted->state_is_sampled[state] && !wanted->state_counts[state] &&
-                           state_is_of_task (wanted->index, state, process);
-  if (ran_another_program && sift_filter_add (named, SIFT_KEY_PROCESS, SIFT_KEEP, name, NULL) &&
-      is_what_filter_admits (wanted, named))
-    return g_steal_pointer (&named);
-  return NULL;
+  if (is_wanted == NULL)
+    return change == SIFT_CHANGE_EXCLUDE ? exclude_the_last (self)
+                                         : sift_filter_copy_without_tasks (self->filter);
+  base = change == SIFT_CHANGE_ONLY ? sift_filter_copy_without_tasks (self->filter)
+                                    : sift_task_wish_forget (&wish, self->filter, threads);
+  for (guint i = 0; is_ticking && hints != NULL && i < hints->len; i++)
+    consider (&wish, base, hints->pdata[i], keeps, &best);
+  consider (&wish, base, NULL, keeps, &best);
+  if (change != SIFT_CHANGE_ONLY)
+    consider (&wish, self->filter, NULL, keeps, &best);
+  if (is_shorter (best, sift_filter_get_n_terms (base) + FEW_TERMS))
+    return g_steal_pointer (&best);
+  fresh = spell_out (&wish, self->filter);
+  return is_shorter (best, sift_filter_get_n_terms (fresh) + 1) ? g_steal_pointer (&best)
+                                                                : g_steal_pointer (&fresh);
+}
+
+static SiftFilter *
+change_task (const SiftTicks *self, SiftTask task, SiftTickChange change)
+{
+  g_autofree guint8 *threads = g_new0 (guint8, (gsize) self->index->threads->len + 1);
+
+  for (guint32 thread = 0; thread < self->index->threads->len; thread++)
+    threads[thread] =
+        task.id ==
+        (sift_task_is_process (task) ? sift_index_get_thread (self->index, thread)->process : thread);
+  return sift_ticks_change (self, threads, change, NULL);
 }
 
 SiftFilter *
 sift_ticks_toggle (const SiftTicks *self, SiftTask task)
 {
-  gboolean is_ticking = sift_ticks_get (self, task) != SIFT_TICK_ON;
-  SiftTask process = sift_task_for_process (sift_task_get_process (task, self->index));
-  g_autoptr (SiftTicks) wanted = copy_with_task (self, task, is_ticking);
-  g_autoptr (SiftFilter) filter = sift_filter_copy (self->filter);
-  gboolean loses_its_ticks;
-  SiftFilter *named;
-
-  if (count_processes_with (wanted, SOME_TICKED) == 0)
-    return sift_filter_copy_without_tasks (self->filter);
-  if (sift_ticks_get (wanted, process) != SIFT_TICK_MIXED)
-    task = process;
-
-  for (guint i = sift_filter_get_n_terms (filter); i-- > 0;)
-    if (term_is_only_about (self, sift_filter_get_term (filter, i), task))
-      sift_filter_remove_term (filter, i);
-
-  /* Ticking a recording's only process admits what no filter does, but the box must still show it. */
-  loses_its_ticks = !has_task_terms (filter, SIFT_KEEP) && (has_task_terms (self->filter, SIFT_KEEP) ||
-                                                            !has_task_terms (self->filter, SIFT_EXCLUDE));
-  if (!loses_its_ticks && is_what_filter_admits (wanted, filter))
-    return g_steal_pointer (&filter);
-
-  if (is_ticking && sift_task_is_process (task) && (named = keep_by_name (wanted, filter, task)) != NULL)
-    return named;
-  sift_filter_add_task (filter, task.key, is_ticking ? SIFT_KEEP : SIFT_EXCLUDE, self->index, task.id);
-  if (is_what_filter_admits (wanted, filter))
-    return g_steal_pointer (&filter);
-  return spell_out (wanted);
+  return change_task (self, task,
+                      sift_ticks_get (self, task) == SIFT_TICK_ON ? SIFT_CHANGE_UNTICK : SIFT_CHANGE_TICK);
 }
 
 SiftFilter *
 sift_ticks_keep_only (const SiftTicks *self, SiftTask task)
 {
-  g_autoptr (SiftFilter) filter = sift_filter_copy_without_tasks (self->filter);
-  g_autoptr (SiftTicks) none = sift_ticks_new (self->index, self->state_is_sampled, filter);
+  SiftFilter *filter;
 
-  return sift_ticks_toggle (none, task);
+  if ((sift_task_is_process (task) ? self->of_process : self->of_thread)[task.id] != 0)
+    return change_task (self, task, SIFT_CHANGE_ONLY);
+  /* Boxes know only of samples, so a task that merely waited goes by its id. */
+  filter = sift_filter_copy_without_tasks (self->filter);
+  sift_filter_add_task (filter, task.key, SIFT_KEEP, self->index, task.id);
+  return filter;
 }
 
 SiftFilter *

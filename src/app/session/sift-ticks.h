@@ -14,6 +14,14 @@ typedef enum
   SIFT_TICK_ON,
 } SiftTick;
 
+typedef enum
+{
+  SIFT_CHANGE_TICK,
+  SIFT_CHANGE_UNTICK,
+  SIFT_CHANGE_ONLY,    /* these boxes go on, and all others off */
+  SIFT_CHANGE_EXCLUDE, /* these go off, and all else that passes still does */
+} SiftTickChange;
+
 typedef struct _SiftTicks SiftTicks;
 
 /* Only states with samples count. @index and @state_is_sampled must outlive it. */
@@ -21,8 +29,14 @@ SiftTicks *sift_ticks_new (const SiftIndex *index, const guint8 *state_is_sample
 void sift_ticks_free (SiftTicks *self);
 
 SiftTick sift_ticks_get (const SiftTicks *self, SiftTask task);
-/* A new filter in which @task's box is off if it was on, and otherwise on. Other boxes stay as they are,
- * and so do the terms that the user wrote, where that is possible. */
+/* A short new filter in which the boxes that @threads marks, a byte for each thread, have changed. Other
+ * boxes stay as they are, and so do the terms that the user wrote, where that is possible. @hints is NULL, or
+ * SiftFilters that may be a better way to say "these". */
+SiftFilter *sift_ticks_change (const SiftTicks *self,
+                               const guint8 *threads,
+                               SiftTickChange change,
+                               GPtrArray *hints);
+/* The same for one box, which goes off if it was on, and otherwise on. */
 SiftFilter *sift_ticks_toggle (const SiftTicks *self, SiftTask task);
 /* New filters in which @task's box is the only one that is on; and in which it is off, while all else that
  * passes still does. */

@@ -1,4 +1,5 @@
-/* The search entry and the check boxes for processes and threads. */
+/* The search entry, the processes, and a section for each facet that the recording supports. Its property
+ * "grouping" is "name", "parent" or "none". */
 
 #pragma once
 

@@ -1,30 +1,19 @@
-/* The sidebar's lines: processes by cost, each followed by its threads if it is expanded. Tasks with no
- * sample in the whole file are left out, and so is a process's only thread. */
+/* The lines for processes and threads: as much of an outline as is unfolded. A box and a cost stand for all
+ * that is listed under their line. It follows the session's search. */
 
 #pragma once
 
-#include "app/session/sift-session.h"
-#include "app/widgets/sift-slots.h"
+#include "app/sidebar/sift-checklist.h"
+#include "app/sidebar/sift-outline.h"
 
 #define SIFT_TYPE_TASK_LIST (sift_task_list_get_type ())
-G_DECLARE_FINAL_TYPE (SiftTaskList, sift_task_list, SIFT, TASK_LIST, GObject)
-
-typedef struct
-{
-  SiftTask task;
-  gboolean can_expand;
-  gboolean is_expanded;
-} SiftTaskLine;
+G_DECLARE_FINAL_TYPE (SiftTaskList, sift_task_list, SIFT, TASK_LIST, SiftChecklist)
 
 SiftTaskList *sift_task_list_new (SiftSession *session);
-SiftSession *sift_task_list_get_session (SiftTaskList *self);
-/* One for each line. */
-SiftSlots *sift_task_list_get_slots (SiftTaskList *self);
-/* Those that the lines are ranked by. */
-const SiftTaskCosts *sift_task_list_get_costs (SiftTaskList *self);
-/* NULL past the end. */
-const SiftTaskLine *sift_task_list_get_line (SiftTaskList *self, guint position);
+void sift_task_list_set_grouping (SiftTaskList *self, SiftGrouping grouping);
+guint32 sift_task_list_count_processes (SiftTaskList *self);
 
-/* Keeps tasks with @text in an id or in any name they had. A process that matches keeps all its threads. */
-void sift_task_list_search (SiftTaskList *self, const char *text);
-void sift_task_list_set_expanded (SiftTaskList *self, guint32 process, gboolean is_expanded);
+/* These change the boxes of all that is listed, folded or not. @search is the text that found it. */
+void sift_task_list_tick_all (SiftTaskList *self, const char *search);
+void sift_task_list_tick_none (SiftTaskList *self);
+void sift_task_list_keep_matches (SiftTaskList *self, const char *search);

@@ -1,0 +1,82 @@
+#include "config.h"
+
+#include "app/sidebar/sift-typed-time.h"
+
+#include <glib/gi18n-lib.h>
+#include <locale.h>
+
+#include "util/sift-text.h"
+
+static gboolean
+parse_length (const char *text, guint64 *ns)
+{
+  g_autofree char *one = g_strconcat ("1", text + strspn (text, "0."), NULL);
+
+  if (sift_duration_parse (text, ns))
+    return TRUE;
+  /* That refuses a length of 0, which is a fine start. */
+  if (*text != '0' || strpbrk (text, "123456789") != NULL || !sift_duration_parse (one, ns))
+    return FALSE;
+  *ns = 0;
+  return TRUE;
+}
+
+static gboolean
+parse_side (SiftBound *bound, const char *typed, const SiftIndex *index, GError **error)
+{
+  g_autofree char *text = g_strstrip (g_strdup (typed));
+  g_autofree char *range_text = NULL;
+  g_autofree char *printable = NULL;
+  SiftTimeRange range;
+
+  if (*localeconv ()->decimal_point == ',')
+    g_strdelimit (text, ",", '.');
+  bound->kind = SIFT_BOUND_RELATIVE;
+  if (parse_length (text + (*text == '+'), &bound->value))
+    return TRUE;
+  range_text = g_strconcat (text, ",", NULL);
+  if (sift_time_range_parse (&range, range_text, NULL))
+    {
+      *bound = range.start;
+      if (bound->kind == SIFT_BOUND_ABSOLUTE &&
+          (bound->value <= index->last_sample_ns - index->first_sample_ns ||
+           bound->value + SIFT_NS_PER_SECOND < index->first_sample_ns))
+        bound->kind = SIFT_BOUND_RELATIVE;
+      return TRUE;
+    }
+  printable = sift_dup_printable (text);
+  return sift_fail (error, SIFT_ERROR_BAD_TIME, _ ("“%s” is not a time; type one like 1.5, 250 ms or 10%%"),
+                    printable);
+}
+
+char *
+sift_typed_time_parse (const char *from, const char *to, const SiftIndex *index, GError **error)
+{
+  g_autofree char *length = sift_format_seconds (index->last_sample_ns - index->first_sample_ns);
+  SiftTimeRange range;
+  SiftSpan span;
+
+  if (!parse_side (&range.start, from, index, error) || !parse_side (&range.end, to, index, error))
+    return NULL;
+  span = sift_time_range_resolve (&range, index);
+  if (range.start.kind == SIFT_BOUND_OPEN && range.end.kind == SIFT_BOUND_OPEN)
+    g_set_error (error, SIFT_ERROR, SIFT_ERROR_BAD_TIME, _ ("Type a start, an end, or both"));
+  else if (span.start_ns > span.end_ns)
+    g_set_error (error, SIFT_ERROR, SIFT_ERROR_BAD_TIME, _ ("The range ends before it starts"));
+  else if (span.start_ns > index->last_sample_ns || span.end_ns < index->first_sample_ns)
+    g_set_error (error, SIFT_ERROR, SIFT_ERROR_BAD_TIME,
+                 _ ("The range is outside the recording, which runs from 0 to %s s"), length);
+  else
+    return sift_time_range_to_string (&range);
+  return NULL;
+}
+
+char *
+sift_typed_time_format (const SiftBound *bound)
+{
+  g_autofree char *number = sift_format_seconds (bound->value);
+
+  if (bound->kind == SIFT_BOUND_OPEN)
+    return g_strdup ("");
+  return g_strconcat (number, bound->kind == SIFT_BOUND_PERCENT ? "%" : "", NULL);
+}
