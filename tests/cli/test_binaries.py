@@ -118,7 +118,7 @@ def test_a_rebuilt_binary_is_not_used(flag, reason, program, tmp_path):
 
 def test_a_binary_that_was_replaced_during_the_recording_does_not_lend_its_names(program, compile_program, tmp_path):
     newer = compile_program(TRICKY, "newer", "-O1", "-Dspin=new_spin")
-    recording = perf.record(tmp_path / "perf.data", perf.CLOCK,
+    recording = perf.record(tmp_path / "perf.data", [*perf.CLOCK, perf.NO_BPF],
                             ["sh", "-c", f"{program}; cp {newer} {program}.new; mv {program}.new {program}; {program}"])
     report = cli.ask("report", recording, "--comms", "tricky", "--sort", "pid,dso,symbol")
     rows = [row for row in report["events"][0]["rows"] if row["dso"] == "tricky"]

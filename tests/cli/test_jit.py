@@ -156,7 +156,7 @@ def node(folder, flags, *node_flags):
     if not shutil.which("node"):
         pytest.skip("node is not installed")
     (folder / "work.js").write_text(SCRIPT)
-    recording = perf.record(folder / "perf.data", [*perf.CLOCK, "--no-buildid-cache", *flags],
+    recording = perf.record(folder / "perf.data", [*perf.CLOCK, perf.NO_BPF, "-N", *flags],
                             ["node", "--no-turbo-inlining", "--interpreted-frames-native-stack", *node_flags,
                              "work.js"], cwd=folder)
     try:

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="the prog
 
 SOURCES = Path(__file__).with_name("toolchains")
 RUSTUP_HOME = os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup"))  # before HOME is made private
-BRIEFLY = ["-N", "-e", "cpu-clock:u", "-F", "5000", "--call-graph", "dwarf,2048", "--no-bpf-event"]
+BRIEFLY = ["-N", "-e", "cpu-clock:u", "-F", "5000", "--call-graph", "dwarf,2048", perf.NO_BPF]
 CHAIN = [("mix", "leaf.c", "sink = sink * 31 + value;"), ("leaf", "leaf.c", "mix (i);"),
          ("inner", "chain.c", "leaf (n_rounds);"), ("middle", "chain.c", "inner (n_rounds + 1);"),
          ("outer", "chain.c", "middle (n_rounds * 2);"),

@@ -15,6 +15,7 @@ SAMPLE_LINE = re.compile(r" *(.*?) +(-?\d+)/(-?\d+) +(\d+)\.(\d{9}): +(\d+) +(\S
 FRAME_LINE = re.compile(r"\s+([0-9a-f]+) (.*) \((.*)\)$")
 CLOCK = ["-e", "cpu-clock", "-F", "999"]
 DWARF = [*CLOCK, "--call-graph", "dwarf"]
+NO_BPF = "--no-bpf-event"  # perf otherwise waits up to a second for the thread that watches BPF programs
 
 
 def run(*arguments, **options):

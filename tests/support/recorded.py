@@ -27,7 +27,7 @@ class Recorded:
     def __init__(self, program, folder, *flags, command=None):
         self.program, self.folder, self.cache = program, folder, folder / ".debug"
         self.environment = {**os.environ, "HOME": str(folder)}
-        self.recording = perf.record(folder / "perf.data", [*perf.DWARF, *flags], command or [program],
+        self.recording = perf.record(folder / "perf.data", [*perf.DWARF, perf.NO_BPF, *flags], command or [program],
                                      env=self.environment)
 
     def export(self, *flags):
