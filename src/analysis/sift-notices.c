@@ -13,6 +13,7 @@ typedef struct
   const SiftDiagnostic *trouble;
   const GPtrArray *doubts;
   gboolean is_unmapped;
+  gboolean is_in_kernel;
 } Verdict;
 
 typedef struct
@@ -44,7 +45,7 @@ count (Tally *tally, const SiftDiagnostic *trouble, guint32 stack, guint32 n_sam
 }
 
 static Verdict *
-judge_frames (const SiftStackSet *stacks)
+judge_frames (const SiftIndex *index, const SiftStackSet *stacks)
 {
   Verdict *verdicts = g_new0 (Verdict, (gsize) stacks->frames->len + 1);
 
@@ -55,7 +56,8 @@ judge_frames (const SiftStackSet *stacks)
       const SiftBinaryOutcome *outcome = sift_stack_set_get_outcome (stacks, function->binary);
 
       verdicts[i] = (Verdict){ function->name == 0 ? outcome->trouble : NULL, outcome->doubts,
-                               function->name == 0 && function->binary == 0 };
+                               function->name == 0 && function->binary == 0,
+                               sift_binary_is_in_kernel (sift_index_get_binary (index, function->binary)) };
     }
   return verdicts;
 }
@@ -69,7 +71,9 @@ count_frames (Tally *tally, SiftStack stack, guint32 id, guint32 n_samples)
     {
       Verdict verdict = tally->verdicts[stack.frames[i]];
 
-      if (verdict.is_unmapped && !previous.is_unmapped)
+      /* Where the kernel was entered is no guess. It is unmapped in the exec that perf starts with, and if
+       * maps are really missing, the samples in user mode tell. */
+      if (verdict.is_unmapped && !previous.is_unmapped && !(previous.is_in_kernel && i + 1 == stack.depth))
         count (tally, i == 0 ? tally->unmapped_leaf : tally->unmapped_caller, id, n_samples);
       if (verdict.trouble != NULL && verdict.trouble != previous.trouble)
         count (tally, verdict.trouble, id, n_samples);
@@ -80,13 +84,15 @@ count_frames (Tally *tally, SiftStack stack, guint32 id, guint32 n_samples)
     }
 }
 
-/* The frame before the mark of the cut is where unwinding stopped. */
+/* The frame before the mark of the cut is where unwinding stopped. NULL if its binary's code is missing,
+ * which has a notice of its own. */
 static SiftDiagnostic *
 explain_missing_tables (const SiftIndex *index, const SiftStackSet *stacks, SiftStack stack)
 {
   guint32 site = sift_stack_set_get_frame (stacks, stack.frames[stack.depth - 2])->site;
-  const SiftBinary *binary =
-      sift_index_get_binary (index, sift_stack_set_get_real_function (stacks, site)->binary);
+  guint32 id = sift_stack_set_get_real_function (stacks, site)->binary;
+  const SiftBinaryOutcome *outcome = sift_stack_set_get_outcome (stacks, id);
+  const SiftBinary *binary = sift_index_get_binary (index, id);
   const char *path = sift_index_get_text (index, binary->path);
 
   if (binary->kind == SIFT_BINARY_ANONYMOUS)
@@ -94,6 +100,9 @@ explain_missing_tables (const SiftIndex *index, const SiftStackSet *stacks, Sift
         SIFT_CAUSE_NO_UNWIND_TABLES, path,
         _ ("Stacks stop in code that was generated at run time (%s); have its runtime keep frame pointers"),
         path);
+  /* The running kernel's vdso is in no file. */
+  if ((binary->kind == SIFT_BINARY_VDSO ? outcome->names_file : outcome->found_file) == 0)
+    return NULL;
   return sift_diagnostic_new (
       SIFT_CAUSE_NO_UNWIND_TABLES, path,
       _ ("Stacks stop where %s has no usable unwind tables; install its debug symbols, or "
@@ -118,7 +127,7 @@ collect_from_stacks (const SiftSelection *selection, const SiftStackSet *stacks)
   guint32 n_stacks = sift_interner_get_count (stacks->stacks);
   g_autofree guint32 *n_samples = g_new0 (guint32, (gsize) n_stacks + 1);
   const char *name = sift_recording_get_name (selection->recording);
-  g_autofree Verdict *verdicts = judge_frames (stacks);
+  g_autofree Verdict *verdicts = judge_frames (selection->index, stacks);
   gboolean has_losses = selection->index->losses->len > 0;
   g_autoptr (SiftDiagnostic) unmapped_leaf = sift_diagnostic_new (
       SIFT_CAUSE_ADDRESS_UNMAPPED, name,
@@ -160,7 +169,8 @@ collect_from_stacks (const SiftSelection *selection, const SiftStackSet *stacks)
         {
           g_autoptr (SiftDiagnostic) trouble = explain_missing_tables (selection->index, stacks, stack);
 
-          count (&tally, trouble, id, n_samples[id]);
+          if (trouble != NULL)
+            count (&tally, trouble, id, n_samples[id]);
         }
       count_frames (&tally, stack, id, n_samples[id]);
     }

@@ -49,6 +49,11 @@ unpack_cache (gpointer user_data)
     self->archive_trouble = sift_diagnostic_new (
         SIFT_CAUSE_BINARY_NOT_FOUND, self->archive,
         _ ("%s could not be unpacked whole (%s); run “perf archive” again"), self->archive, reason);
+  else if (self->unpacked->cache == NULL)
+    self->archive_trouble = sift_diagnostic_new (
+        SIFT_CAUSE_BINARY_NOT_FOUND, self->archive,
+        _ ("%s holds no build-id cache; make one with “perf archive” on the recorded machine"),
+        self->archive);
   return self->unpacked != NULL ? self->unpacked->cache : NULL;
 }
 
@@ -196,22 +201,6 @@ name_without_file (SiftNames *names, const SiftFrameKey *keys, guint32 n_keys)
           .function = SIFT_TRUNCATED;
 }
 
-static SiftDiagnostic *
-explain_unnamed (const SiftBinary *binary, const char *path, SiftObject *object)
-{
-  if (!sift_object_is_stripped (object))
-    return sift_diagnostic_new (
-        SIFT_CAUSE_NO_SYMBOLS, path,
-        _ ("%s has code that none of its symbols covers, such as the linker’s stubs or stripped parts"),
-        path);
-  return sift_diagnostic_new (
-      SIFT_CAUSE_NO_SYMBOLS, path,
-      binary->kind == SIFT_BINARY_VDSO
-          ? _ ("%s names only its entry points; install the kernel’s debug symbols")
-          : _ ("%s is stripped; install its debug symbols, or point --debugPaths at them"),
-      path);
-}
-
 static void
 move_source (const SiftSymbolPaths *paths, GHashTable *moved, SiftNames *names, const char **file)
 {
@@ -260,8 +249,8 @@ sift_objects_name (SiftObjects *self,
   else if (slot->object != NULL)
     {
       sift_object_name (slot->object, names);
-      slot->finding.trouble =
-          explain_unnamed (info, sift_index_get_text (self->index, info->path), slot->object);
+      g_clear_pointer (&slot->finding.trouble, sift_diagnostic_free);
+      slot->finding.trouble = sift_object_explain_unnamed (slot->object);
     }
   else if (!sift_binary_is_in_kernel (info))
     name_without_file (names, keys, n_keys);

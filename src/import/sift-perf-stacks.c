@@ -189,7 +189,7 @@ explain_stack_ends (SiftStackSet *stacks, const SiftPerfFile *file)
                               "which perf does not copy; -g does not need a copy"));
   stacks->end_troubles[SIFT_STACK_END_OF_CHAIN] =
       sift_diagnostic_new (SIFT_CAUSE_STACK_CUT, name,
-                           _ ("Stacks are cut short by the kernel's limit on their depth; raise the sysctl "
+                           _ ("Stacks are cut short by the kernel’s limit on their depth; raise the sysctl "
                               "kernel.perf_event_max_stack, and any max-stack given to perf"));
   stacks->end_troubles[SIFT_STACK_END_UNKNOWN_ARCH] =
       sift_diagnostic_new (SIFT_CAUSE_NOT_DECODED, name,

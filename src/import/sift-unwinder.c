@@ -137,6 +137,12 @@ find_caller (SiftUnwinder *self, guint64 *addr)
                                                                          : frame;
 }
 
+static inline const SiftFrameKey *
+get_key (const SiftUnwinder *self, guint32 frame)
+{
+  return sift_interner_get (self->frames, frame, NULL);
+}
+
 static inline const SiftRule *
 get_rule (SiftUnwinder *self, const SiftArch *arch, guint32 frame)
 {
@@ -146,7 +152,7 @@ get_rule (SiftUnwinder *self, const SiftArch *arch, guint32 frame)
     g_ptr_array_set_size (rules, (int) frame + 1024);
   if (G_UNLIKELY (rules->pdata[frame] == NULL))
     {
-      const SiftFrameKey *key = sift_interner_get (self->frames, frame, NULL);
+      const SiftFrameKey *key = get_key (self, frame);
 
       rules->pdata[frame] = (gpointer) sift_objects_find_rule (
           self->objects, self->rule_store, arch, key->binary,
@@ -311,20 +317,18 @@ seems_to_keep_frame_pointer (SiftUnwinder *self, SiftMachine *machine)
   return TRUE;
 }
 
-static SiftBinaryKind
-get_binary_kind (const SiftUnwinder *self, guint32 frame)
+static gboolean
+is_in_missing_binary (const SiftUnwinder *self, guint32 frame, const SiftRule *rule)
 {
-  const SiftFrameKey *key = sift_interner_get (self->frames, frame, NULL);
-
-  return sift_index_get_binary (self->index, key->binary)->kind;
+  return rule->kind == SIFT_RULE_NO_CODE &&
+         sift_index_get_binary (self->index, get_key (self, frame)->binary)->kind != SIFT_BINARY_ANONYMOUS;
 }
 
 /* The kernel's own trampolines are in the vdso or, on ARM, in a page that no file holds. */
 static gboolean
 may_be_trampoline (const SiftUnwinder *self, guint32 frame)
 {
-  const SiftFrameKey *key = sift_interner_get (self->frames, frame, NULL);
-  const SiftBinary *binary = sift_index_get_binary (self->index, key->binary);
+  const SiftBinary *binary = sift_index_get_binary (self->index, get_key (self, frame)->binary);
 
   return binary->kind != SIFT_BINARY_ANONYMOUS &&
          (binary->kind != SIFT_BINARY_FILE || *sift_index_get_text (self->index, binary->path) == '[');
@@ -336,6 +340,7 @@ guess (SiftUnwinder *self, SiftMachine *machine, guint32 frame, const SiftRule *
 {
   SiftMachine before = *machine;
   SiftStep step;
+  guint64 fp;
 
   if (rule->kind == SIFT_RULE_INFERRED)
     {
@@ -349,6 +354,11 @@ guess (SiftUnwinder *self, SiftMachine *machine, guint32 frame, const SiftRule *
            sift_signal_frame_leave (machine))
     return SIFT_STEP_INTERRUPTED;
 
+  /* Start-up code clears the frame pointer before its call. Without the code, no more can be asked of a root.
+   */
+  if (is_in_missing_binary (self, frame, rule) && get_key (self, frame)->role == SIFT_FRAME_CALL &&
+      sift_machine_get_register (machine, machine->arch->fp, &fp) && fp == 0)
+    return SIFT_STEP_ENDED;
   if (rule->kind == SIFT_RULE_NO_CODE || rule->may_be_interpreter ||
       seems_to_keep_frame_pointer (self, machine))
     return check (self, machine, sift_rule_follow_frame_pointer (machine));
@@ -365,10 +375,12 @@ explain_failure (const SiftUnwinder *self,
 {
   if (rule->kind == SIFT_RULE_OTHER_STACK)
     return SIFT_STACK_END_OTHER_STACK;
-  /* A missing binary has a notice of its own, and its frame pointer may be anything. */
-  if (rule->is_at_start ||
-      (rule->kind == SIFT_RULE_NO_CODE && get_binary_kind (self, frame) != SIFT_BINARY_ANONYMOUS))
+  /* An unmapped address does not pass for a root, and has a notice of its own. */
+  if (rule->is_at_start || frame == UNKNOWN_FRAME)
     return SIFT_STACK_END_NORMAL;
+  /* In a missing binary the frame pointer may be anything, so the dump's size is not to blame. */
+  if (is_in_missing_binary (self, frame, rule))
+    return SIFT_STACK_END_NO_TABLES;
   if (machine->ran_past_stack && dump_is_full)
     return SIFT_STACK_END_OF_DUMP;
   if (sift_cursor_remaining (&machine->stack) == 0 ||
@@ -489,7 +501,7 @@ sift_unwinder_add_sample (SiftUnwinder *self, const SiftPerfSample *sample, guin
   enter_row (self, row);
   self->depth = 0;
   self->words[0] = add_frames (self, sample, self->index->rows.mode[row]);
-  if (self->words[0] != SIFT_STACK_END_NORMAL && self->words[0] != SIFT_STACK_END_UNKNOWN_ARCH)
+  if (self->words[0] != SIFT_STACK_END_NORMAL)
     self->words[++self->depth] = TRUNCATED_FRAME;
   return intern_stack (self);
 }

@@ -9,14 +9,11 @@
 static SiftCursor
 read_section (const SiftElf *elf, const char *name, guint64 *elf_addr)
 {
-  gboolean is_big_endian = elf->header.e_ident[EI_DATA] == ELFDATA2MSB;
   GElf_Shdr header;
-  Elf_Data *data = elf_rawdata (sift_elf_find_section (elf, name, &header), NULL);
 
-  if (data == NULL)
-    return sift_cursor_make (NULL, 0, FALSE);
-  *elf_addr = header.sh_addr;
-  return sift_cursor_make (data->d_buf, data->d_size, is_big_endian != (G_BYTE_ORDER == G_BIG_ENDIAN));
+  if (sift_elf_find_section (elf, name, &header) != NULL)
+    *elf_addr = header.sh_addr;
+  return sift_elf_read_section (elf, name);
 }
 
 static guint64

@@ -156,7 +156,6 @@ sift_elf_open_own_vdso (void)
   if (header == NULL)
     return NULL;
   size = header->e_shoff + (gsize) header->e_shnum * header->e_shentsize;
-  self->is_vdso = TRUE;
   self->image = g_memdup2 (header, size);
   self->elf = elf_memory (self->image, size);
   return read_headers (self) ? g_steal_pointer (&self) : NULL;
@@ -235,6 +234,15 @@ sift_elf_has_dwarf (const SiftElf *self)
 {
   return sift_elf_find_section (self, ".debug_info", NULL) != NULL ||
          sift_elf_find_section (self, ".zdebug_info", NULL) != NULL;
+}
+
+gboolean
+sift_elf_is_cut_short (const SiftElf *self)
+{
+  size_t size = 0;
+
+  elf_rawfile (self->elf, &size);
+  return self->header.e_shoff + (guint64) self->header.e_shnum * self->header.e_shentsize > size;
 }
 
 gboolean

@@ -39,6 +39,8 @@ Elf_Scn *sift_elf_find_section (const SiftElf *self, const char *name, GElf_Shdr
 /* The bytes of that section, in the file's byte order. It is empty if there is none. */
 SiftCursor sift_elf_read_section (const SiftElf *self, const char *name);
 gboolean sift_elf_has_dwarf (const SiftElf *self);
+/* Whether it ends before its table of sections, which linkers put last. */
+gboolean sift_elf_is_cut_short (const SiftElf *self);
 /* FALSE for a debug file, whose segments only say where the code would be. */
 gboolean sift_elf_has_code (const SiftElf *self);
 /* The executable segment that takes just the pages of a map of @size bytes, or NULL. */

@@ -17,7 +17,7 @@ typedef struct
 
   char *refused; /* the first file that was not the right one, and why */
   const char *difference;
-  gboolean id_is_doubted;
+  const char *doubt_of_id; /* why perf may have read the build id from another file, or NULL */
 } Search;
 
 static gboolean
@@ -67,23 +67,70 @@ doubt_if_newer (Search *search, SiftElf *elf)
   return elf;
 }
 
+static gboolean
+accept_unchanged (Search *search, const SiftElf *elf)
+{
+  const char *difference = sift_identity_find_difference (search->locator, &search->wanted, elf);
+
+  if (difference != NULL)
+    refuse (search, elf, difference);
+  return difference == NULL;
+}
+
+/* For the file with the recorded inode and an old enough date, when there is no build id. */
+static gboolean
+accept_original (Search *search, const SiftElf *elf)
+{
+  if (search->wanted.inode == 0 || !sift_identity_may_be_overwritten (search->locator, elf))
+    return TRUE;
+  if (!accept_copy (search, elf))
+    return FALSE;
+  /* A second link explains the change: every `perf record` links what it saw into its cache. */
+  if (elf->status.st_nlink == 1)
+    sift_finding_add_doubt (
+        search->finding,
+        sift_diagnostic_new (
+            SIFT_CAUSE_BINARY_UNVERIFIED, search->wanted.path,
+            _ ("%s was overwritten, moved or given other permissions after the recording, which "
+               "has no build id to check it by; record with --buildid-mmap"),
+            elf->path));
+  return TRUE;
+}
+
+/* Whether the build id is right, given that @elf is at the recorded path here and has it. A wrong one is
+ * dropped. */
+static gboolean
+trust_id (Search *search, const SiftElf *elf)
+{
+  SiftIdVerdict verdict = sift_identity_judge_id (search->locator, &search->wanted, elf);
+
+  if (verdict == SIFT_ID_DOUBTED)
+    search->doubt_of_id = sift_identity_find_difference (search->locator, &search->wanted, elf);
+  if (verdict == SIFT_ID_WRONG)
+    search->wanted.build_id = (SiftBuildId){ 0 };
+  return verdict == SIFT_ID_TRUSTED;
+}
+
 static SiftElf *
 try_sysroot (Search *search)
 {
   g_autofree char *path = sift_folders_resolve (search->locator->paths->sysroot, search->path);
   g_autoptr (SiftElf) elf = sift_elf_open (path);
 
+  /* For a chroot or a container, perf may have noted the id of this system's file. */
+  if (has_id (search) && search->wanted.id_is_by_path &&
+      (elf == NULL || !sift_build_id_equal (&elf->build_id, &search->wanted.build_id)))
+    {
+      g_autoptr (SiftElf) namesake = sift_open_with_id (g_strdup (search->path), &search->wanted.build_id);
+
+      if (namesake != NULL)
+        trust_id (search, namesake);
+    }
   if (elf == NULL)
     return NULL;
   /* The recording itself says that another file came to be at this path. */
   if (!has_id (search) && (search->wanted.was_replaced || strcmp (search->path, search->wanted.path) != 0))
-    {
-      const char *difference = sift_identity_find_difference (search->locator, &search->wanted, elf);
-
-      if (difference != NULL)
-        refuse (search, elf, difference);
-      return difference == NULL ? g_steal_pointer (&elf) : NULL;
-    }
+    return accept_unchanged (search, elf) ? g_steal_pointer (&elf) : NULL;
   return accept_copy (search, elf) ? doubt_if_newer (search, g_steal_pointer (&elf)) : NULL;
 }
 
@@ -91,22 +138,15 @@ static SiftElf *
 try_recorded_path (Search *search)
 {
   g_autoptr (SiftElf) elf = sift_elf_open (search->path);
-  SiftIdVerdict verdict = SIFT_ID_WRONG;
-  const char *difference;
+  gboolean is_right;
 
-  if (elf == NULL || (has_id (search) && !accept_copy (search, elf)))
+  if (elf == NULL)
     return NULL;
   if (has_id (search))
-    verdict = sift_identity_judge_id (search->locator, &search->wanted, elf);
-  if (verdict == SIFT_ID_TRUSTED ||
-      (difference = sift_identity_find_difference (search->locator, &search->wanted, elf)) == NULL)
-    return g_steal_pointer (&elf);
-
-  refuse (search, elf, difference);
-  search->id_is_doubted = verdict == SIFT_ID_DOUBTED;
-  if (verdict == SIFT_ID_WRONG)
-    search->wanted.build_id = (SiftBuildId){ 0 };
-  return NULL;
+    is_right = accept_copy (search, elf) && (trust_id (search, elf) || accept_unchanged (search, elf));
+  else
+    is_right = accept_unchanged (search, elf) && accept_original (search, elf);
+  return is_right ? g_steal_pointer (&elf) : NULL;
 }
 
 /* Takes @path. */
@@ -180,6 +220,33 @@ is_same_program (const SiftElf *a, const SiftElf *b)
                               : a->status.st_dev == b->status.st_dev && a->status.st_ino == b->status.st_ino;
 }
 
+static gboolean
+is_moved_original (const Search *search, const SiftElf *elf)
+{
+  return search->wanted.inode != 0 &&
+         sift_identity_find_difference (search->locator, &search->wanted, elf) == NULL;
+}
+
+/* These need not have the binary's name, so only a build id or the inode can tell whose they are. */
+static SiftElf *
+try_given_files (const Search *search)
+{
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+
+  sift_locator_add_given_files (search->locator, paths);
+  for (guint i = 0; i < paths->len; i++)
+    {
+      g_autoptr (SiftElf) elf = sift_elf_open (paths->pdata[i]);
+
+      if (elf != NULL && sift_elf_has_code (elf) &&
+          (has_id (search)
+               ? sift_build_id_equal (&elf->build_id, &search->wanted.build_id)
+               : is_moved_original (search, elf) && sift_identity_could_be_mapped (&search->wanted, elf)))
+        return g_steal_pointer (&elf);
+    }
+  return NULL;
+}
+
 static SiftElf *
 try_user_folders (Search *search)
 {
@@ -195,8 +262,7 @@ try_user_folders (Search *search)
 
       if (elf == NULL || !accept_copy (search, elf))
         continue;
-      if (has_id (search) || (search->wanted.inode != 0 &&
-                              sift_identity_find_difference (search->locator, &search->wanted, elf) == NULL))
+      if (has_id (search) || is_moved_original (search, elf))
         return g_steal_pointer (&elf);
       /* That one has had its chance, and the recording says that the path had several files. */
       if (search->wanted.was_replaced || g_strcmp0 (elf->path, search->path) == 0)
@@ -279,16 +345,17 @@ try_everywhere (Search *search)
     elf = try_live_processes (search);
   if (elf != NULL)
     return elf;
-  if ((elf = try_user_folders (search)) != NULL || !has_id (search))
+  if ((elf = try_given_files (search)) != NULL || (elf = try_user_folders (search)) != NULL ||
+      !has_id (search))
     return elf;
   if ((elf = try_by_id (search)) == NULL)
     elf = try_debug_file (search);
-  if (elf != NULL && search->id_is_doubted)
+  if (elf != NULL && search->doubt_of_id != NULL)
     sift_finding_add_doubt (search->finding,
                             sift_diagnostic_new (SIFT_CAUSE_BINARY_UNVERIFIED, search->wanted.path,
                                                  _ ("%s has the build id that perf noted, but may not be the "
                                                     "file that ran (%s); record with --buildid-mmap"),
-                                                 search->wanted.path, search->difference));
+                                                 search->wanted.path, search->doubt_of_id));
   return elf;
 }
 
@@ -351,11 +418,13 @@ sift_find_vdso (const SiftLocator *locator, const SiftWanted *wanted, SiftFindin
   if (own != NULL &&
       (id->size > 0 ? sift_build_id_equal (&own->build_id, id)
                     : sift_locator_has_running_release (locator) && strcmp (wanted->path, "[vdso]") == 0))
-    return g_steal_pointer (&own);
-  if ((elf = sift_open_with_id (sift_locator_dup_cache_path (locator, id, "vdso", TRUE), id)) != NULL ||
-      (elf = sift_locator_download (locator, SIFT_DOWNLOAD_BINARY, id, finding)) != NULL)
+    elf = g_steal_pointer (&own);
+  else if ((elf = sift_open_with_id (sift_locator_dup_cache_path (locator, id, "vdso", TRUE), id)) == NULL)
+    elf = sift_locator_download (locator, SIFT_DOWNLOAD_BINARY, id, finding);
+  if (elf != NULL)
     {
       elf->is_vdso = TRUE;
+      elf->recorded_path = g_strdup (wanted->path);
       return elf;
     }
 

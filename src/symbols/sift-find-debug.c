@@ -87,16 +87,25 @@ find (const SiftLocator *locator, const Clues *clues, SiftFinding *finding)
 {
   g_autoptr (GPtrArray) paths = list_candidates (locator, clues);
   g_autoptr (SiftElf) second_best = NULL;
+  guint n_namesakes = paths->len;
   SiftElf *best;
 
+  if (clues->id.size > 0 || clues->link != NULL)
+    sift_locator_add_given_files (locator, paths);
   for (guint i = 0; i < paths->len; i++)
     {
       g_autoptr (SiftElf) elf = paths->pdata[i] != NULL && g_strcmp0 (paths->pdata[i], clues->found_path) != 0
                                     ? sift_elf_open (paths->pdata[i])
                                     : NULL;
 
-      if (elf == NULL || !belongs (clues, elf))
+      if (elf == NULL)
         continue;
+      if (!belongs (clues, elf))
+        {
+          if (i < n_namesakes && finding->unfit_file == NULL && has_symbols (elf))
+            finding->unfit_file = g_strdup (elf->path);
+          continue;
+        }
       if (sift_elf_has_dwarf (elf))
         return g_steal_pointer (&elf);
       if (second_best == NULL && !clues->has_symbols && has_symbols (elf))
@@ -116,8 +125,9 @@ find (const SiftLocator *locator, const Clues *clues, SiftFinding *finding)
 SiftElf *
 sift_find_debug_file (const SiftLocator *locator, const SiftElf *binary, SiftFinding *finding)
 {
-  Clues clues = { binary->build_id, .found_path = binary->path, .recorded_path = binary->recorded_path,
-                  .root = binary->root, .has_symbols = has_symbols (binary) };
+  Clues clues = { binary->build_id, .found_path = binary->path,
+                  .recorded_path = binary->is_vdso ? NULL : binary->recorded_path, .root = binary->root,
+                  .has_symbols = has_symbols (binary) };
 
   /* These come by the thousand, and no server knows them. */
   if (binary->recorded_path != NULL && sift_path_is_injected (binary->recorded_path))

@@ -9,6 +9,7 @@ typedef struct
 {
   char *code_file;         /* where its code was read from */
   char *names_file;        /* what gave its names: that file, a debug file, a list of symbols */
+  char *unfit_file;        /* the first that had its debug file's name, but was of another build */
   SiftDiagnostic *trouble; /* why frames in it have no name */
   GPtrArray *doubts;       /* SiftDiagnostics that concern its named frames too */
   SiftBuildId build_id;    /* of the file that was taken for it */
@@ -28,6 +29,7 @@ sift_finding_clear (SiftFinding *self)
 {
   g_clear_pointer (&self->code_file, g_free);
   g_clear_pointer (&self->names_file, g_free);
+  g_clear_pointer (&self->unfit_file, g_free);
   g_clear_pointer (&self->trouble, sift_diagnostic_free);
   g_clear_pointer (&self->doubts, g_ptr_array_unref);
 }

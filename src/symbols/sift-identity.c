@@ -20,6 +20,18 @@ sift_identity_is_newer (const SiftLocator *locator, const SiftElf *elf)
   return to_ns (elf->status.st_mtim) > locator->recorded.finished_ns;
 }
 
+/* The inode's own time cannot be set back, but much else moves it too. Package managers never write in place.
+ */
+gboolean
+sift_identity_may_be_overwritten (const SiftLocator *locator, const SiftElf *elf)
+{
+  gboolean is_packaged =
+      g_str_has_prefix (elf->path, "/lib") ||
+      (g_str_has_prefix (elf->path, "/usr/") && !g_str_has_prefix (elf->path, "/usr/local/"));
+
+  return !is_packaged && to_ns (elf->status.st_ctim) > locator->recorded.finished_ns;
+}
+
 /* A program for another machine is not at the recorded path by chance, as this system's /bin/sh is. */
 static gboolean
 is_foreign (const SiftElf *elf)

@@ -39,4 +39,6 @@ SiftIdVerdict sift_identity_judge_id (const SiftLocator *locator,
                                       const SiftElf *elf);
 /* Whether the recorded map can be of @elf's code. It is all that can be asked of a copy without build id. */
 gboolean sift_identity_could_be_mapped (const SiftWanted *wanted, const SiftElf *elf);
+/* Whether @elf may have got other content since the recording and still have an old date, as from "cp -p". */
+gboolean sift_identity_may_be_overwritten (const SiftLocator *locator, const SiftElf *elf);
 gboolean sift_identity_is_newer (const SiftLocator *locator, const SiftElf *elf);

@@ -167,6 +167,17 @@ sift_locator_add_debug_files_by_name (const SiftLocator *self, GPtrArray *paths,
   add_by_name (self->lists, &self->lists->debug_files, self->paths->debug_paths, paths, name);
 }
 
+void
+sift_locator_add_given_files (const SiftLocator *self, GPtrArray *paths)
+{
+  const GStrv lists[] = { self->paths->binary_paths, self->paths->debug_paths };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
+    for (char **path = lists[i]; path != NULL && *path != NULL; path++)
+      if (g_file_test (*path, G_FILE_TEST_IS_REGULAR))
+        g_ptr_array_add (paths, g_strdup (*path));
+}
+
 static void
 list_live_maps (SiftLocatorLists *lists, const GArray *pids)
 {

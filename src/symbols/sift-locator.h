@@ -65,6 +65,8 @@ void sift_locator_add_paths_by_id (const SiftLocator *self,
 /* Add the paths of the files called @name below the user's folders of binaries, or of debug files. */
 void sift_locator_add_binaries_by_name (const SiftLocator *self, GPtrArray *paths, const char *name);
 void sift_locator_add_debug_files_by_name (const SiftLocator *self, GPtrArray *paths, const char *name);
+/* Adds what the user gave in place of such a folder: files, which may have any name. */
+void sift_locator_add_given_files (const SiftLocator *self, GPtrArray *paths);
 /* The SiftProcMaps of code in the recorded processes that still run. */
 const GArray *sift_locator_get_live_maps (const SiftLocator *self);
 /* From debuginfod, if it may be asked. */

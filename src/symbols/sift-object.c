@@ -99,11 +99,7 @@ sift_object_dup_frame (SiftObject *self, guint64 elf_addr)
 static const char *
 get_subject (const SiftObject *self)
 {
-  const SiftElf *binary = self->binary;
-
-  return binary->recorded_path != NULL ? binary->recorded_path
-         : binary->path != NULL        ? binary->path
-                                       : "[vdso]";
+  return self->binary->recorded_path != NULL ? self->binary->recorded_path : self->binary->path;
 }
 
 /* Left to itself, libdw would take any file of that name. */
@@ -149,6 +145,14 @@ find_places (SiftObject *self, SiftNames *names)
                                                  get_subject (self)));
 }
 
+/* Whether only its exported functions have symbols. */
+static gboolean
+is_stripped (SiftObject *self)
+{
+  return sift_elf_find_section (self->binary, ".symtab", NULL) == NULL &&
+         sift_elf_find_section (get_debug_file (self), ".symtab", NULL) == NULL;
+}
+
 void
 sift_object_name (SiftObject *self, SiftNames *names)
 {
@@ -161,7 +165,7 @@ sift_object_name (SiftObject *self, SiftNames *names)
   else if ((embedded = sift_elf_open_embedded (self->binary)) != NULL)
     sift_symbol_table_add_elf (symbols, embedded);
   sift_symbol_table_add_elf (symbols, self->binary);
-  if (sift_object_is_stripped (self))
+  if (is_stripped (self))
     sift_go_table_add_symbols (&self->go_table, symbols);
   sift_symbol_table_add_plt (symbols, self->binary);
   if (self->binary->is_vdso && self->debug_file == NULL)
@@ -174,12 +178,35 @@ sift_object_name (SiftObject *self, SiftNames *names)
   self->finding->build_id = self->binary->build_id;
   self->finding->code_file = sift_elf_has_code (self->binary) ? g_strdup (self->binary->path) : NULL;
   self->finding->names_file =
-      g_strdup (get_debug_file (self)->path != NULL ? get_debug_file (self)->path : "[vdso]");
+      g_strdup (get_debug_file (self)->path != NULL ? get_debug_file (self)->path : get_subject (self));
 }
 
-gboolean
-sift_object_is_stripped (SiftObject *self)
+SiftDiagnostic *
+sift_object_explain_unnamed (SiftObject *self)
 {
-  return sift_elf_find_section (self->binary, ".symtab", NULL) == NULL &&
-         sift_elf_find_section (get_debug_file (self), ".symtab", NULL) == NULL;
+  const char *subject = get_subject (self);
+
+  if (self->debug_file == NULL && sift_elf_is_cut_short (self->binary))
+    return sift_diagnostic_new (
+        SIFT_CAUSE_NO_SYMBOLS, subject,
+        _ ("%s is cut short and has lost its symbols; point --appPath at a whole copy"), self->binary->path);
+  if (self->debug_file == NULL && self->finding->unfit_file != NULL)
+    return sift_diagnostic_new (
+        SIFT_CAUSE_NO_SYMBOLS, subject,
+        _ ("%s is stripped, and %s is of another build; point --debugPaths at the matching debug file"),
+        subject, self->finding->unfit_file);
+  if (is_stripped (self))
+    return sift_diagnostic_new (
+        SIFT_CAUSE_NO_SYMBOLS, subject,
+        self->binary->is_vdso
+            ? _ ("%s names only its entry points; install the kernel’s debug symbols")
+            : _ ("%s is stripped; install its debug symbols, or point --debugPaths at them"),
+        subject);
+  return sift_diagnostic_new (
+      SIFT_CAUSE_NO_SYMBOLS, subject,
+      sift_elf_has_dwarf (get_debug_file (self))
+          ? _ ("%s has code that none of its symbols covers, such as the linker’s stubs or stripped parts")
+          : _ ("%s has code that none of its symbols covers; if some were stripped, point --debugPaths at "
+               "them"),
+      subject);
 }

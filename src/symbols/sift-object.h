@@ -23,5 +23,5 @@ const SiftGoTable *sift_object_get_go_table (const SiftObject *self);
 Dwarf_Frame *sift_object_dup_frame (SiftObject *self, guint64 elf_addr);
 /* Answers @names. */
 void sift_object_name (SiftObject *self, SiftNames *names);
-/* Whether only its exported functions have symbols. */
-gboolean sift_object_is_stripped (SiftObject *self);
+/* What to say if that left an address without a name. */
+SiftDiagnostic *sift_object_explain_unnamed (SiftObject *self);

@@ -4,7 +4,7 @@
 
 #include "symbols/sift-vdso.h"
 
-#include <dwarf.h>
+#include "symbols/sift-eh-index.h"
 
 #define LONGEST_STUB 16
 #define AARCH64_HINT_MASK 0xfffff01fU
@@ -35,37 +35,12 @@ find_target (guint machine, SiftCursor stub, guint64 addr)
                                                             : 0;
 }
 
-/* The distance from the function at @addr to the next, or to @limit. 0 if none starts there. */
-static guint64
-measure_function (const SiftElf *vdso, guint64 addr, guint64 limit)
-{
-  static const guint8 usual_encodings[] = { 1, DW_EH_PE_pcrel | DW_EH_PE_sdata4, DW_EH_PE_udata4,
-                                            DW_EH_PE_datarel | DW_EH_PE_sdata4 };
-  SiftCursor table = sift_elf_read_section (vdso, ".eh_frame_hdr");
-  const guint8 *encodings = sift_cursor_consume (&table, 3 * sizeof (guint32));
-  gboolean is_start = FALSE;
-  GElf_Shdr header;
-
-  if (encodings == NULL || memcmp (encodings, usual_encodings, sizeof usual_encodings) != 0 ||
-      sift_elf_find_section (vdso, ".eh_frame_hdr", &header) == NULL)
-    return 0;
-  while (sift_cursor_remaining (&table) > 0)
-    {
-      guint64 start = header.sh_addr + (guint64) (gint32) sift_cursor_u32 (&table);
-
-      sift_cursor_u32 (&table);
-      is_start |= start == addr;
-      if (start > addr)
-        limit = MIN (limit, start);
-    }
-  return is_start && limit > addr ? limit - addr : 0;
-}
-
 void
 sift_symbol_table_add_vdso_bodies (SiftSymbolTable *self, const SiftElf *vdso)
 {
   GElf_Shdr text, symbols;
   Elf_Data *entries = elf_getdata (sift_elf_find_section (vdso, ".dynsym", &symbols), NULL);
+  SiftEhIndex functions = sift_eh_index_make (vdso);
   GElf_Sym entry;
 
   if (sift_elf_find_section (vdso, ".text", &text) == NULL)
@@ -82,7 +57,7 @@ sift_symbol_table_add_vdso_bodies (SiftSymbolTable *self, const SiftElf *vdso)
       sift_cursor_consume (&code, entry.st_value - text.sh_addr);
       body.addr =
           find_target (vdso->header.e_machine, sift_cursor_slice (&code, entry.st_size, 1), entry.st_value);
-      if ((body.size = measure_function (vdso, body.addr, text.sh_addr + text.sh_size)) > 0)
+      if ((body.size = sift_eh_index_find_size (&functions, body.addr)) > 0)
         sift_symbol_table_add (self, &body);
     }
 }

@@ -81,6 +81,25 @@ def test_a_copy_that_nothing_can_check_is_doubted_if_newer_and_refused_if_of_ano
     assert result[:2] == (NAMELESS, ["binary-changed"]) and "another size" in result.messages
 
 
+@pytest.mark.parametrize("has_id", [True, False], ids=["build id", "inode"])
+def test_a_renamed_binary_is_found_if_the_flag_names_the_file_itself(has_id, program, other, tmp_path):
+    recording = plain.record(program, tmp_path, has_id=has_id, inode=program.stat().st_ino)
+    kept = program.rename(tmp_path / "kept")
+    assert look(recording, "--appPath", put(other, tmp_path / "other"))[:2] == (NAMELESS, ["binary-not-found"])
+    assert look(recording, "--appPath", kept)[:2] == (WHOLE, [])
+
+
+def test_a_file_that_was_overwritten_with_an_old_date_is_doubted_or_refused(program, other, tmp_path):
+    recording = plain.record(program, tmp_path, has_id=False, inode=program.stat().st_ino)
+    assert look(recording)[:2] == (WHOLE, [])
+    while put(other, program).stat().st_ctime_ns <= recording.stat().st_mtime_ns:
+        pass
+    assert look(recording).causes == ["binary-unverified"]
+    shutil.copy(plain.build(tmp_path / "large", "-falign-functions=4096"), program)
+    shutil.copystat(other, program)
+    assert look(recording)[:2] == (NAMELESS, ["binary-changed"])
+
+
 def test_an_absolute_link_in_a_sysroot_stays_inside_it(program, other, tmp_path):
     put(program, tmp_path / f"root{other}")
     (tmp_path / "root/opt/vendor").mkdir(parents=True)
@@ -137,7 +156,25 @@ def test_a_debug_link_is_followed_and_checked(place, has_id, other, tmp_path):
     result = look(recording, *flags)
     assert result[:2] == (WHOLE, []) and result.origin["names_file"] == str(tmp_path / target)
     shutil.copy(other, tmp_path / target)
-    assert look(recording, *flags)[:2] == (NAMELESS, ["no-symbols"])
+    result = look(recording, *flags)
+    assert result[:2] == (NAMELESS, ["no-symbols"]) and f"{tmp_path / target} is of another build" in result.messages
+
+
+def test_a_debug_file_of_any_name_is_found_if_the_flag_names_the_file_itself(program, other, tmp_path):
+    recording = plain.record(program, tmp_path)
+    sh("objcopy --only-keep-debug bin/plain symbols; strip bin/plain", tmp_path)
+    assert look(recording, "--debugPaths", tmp_path / "symbols")[:2] == (WHOLE, [])
+    assert "is stripped; install" in look(recording, "--debugPaths", put(other, tmp_path / "unrelated")).messages
+
+
+@pytest.mark.parametrize("damage, words", [("strip -x -g plain", "--debugPaths"),
+                                           ("truncate -s 9000 plain", "is cut short")])
+def test_a_binary_that_lost_symbols_gets_a_true_reason_and_a_remedy(damage, words, program, tmp_path):
+    sh("objcopy -L work plain", program.parent)
+    recording = plain.record(program, tmp_path)
+    sh(damage, program.parent)
+    result = look(recording)
+    assert (result.stack[0], result.causes) == (None, ["no-symbols"]) and words in result.messages
 
 
 def test_the_sysroots_debug_folder_is_searched_by_the_recorded_path(program, tmp_path):
@@ -226,6 +263,7 @@ def test_a_broken_archive_beside_the_recording_is_named(program, tmp_path):
     recording = plain.record(program, tmp_path, ELSEWHERE)
     sh(f"tar cjf whole {program} 2>/dev/null; head -c 500 whole > {recording}.tar.bz2", tmp_path)
     assert f"{recording}.tar.bz2 could not be unpacked" in look(recording).messages
+    assert "holds no build-id cache" in look(recording, "--buildid-dir", tmp_path / "whole").messages
 
 
 def test_mistyped_paths_are_pointed_out(program, tmp_path):

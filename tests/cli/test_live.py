@@ -12,6 +12,9 @@ import pytest
 from support import cli, perf, plain
 from support.recorded import sh
 
+# Without kernel samples perf ends promptly, and the date of its file tells well when things happened.
+CLOCK = ["-e", "cpu-clock:u", "-F", "999", perf.NO_BPF]
+
 
 @pytest.fixture
 def program(tmp_path):
@@ -46,7 +49,7 @@ def running(command, mapped):
 
 
 def attach(pid, folder, *flags, during=("sleep", "0.1")):
-    return perf.record(folder / "perf.data", [*perf.DWARF, "-p", pid, *flags], during)
+    return perf.record(folder / "perf.data", [*CLOCK, "--call-graph", "dwarf", "-p", pid, *flags], during)
 
 
 def hottest(recording, *flags):
@@ -67,14 +70,16 @@ def test_a_containers_binary_is_found_through_the_live_process(flags, container,
 
 def test_the_hosts_file_does_not_lend_its_names_to_a_container_that_has_ended(container, program, inside, tmp_path):
     """perf reads the build id from the host's file then, and itself shows `wrong`."""
-    recording = perf.record(tmp_path / "perf.data", perf.CLOCK, [*container, "sh", "-c", f"{program}; sleep 0.1"])
+    recording = perf.record(tmp_path / "perf.data", CLOCK, [*container, "sh", "-c", f"{program}; sleep 0.1"])
     assert hottest(recording) == (None, ["binary-changed"])
     assert hottest(recording, "--appPath", inside.parent) == ("work", [])
+    shutil.copytree(inside.parent, tmp_path / f"root{program.parent}")
+    assert hottest(recording, "--sysroot", tmp_path / "root") == ("work", [])
     assert hottest(shutil.copy(recording, tmp_path / "copy.data"))[1] == ["binary-unverified"]
 
 
 def test_a_container_that_has_ended_is_served_by_build_id(container, program, inside, tmp_path):
-    recording = perf.record(tmp_path / "perf.data", [*perf.CLOCK, "--buildid-mmap"], [*container, program])
+    recording = perf.record(tmp_path / "perf.data", [*CLOCK, "--buildid-mmap"], [*container, program])
     assert hottest(recording, "--debugPaths", inside.parent) == ("work", [])
 
 
@@ -101,10 +106,10 @@ def test_a_file_that_was_replaced_under_a_process_is_found_through_it(kind, when
 @pytest.mark.parametrize("replace", ["cat {new} > {old}", "rm {old}; cp {new} {old}"], ids=["in place", "anew"])
 def test_a_program_that_was_rebuilt_after_it_ran_does_not_lend_its_names(replace, flags, program, inside, tmp_path):
     script = f"{inside}; sleep 0.4; {replace.format(new=program, old=inside)}"
-    assert hottest(perf.record(tmp_path / "perf.data", [*perf.CLOCK, *flags], ["sh", "-c", script])) == (
+    assert hottest(perf.record(tmp_path / "perf.data", [*CLOCK, *flags], ["sh", "-c", script])) == (
         None, ["binary-changed"])
 
 
 def test_a_program_that_was_built_during_the_recording_has_its_names(inside, tmp_path):
     script = f"sleep 0.1; cp {inside} {tmp_path}/plain; {tmp_path}/plain; sleep 0.1"
-    assert hottest(perf.record(tmp_path / "perf.data", perf.CLOCK, ["sh", "-c", script])) == ("work", [])
+    assert hottest(perf.record(tmp_path / "perf.data", CLOCK, ["sh", "-c", script])) == ("work", [])

@@ -39,6 +39,14 @@ def test_unmapped_addresses_are_explained(tmp_path):
             if notice["cause"] == "address-unmapped"] == [("Callers", 2), ("Sampled", 1)]
 
 
+def test_the_exec_that_perf_starts_with_is_not_blamed_on_frame_pointers(tmp_path):
+    """Its caller is perf's own child, whose maps are in no recording."""
+    data, in_kernel = perfdata.Builder(), 0xffffffff81000100
+    data.sample(7, 7, 1, in_kernel, mode=perfdata.KERNEL, chain=[perfdata.IN_KERNEL, in_kernel, perfdata.IN_USER, 0x20])
+    causes = [notice["cause"] for notice in cli.ask("report", data.write(tmp_path))["diagnostics"]]
+    assert causes == ["kernel-hidden"]
+
+
 def test_unmapped_addresses_point_to_lost_events(tmp_path):
     data = perfdata.Builder()
     data.lost(7, 7, 1, 5)

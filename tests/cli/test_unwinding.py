@@ -10,10 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from support import cli, perf, perfdata, stepper
+from support import addresses, cli, perf, perfdata, plain, stepper
+from support.recorded import build_id, sh
 
 GUEST = Path(__file__).with_name("guest.c")
 TRUNCATED = "[truncated]"
+DWARF = [*perf.DWARF, perf.NO_BPF, "-N"]
 
 # `slots` gives perf's number of a register its place among GDB's.
 Machine = namedtuple("Machine", "triple word slots sp pc lr", defaults=[None])
@@ -144,7 +146,7 @@ def test_an_arm_task_under_a_64_bit_kernel(arm):
 
 def test_a_machine_without_a_name_needs_the_flag(arm):
     profile = arm.read(arm.record(""))
-    assert "--arch" in profile.notices and all(len(sample.frames) == 1 for sample in profile.samples)
+    assert "--arch" in profile.notices and all(functions(sample)[:-1] == [TRUNCATED] for sample in profile.samples)
     assert wrong_stacks(arm.read(arm.record(""), "--arch", "armv7l").samples) == []
 
 
@@ -197,12 +199,12 @@ def test_the_link_register_gives_the_caller_that_frame_pointers_skip(tmp_path):
             fp, caller = struct.unpack_from("QQ", stack, fp - regs[31])
             chain.append(caller)
         data.sample(7, 7, time, ip=regs[32], chain=chain, regs=[regs[30]])
-    plain = [sample for sample in guest.read(data).samples if "on_signal" not in own(sample)]
-    assert any(own(sample)[-1] == "leaf" for sample in plain)
+    calm = [sample for sample in guest.read(data).samples if "on_signal" not in own(sample)]
+    assert any(own(sample)[-1] == "leaf" for sample in calm)
     # The lazy binder has no frame record, so no chain holds its caller while it asks strlen's ifunc.
-    bound = [sample for sample in plain if sample.frames[0].function == "strlen" and "/ld-" in sample.frames[1].binary]
+    bound = [sample for sample in calm if sample.frames[0].function == "strlen" and "/ld-" in sample.frames[1].binary]
     assert {(functions(sample)[0], *own(sample)) for sample in bound} == {("_start", "main", "run", "outer")}
-    assert wrong_stacks(sample for sample in plain if sample not in bound) == []
+    assert wrong_stacks(sample for sample in calm if sample not in bound) == []
 
 
 @pytest.mark.parametrize("limit, depth, is_cut", [(0, 127, True), (0, 126, False), (0, 200, False), (8, 8, True)])
@@ -216,29 +218,35 @@ def test_a_chain_at_the_kernels_limit_is_marked(limit, depth, is_cut, tmp_path):
 
 def test_code_that_tells_nothing_ends_its_stacks_and_invents_no_caller(tmp_path):
     source = tmp_path / "endless.c"
-    source.write_text("#include <unistd.h>\n"
+    source.write_text("#include <sys/time.h>\n"
                       "__attribute__((noipa)) void spin (void) { for (volatile int i = 0;; i++); }\n"
                       "__attribute__((noipa)) void skipped (void) { spin (); }\n"
-                      "int main (int n) { *(volatile char *) __builtin_alloca (n) = 0; ualarm (100000, 0);"
-                      " skipped (); }")
+                      "int main (int n) { *(volatile char *) __builtin_alloca (n) = 0;"
+                      " setitimer (ITIMER_VIRTUAL, &(struct itimerval){ .it_value.tv_usec = 50000 }, 0); skipped (); }")
     program = build("x86_64", NO_TABLES, source, tmp_path)
-    profile = cli.export(perf.record(tmp_path / "perf.data", perf.DWARF, ["sh", "-c", f"{program}; true"]), tmp_path)
+    profile = cli.export(perf.record(tmp_path / "perf.data", DWARF, ["sh", "-c", f"{program}; true"]), tmp_path)
     assert {tuple(functions(s)) for s in profile.samples if s.frames[0].function == "spin"} == {(TRUNCATED, "spin")}
     assert f"{program} has no usable unwind tables" in profile.notices
     report = cli.ask("report", tmp_path / "perf.data")
     assert "no-unwind-tables" in [notice["cause"] for notice in report["diagnostics"]]
 
 
-def unwind_library(folder, name, flags, code, before, make_stack):
-    """The functions of one x86-64 sample, taken after the bytes `before`. The stack is at 0x7000, with %rbp 16 in."""
-    (source := folder / "library.c").write_text(code)
-    library = build("x86_64", f"-O0 -shared -nostdlib {NO_TABLES} {flags}", source, folder).rename(folder / name)
-    pc = 0x10000 + library.read_bytes().index(before, 0x1000) + len(before)
+def dump_x86_64(binary, pc, words, offset=0, **identity):
+    """A recording of one sample. The binary is at 0x10000, and the stack at 0x7000, with %rbp 16 in."""
     data = perfdata.Builder([perfdata.Event(regs_mask=7 << 6, dump_size=64,
                                             fields=perfdata.USUAL_FIELDS | perfdata.REGS_USER | perfdata.STACK_USER)])
     data.features[6] = data.string("x86_64")
-    data.map(7, 0x10000, 0x2000, str(library))
-    data.sample(7, 7, 1, ip=pc, abi=2, regs=[0x7010, 0x7000, pc], stack=struct.pack("<8Q", *make_stack(pc)))
+    data.map(7, 0x10000 + offset, 0x2000 - offset, str(binary), offset=offset, **identity)
+    data.sample(7, 7, 1, ip=pc, abi=2, regs=[0x7010, 0x7000, pc], stack=struct.pack("<8Q", *words))
+    return data
+
+
+def unwind_library(folder, name, flags, code, before, make_stack):
+    """The functions of one x86-64 sample, taken after the bytes `before`."""
+    (source := folder / "library.c").write_text(code)
+    library = build("x86_64", f"-O0 -shared -nostdlib {NO_TABLES} {flags}", source, folder).rename(folder / name)
+    pc = 0x10000 + library.read_bytes().index(before, 0x1000) + len(before)
+    data = dump_x86_64(library, pc, make_stack(pc))
     (sample,) = cli.export(data.write(folder), folder, "--sysroot", "/").samples
     return functions(sample)
 
@@ -254,13 +262,31 @@ def test_a_new_thread_needs_no_caller(number, root, tmp_path):
     assert unwind_library(tmp_path, "library.so", "", code, b"\x0f\x05", lambda pc: [1] * 8) == [*root, "ask"]
 
 
+@pytest.mark.parametrize("fp, root", [(1, [TRUNCATED]), (0, [])], ids=["cut", "outermost frame"])
+def test_a_stack_that_stops_in_a_missing_binary_is_marked_and_has_only_its_notice(fp, root, tmp_path):
+    data = dump_x86_64(tmp_path / "missing", 0x11100, [0, 0, fp, 0x11200, 0, 0, 0, 0])
+    profile = cli.export(data.write(tmp_path), tmp_path)
+    assert functions(profile.samples[0]) == [*root, "", ""]
+    assert "was not found" in profile.notices and "Stacks" not in profile.notices
+
+
+def test_a_stack_that_stops_in_a_mere_debug_file_does_not_ask_for_debug_symbols(tmp_path):
+    program = plain.build(tmp_path / "plain")
+    data = dump_x86_64(program, 0x10000 + addresses.symbols(program)["work"].start, [1] * 8,
+                       offset=0x1000, build_id=bytes.fromhex(build_id(program)))
+    sh("objcopy --only-keep-debug plain plain.debug; rm plain", tmp_path)
+    profile = cli.export(data.write(tmp_path), tmp_path)
+    assert functions(profile.samples[0]) == [TRUNCATED, "work"]
+    assert "Only the debug file" in profile.notices and "Stacks" not in profile.notices
+
+
 def test_perf_records_an_i386_program_under_this_kernel(tmp_path):
     try:
         subprocess.run([build("i386", "-static", GUEST, tmp_path)], capture_output=True)
     except OSError:
         pytest.skip("this kernel does not run i386 programs")
     program = build("i386", "-static", GUEST.with_name("tricky.c"), tmp_path)
-    profile = cli.export(perf.record(tmp_path / "perf.data", perf.DWARF, [program]), tmp_path)
+    profile = cli.export(perf.record(tmp_path / "perf.data", DWARF, [program]), tmp_path)
     known = {"_start", "main", "realigned", "interrupted", "on_alarm", "spin"}
     inside = [functions(sample) for sample in profile.samples if "spin" in sample.functions]
     assert {tuple(name for name in names if name in known) for names in inside} == {
