@@ -56,7 +56,9 @@ sift_identity_find_difference (const SiftLocator *locator, const SiftWanted *wan
   /* perf goes on writing after its last event, so the file was mapped by then at the latest. */
   gint64 mapped_by_ns = locator->recorded.finished_ns - wanted->mapped_before_end_ns + CLOCK_SLACK_NS;
   gboolean has_generations = wanted->generation != 0 && elf->generation != 0;
-  const char *replaced = _ ("it was replaced during the recording");
+  /* The recording's date may be that of a copy, so only its maps can show what happened while it was made. */
+  const char *replaced = wanted->was_replaced ? _ ("it was replaced during the recording")
+                                              : _ ("it was replaced after it was loaded");
 
   if (g_str_has_suffix (wanted->path, SIFT_DELETED))
     return _ ("it was replaced before the recording");

@@ -186,10 +186,11 @@ sift_object_explain_unnamed (SiftObject *self)
 {
   const char *subject = get_subject (self);
 
-  if (self->debug_file == NULL && sift_elf_is_cut_short (self->binary))
+  if (sift_elf_is_cut_short (get_debug_file (self)))
     return sift_diagnostic_new (
         SIFT_CAUSE_NO_SYMBOLS, subject,
-        _ ("%s is cut short and has lost its symbols; point --appPath at a whole copy"), self->binary->path);
+        _ ("%s is cut short and has lost its symbols; point --appPath at a whole copy"),
+        get_debug_file (self)->path);
   if (self->debug_file == NULL && self->finding->unfit_file != NULL)
     return sift_diagnostic_new (
         SIFT_CAUSE_NO_SYMBOLS, subject,

@@ -136,6 +136,13 @@ def test_without_build_ids_an_older_file_in_its_place_is_known_by_its_inode(prog
     assert recorded.functions(profile) == {""} and "inode differs" in profile.notices
 
 
+def test_a_program_that_was_overwritten_before_its_recording_was_copied_is_not_used(program, tmp_path):
+    recorded = Recorded(program, tmp_path, "--no-buildid")
+    program.write_bytes(program.read_bytes())
+    os.utime(recorded.recording, ns=(0, program.stat().st_mtime_ns))
+    assert "(it was replaced after it was loaded)" in recorded.export().notices
+
+
 def test_a_debug_file_is_found_by_build_id(program, tmp_path):
     subprocess.run(["objcopy", "--only-keep-debug", program, tmp_path / "symbols"], check=True)
     subprocess.run(["strip", program], check=True)

@@ -62,6 +62,13 @@ def test_another_file_than_was_asked_for_is_not_used(stripped, program, server, 
     assert look(stripped, env=server.environment)[:2] == (NAMELESS, ["no-symbols"])
 
 
+def test_a_file_that_the_server_has_only_a_part_of_is_named(program, server, tmp_path):
+    stripped = plain.record(program, tmp_path)
+    sh("head -c 2000 plain > part; strip plain", tmp_path)
+    server.offer("debuginfo", tmp_path / "part", under=program)
+    assert "/debuginfo is cut short" in look(stripped, env=server.environment).messages
+
+
 def test_a_server_that_is_down_is_one_notice(stripped, server):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
