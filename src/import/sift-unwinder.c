@@ -354,8 +354,7 @@ guess (SiftUnwinder *self, SiftMachine *machine, guint32 frame, const SiftRule *
            sift_signal_frame_leave (machine))
     return SIFT_STEP_INTERRUPTED;
 
-  /* Start-up code clears the frame pointer before its call. Without the code, no more can be asked of a root.
-   */
+  /* Without the code, the only sign of a root is that start-up code clears the frame pointer. */
   if (is_in_missing_binary (self, frame, rule) && get_key (self, frame)->role == SIFT_FRAME_CALL &&
       sift_machine_get_register (machine, machine->arch->fp, &fp) && fp == 0)
     return SIFT_STEP_ENDED;

@@ -204,6 +204,7 @@ sift_find_supplement (const SiftLocator *locator,
     add_beside (paths, binary->root, binary->recorded_path, name);
   sift_locator_add_debug_files_by_name (locator, paths, sift_path_get_name (name));
   sift_locator_add_binaries_by_name (locator, paths, sift_path_get_name (name));
+  sift_locator_add_given_files (locator, paths);
 
   for (guint i = 0; i < paths->len; i++)
     {

@@ -155,6 +155,8 @@ sift_find_module (const SiftLocator *locator, const SiftWantedModule *wanted, Si
 
   /* By now, a file may have told the build id that the recording lacks. */
   sift_locator_add_paths_by_id (locator, paths, NULL, &search.wanted.build_id, ".debug");
+  if (search.wanted.build_id.size > 0)
+    sift_locator_add_given_files (locator, paths);
   for (char **folder = folders; *folder != NULL && g_path_is_absolute (path); folder++)
     add_spellings (paths, *folder, path);
   g_ptr_array_add (paths, sift_locator_dup_cache_path (locator, &search.wanted.build_id, "debug", FALSE));

@@ -108,6 +108,8 @@ list_candidates (const SiftLocator *locator, const SiftWantedKernel *wanted)
   const char *names[] = { full_name, "vmlinux", "vmlinux.debug" };
 
   sift_locator_add_paths_by_id (locator, paths, NULL, &wanted->build_id, ".debug");
+  if (wanted->build_id.size > 0)
+    sift_locator_add_given_files (locator, paths);
   for (char **folder = folders; *folder != NULL; folder++)
     add_usual_places (paths, *folder, locator->recorded.os_release);
   add_usual_places (paths, locator->paths->sysroot, locator->recorded.os_release);

@@ -20,8 +20,7 @@ sift_identity_is_newer (const SiftLocator *locator, const SiftElf *elf)
   return to_ns (elf->status.st_mtim) > locator->recorded.finished_ns;
 }
 
-/* The inode's own time cannot be set back, but much else moves it too. Package managers never write in place.
- */
+/* ctime cannot be set back, but much else moves it too. Package managers never write in place. */
 gboolean
 sift_identity_may_be_overwritten (const SiftLocator *locator, const SiftElf *elf)
 {

@@ -134,9 +134,7 @@ sift_locator_add_paths_by_id (const SiftLocator *self,
   g_auto (GStrv) folders = sift_locator_dup_debug_folders (self, root);
 
   for (char **folder = folders; *folder != NULL && id->size >= 2; folder++)
-    g_ptr_array_add (paths, g_file_test (*folder, G_FILE_TEST_IS_REGULAR)
-                                ? g_strdup (*folder)
-                                : dup_path_by_id (*folder, id, suffix));
+    g_ptr_array_add (paths, dup_path_by_id (*folder, id, suffix));
 }
 
 static void

@@ -55,8 +55,7 @@ char *sift_locator_dup_cache_path (const SiftLocator *self,
                                    gboolean may_unpack);
 /* The folders of debug files: the user's, and the system's in the sysroot, in @root (optional) and here. */
 GStrv sift_locator_dup_debug_folders (const SiftLocator *self, const char *root);
-/* Adds FOLDER/.build-id/ab/cdef… with @suffix to @paths, for each of those. One that is a file is added
- * itself. */
+/* Adds FOLDER/.build-id/ab/cdef… with @suffix to @paths, for each of those. */
 void sift_locator_add_paths_by_id (const SiftLocator *self,
                                    GPtrArray *paths,
                                    const char *root,

@@ -191,7 +191,7 @@ sift_object_explain_unnamed (SiftObject *self)
         SIFT_CAUSE_NO_SYMBOLS, subject,
         _ ("%s is cut short and has lost its symbols; point --appPath at a whole copy"),
         get_debug_file (self)->path);
-  if (self->debug_file == NULL && self->finding->unfit_file != NULL)
+  if (is_stripped (self) && self->finding->unfit_file != NULL)
     return sift_diagnostic_new (
         SIFT_CAUSE_NO_SYMBOLS, subject,
         _ ("%s is stripped, and %s is of another build; point --debugPaths at the matching debug file"),

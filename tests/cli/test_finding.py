@@ -219,6 +219,8 @@ def test_the_shared_file_of_dwz_is_found_and_checked(flags, program, other, tmp_
     sh(f"cp {other} a; cp {other} b; dwz {flags} -m {common} a b", tmp_path)
     result = look(recording)
     assert result[:2] == (REAL, ["debug-info-missing"]) and "common.debug" in result.messages
+    renamed = put(tmp_path / "debug/.dwz/common.debug", tmp_path / "renamed")
+    assert look(recording, "--debugPaths", renamed)[:2] == (WHOLE, [])
     assert look(recording, "--debugPaths", tmp_path / "debug")[:2] == (WHOLE, [])
 
 
