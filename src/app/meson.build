@@ -43,7 +43,6 @@ app_logic_dep = declare_dependency(
     'timeline/sift-track-menu.c',
     'timeline/sift-track-text.c',
     'timeline/sift-track.c',
-    'widgets/sift-slots.c',
     dependencies: engine_dep,
   ),
   dependencies: engine_dep,

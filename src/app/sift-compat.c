@@ -259,30 +259,6 @@ sift_compat_name_menu_button (GtkWidget *button, const char *name)
   gtk_accessible_update_property (inner, GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
 }
 
-static gboolean
-on_list_key (GtkWidget *list, guint keyval, guint keycode, GdkModifierType modifiers)
-{
-  GtkWidget *root = GTK_WIDGET (gtk_widget_get_root (list));
-  GtkDirectionType direction = modifiers & GDK_SHIFT_MASK ? GTK_DIR_TAB_BACKWARD : GTK_DIR_TAB_FORWARD;
-
-  if (keyval != GDK_KEY_Tab && keyval != GDK_KEY_ISO_Left_Tab)
-    return GDK_EVENT_PROPAGATE;
-  gtk_widget_set_can_focus (list, FALSE);
-  g_signal_emit_by_name (root, "move-focus", direction);
-  gtk_widget_set_can_focus (list, TRUE);
-  return GDK_EVENT_STOP;
-}
-
-void
-sift_compat_tab_past_rows (GtkWidget *list)
-{
-  GtkEventController *keys = gtk_event_controller_key_new ();
-
-  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
-  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_list_key), list);
-  gtk_widget_add_controller (list, keys);
-}
-
 static void
 mark_idle_pages (GtkStack *stack)
 {

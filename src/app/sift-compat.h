@@ -50,7 +50,5 @@ void sift_compat_name_split_button (AdwSplitButton *button);
 void sift_compat_fill_menu_button (GtkWidget *button);
 /* Names the button inside a GtkMenuButton too, which is what screen readers reach in GTK 4.8. */
 void sift_compat_name_menu_button (GtkWidget *button, const char *name);
-/* Makes Tab leave @list, where it would otherwise walk through thousands of rows. */
-void sift_compat_tab_past_rows (GtkWidget *list);
 /* Keeps screen readers out of the pages that @stack is not showing, which GTK 4.8 does not. */
 void sift_compat_hide_idle_pages (GtkStack *stack);

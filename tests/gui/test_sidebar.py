@@ -75,7 +75,8 @@ def test_search_ticks_groups_and_undo(launch, example, samples):
     expect_selected("--process", "gallery", "--with-children")
     sidebar.press("All: Processes")
     expect_selected()
-    sidebar.point_at(sidebar.find(r"backup \(\d+\)", "check box"))
+    for across in (0.1, 0.5):  # After a menu, GTK learns where the pointer is only once that moves in the window.
+        sidebar.point_at(sidebar.find(r"backup \(\d+\)", "check box"), across)
     xdotool("click", 3)
     sidebar.find("Exclude.*")
     xdotool("key", "e")
@@ -116,6 +117,8 @@ def build_machine(folder):
 def test_the_tree_and_the_sections(launch, tmp_path):
     recording = build_machine(tmp_path)
     sidebar, bar, expect_selected = take_apart(launch(recording), recording)
+    search(sidebar, "sh", "sh ×2")  # And not the children, which had that name until their exec.
+    xdotool("key", "Escape")
     sidebar.click(sidebar.find("Arrange Processes"))
     sidebar.find("Flat List")
     xdotool("key", "t")

@@ -7,10 +7,10 @@
 #include "app/bars/sift-chips.h"
 #include "app/bars/sift-saved-popover.h"
 #include "app/bars/sift-term-list.h"
+#include "app/export/sift-export-order.h"
 #include "app/sidebar/sift-checklist-view.h"
 #include "app/sift-compat.h"
 #include "app/widgets/sift-widgets.h"
-#include "model/sift-filter-flags.h"
 #include "util/sift-text.h"
 
 struct _SiftFilterBar
@@ -77,24 +77,14 @@ on_terms_closed (SiftFilterBar *self)
     gtk_editable_set_text (self->term_search, "");
 }
 
-static char *
-dup_command_line (SiftSession *session)
-{
-  const char *path = sift_session_get_overview (session)->path;
-  g_autofree char *absolute =
-      strcmp (path, "-") != 0 ? g_canonicalize_filename (path, NULL) : g_strdup (path);
-  g_autofree char *quoted = g_shell_quote (absolute);
-  g_autofree char *flags = sift_filter_to_string (sift_session_get_filter (session));
-
-  return g_strchomp (g_strjoin (" ", "perfsift-cli report", quoted, flags, NULL));
-}
-
 static void
 on_copy (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   SiftFilterBar *self = SIFT_FILTER_BAR (widget);
   GtkWidget *toasts = gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY);
-  g_autofree char *command = dup_command_line (self->session);
+  g_autofree char *command = sift_dup_command_line ("report", sift_session_get_overview (self->session),
+                                                    sift_session_get_filter (self->session),
+                                                    sift_session_get_options (self->session)->paths);
   AdwToast *toast;
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), command);
@@ -169,7 +159,7 @@ sift_filter_bar_attach (SiftFilterBar *self, SiftSession *session)
 {
   self->session = g_object_ref (session);
   self->terms = sift_term_list_new (session);
-  sift_checklist_view_attach (self->term_view, SIFT_CHECKLIST (self->terms));
+  sift_checklist_view_attach (self->term_view, SIFT_CHECKLIST (self->terms), _ ("All active filters"));
   g_signal_connect_object (session, "filter-changed", G_CALLBACK (show_filter), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->terms, "changed", G_CALLBACK (on_terms_changed), self, G_CONNECT_SWAPPED);
   sift_chips_attach (self->chips, session);

@@ -123,18 +123,30 @@ add_options (GString *line, const SiftExportOptions *options, const char *path)
 }
 
 char *
-sift_export_order_dup_command (const SiftExportOrder *self)
+sift_dup_command_line (const char *command,
+                       const SiftOverview *overview,
+                       SiftFilter *filter,
+                       const SiftSymbolPaths *paths)
 {
-  const char *recording = self->overview->path;
   g_autofree char *input =
-      strcmp (recording, "-") == 0 ? g_strdup (recording) : sift_dup_absolute_path (recording);
-  g_auto (GStrv) terms = sift_filter_to_arguments (self->filter);
-  GString *line = g_string_new ("perfsift-cli export");
+      strcmp (overview->path, "-") == 0 ? g_strdup ("-") : sift_dup_absolute_path (overview->path);
+  g_auto (GStrv) terms = sift_filter_to_arguments (filter);
+  GString *line = g_string_new ("perfsift-cli");
 
+  add_word (line, command);
   add_word (line, input);
   for (char **term = terms; *term != NULL; term++)
     add_word (line, *term);
-  add_paths (line, self->paths);
+  add_paths (line, paths);
+  return g_string_free (line, FALSE);
+}
+
+char *
+sift_export_order_dup_command (const SiftExportOrder *self)
+{
+  g_autofree char *start = sift_dup_command_line ("export", self->overview, self->filter, self->paths);
+  GString *line = g_string_new (start);
+
   add_options (line, &self->options, self->path);
   add_word (line, "-o");
   add_word (line, self->path);

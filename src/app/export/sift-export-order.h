@@ -19,6 +19,11 @@ SiftExportOrder *sift_export_order_new (SiftSession *session, SiftFilter *filter
 SiftExportOrder *sift_export_order_copy (const SiftExportOrder *self);
 void sift_export_order_free (SiftExportOrder *self);
 
+/* A call of perfsift-cli that reads the same samples with the same names. */
+char *sift_dup_command_line (const char *command,
+                             const SiftOverview *overview,
+                             SiftFilter *filter,
+                             const SiftSymbolPaths *paths);
 /* The call of perfsift-cli that writes the same, for a shell in any folder. */
 char *sift_export_order_dup_command (const SiftExportOrder *self);
 

@@ -44,16 +44,34 @@ deal_colors (SiftOverview *self)
     }
 }
 
-static char *
-list_keywords (const SiftIndex *index, guint32 thread)
+/* Whether the process only had its first name until the exec after its fork. A search for a shell should not
+ * find all that it started, unless that was sampled as nothing else. */
+static gboolean
+has_borrowed_name (const SiftOverview *self, guint32 main_thread)
 {
+  const SiftThreadInfo *info = sift_index_get_thread (self->index, main_thread);
+  const SiftNaming *namings = sift_index_get_names_of (self->index, main_thread);
+  gboolean is_sampled_later = FALSE;
+
+  for (guint32 i = 1; i < info->n_names; i++)
+    is_sampled_later |= self->state_is_sampled[namings[i].state];
+  return sift_index_get_process (self->index, info->process)->forking_state != SIFT_NONE &&
+         sift_index_get_state (self->index, namings[0].state)->program !=
+             sift_index_get_state (self->index, namings[info->n_names - 1].state)->program &&
+         (is_sampled_later || !self->state_is_sampled[namings[0].state]);
+}
+
+static char *
+list_keywords (const SiftOverview *self, guint32 thread)
+{
+  const SiftIndex *index = self->index;
   const SiftThreadInfo *info = sift_index_get_thread (index, thread);
   const SiftNaming *namings = sift_index_get_names_of (index, thread);
   gboolean is_main = sift_index_get_process (index, info->process)->main_thread == thread;
   g_autofree char *id = sift_task_dup_id (sift_task_for_thread (thread), index);
   g_autoptr (GString) words = g_string_new (id);
 
-  for (guint32 i = 0; i < info->n_names; i++)
+  for (guint32 i = is_main && has_borrowed_name (self, thread); i < info->n_names; i++)
     {
       const SiftTaskState *state = sift_index_get_state (index, namings[i].state);
 
@@ -97,7 +115,7 @@ open_file (gpointer input, GError **error)
   deal_colors (self);
   self->keywords = g_ptr_array_new_full (self->index->threads->len, g_free);
   for (guint32 thread = 0; thread < self->index->threads->len; thread++)
-    g_ptr_array_add (self->keywords, list_keywords (self->index, thread));
+    g_ptr_array_add (self->keywords, list_keywords (self, thread));
   return self;
 }
 

@@ -5,6 +5,7 @@
 #include "app/sift-compat.h"
 #include "app/widgets/sift-widgets.h"
 
+#define PADDING 10
 #define INDENT 14
 #define GUTTER 20
 #define GAP 6
@@ -34,6 +35,22 @@ mirror (GtkWidget *widget, int x, int width)
 {
   return gtk_widget_get_direction (widget) == GTK_TEXT_DIR_RTL ? gtk_widget_get_width (widget) - x - width
                                                                : x;
+}
+
+static void
+sift_checklist_row_measure (GtkWidget *widget,
+                            GtkOrientation orientation,
+                            int for_size,
+                            int *minimum,
+                            int *natural,
+                            int *minimum_baseline,
+                            int *natural_baseline)
+{
+  PangoFontMetrics *metrics = pango_context_get_metrics (gtk_widget_get_pango_context (widget), NULL, NULL);
+  int height = MAX (PANGO_PIXELS_CEIL (pango_font_metrics_get_height (metrics)), 16) + PADDING;
+
+  pango_font_metrics_unref (metrics);
+  *minimum = *natural = orientation == GTK_ORIENTATION_VERTICAL ? height : 0;
 }
 
 /* Returns where it ends. */
@@ -164,6 +181,7 @@ sift_checklist_row_class_init (SiftChecklistRowClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = sift_checklist_row_dispose;
+  widget_class->measure = sift_checklist_row_measure;
   widget_class->size_allocate = sift_checklist_row_size_allocate;
   widget_class->snapshot = sift_checklist_row_snapshot;
   gtk_widget_class_set_css_name (widget_class, "checkrow");
@@ -181,19 +199,11 @@ add_ornament (SiftChecklistRow *self, GtkWidget *child)
 }
 
 static void
-set_shown (SiftChecklistRow *self, gboolean is_shown)
-{
-  gtk_widget_set_child_visible (GTK_WIDGET (self), is_shown);
-  gtk_accessible_update_state (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_STATE_HIDDEN, !is_shown, -1);
-}
-
-static void
 sift_checklist_row_init (SiftChecklistRow *self)
 {
   gtk_widget_set_focusable (GTK_WIDGET (self), TRUE);
   self->arrow = add_ornament (self, gtk_image_new_from_icon_name ("pan-end-symbolic"));
   self->check = add_ornament (self, gtk_check_button_new ());
-  set_shown (self, FALSE);
 }
 
 GtkWidget *
@@ -263,8 +273,6 @@ sift_checklist_row_show (SiftChecklistRow *self, guint position, SiftLine line)
   self->line = line;
   if (line.name != NULL)
     show_differences (self, &old, &line);
-  if ((line.name != NULL) != (old.name != NULL))
-    set_shown (self, line.name != NULL);
 }
 
 guint

@@ -12,7 +12,7 @@ G_DECLARE_FINAL_TYPE (SiftChecklistRow, sift_checklist_row, SIFT, CHECKLIST_ROW,
 
 /* A list in which no line can expand needs no room for an arrow. */
 GtkWidget *sift_checklist_row_new (gboolean has_gutter);
-/* Takes @line. The row hides if that has no name. */
+/* Takes @line. */
 void sift_checklist_row_show (SiftChecklistRow *self, guint position, SiftLine line);
 guint sift_checklist_row_get_position (SiftChecklistRow *self);
 const SiftLine *sift_checklist_row_get_line (SiftChecklistRow *self);

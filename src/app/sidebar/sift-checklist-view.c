@@ -5,31 +5,22 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/sidebar/sift-checklist-row.h"
+#include "app/widgets/sift-row-pool.h"
 #include "app/widgets/sift-widgets.h"
 
-#define ROW_PADDING 10
 #define MOST_NATURAL_ROWS 14
 
 struct _SiftChecklistView
 {
   GtkWidget parent_instance;
   SiftChecklist *list;
-  GPtrArray *rows; /* position p is shown by row p modulo their number, so that scrolling rebinds few */
+  GtkWidget *scroller;
+  SiftRowPool *pool;
   guint n_natural_rows;
   guint cursor; /* the position that last had the focus */
-  GtkAdjustment *hadjustment;
-  GtkAdjustment *vadjustment;
 
   GtkWidget *menu;  /* NULL until it is first shown */
   char *menu_title; /* of the line that it is for, which is the cursor's */
-};
-
-enum
-{
-  PROP_HADJUSTMENT = 1,
-  PROP_VADJUSTMENT,
-  PROP_HSCROLL_POLICY,
-  PROP_VSCROLL_POLICY,
 };
 
 static const struct
@@ -45,91 +36,35 @@ static const struct
   [SIFT_CHOICE_NOT_IN_STACK] = { N_ ("Exclude S_tacks With This") },
 };
 
-G_DEFINE_FINAL_TYPE_WITH_CODE (SiftChecklistView,
-                               sift_checklist_view,
-                               GTK_TYPE_WIDGET,
-                               G_IMPLEMENT_INTERFACE (GTK_TYPE_SCROLLABLE, NULL))
-
-static int
-get_row_height (SiftChecklistView *self)
-{
-  PangoFontMetrics *metrics =
-      pango_context_get_metrics (gtk_widget_get_pango_context (GTK_WIDGET (self)), NULL, NULL);
-  int text_height = PANGO_PIXELS_CEIL (pango_font_metrics_get_height (metrics));
-
-  pango_font_metrics_unref (metrics);
-  return MAX (text_height, 16) + ROW_PADDING;
-}
-
-static SiftChecklistRow *
-get_row (SiftChecklistView *self, guint position)
-{
-  return g_ptr_array_index (self->rows, position % self->rows->len);
-}
+G_DEFINE_FINAL_TYPE (SiftChecklistView, sift_checklist_view, GTK_TYPE_WIDGET)
 
 static SiftChecklistRow *
 get_focused_row (SiftChecklistView *self)
 {
-  GtkWidget *child = gtk_widget_get_focus_child (GTK_WIDGET (self));
-
-  return SIFT_IS_CHECKLIST_ROW (child) ? SIFT_CHECKLIST_ROW (child) : NULL;
+  return SIFT_CHECKLIST_ROW (gtk_widget_get_focus_child (GTK_WIDGET (self->pool)));
 }
 
-/* The focus must not be lost with a row that is about to hide. */
-static void
-rescue_focus (SiftChecklistView *self, guint first, guint end)
+static int
+get_row_height (SiftChecklistView *self)
 {
-  SiftChecklistRow *focused = get_focused_row (self);
+  int height;
 
-  if (focused == NULL || end <= first)
-    return;
-  self->cursor = CLAMP (sift_checklist_row_get_position (focused), first, end - 1);
-  if (get_row (self, self->cursor) == focused)
-    return;
-  sift_checklist_row_show (get_row (self, self->cursor), self->cursor,
-                           sift_checklist_describe (self->list, self->cursor));
-  gtk_widget_grab_focus (GTK_WIDGET (get_row (self, self->cursor)));
+  gtk_widget_measure (GTK_WIDGET (self->pool), GTK_ORIENTATION_VERTICAL, -1, &height, NULL, NULL, NULL);
+  return height;
+}
+
+static GtkWidget *
+new_row (gpointer self)
+{
+  return sift_checklist_row_new (SIFT_CHECKLIST_GET_CLASS (SIFT_CHECKLIST_VIEW (self)->list)->set_expanded !=
+                                 NULL);
 }
 
 static void
-lay_out_rows (SiftChecklistView *self)
+bind_row (gpointer self, GtkWidget *row, guint32 position)
 {
-  int width = gtk_widget_get_width (GTK_WIDGET (self));
-  int row_height = get_row_height (self);
-  int height = MAX (gtk_widget_get_height (GTK_WIDGET (self)), row_height);
-  guint length = sift_checklist_get_length (self->list);
-  guint first, end;
-  int offset;
-
-  g_signal_handlers_block_by_func (self->vadjustment, gtk_widget_queue_allocate, self);
-  gtk_adjustment_configure (self->vadjustment, gtk_adjustment_get_value (self->vadjustment), 0,
-                            MAX ((double) length * row_height, height), row_height, height * 0.9, height);
-  g_signal_handlers_unblock_by_func (self->vadjustment, gtk_widget_queue_allocate, self);
-  offset = (int) gtk_adjustment_get_value (self->vadjustment);
-  first = (guint) (offset / row_height);
-  end = MIN ((guint) ((offset + height - 1) / row_height) + 1, length);
-
-  while (self->rows->len < MIN ((guint) (height / row_height) + 2, length))
-    {
-      GtkWidget *row = sift_checklist_row_new (SIFT_CHECKLIST_GET_CLASS (self->list)->set_expanded != NULL);
-
-      gtk_widget_set_parent (row, GTK_WIDGET (self));
-      gtk_widget_set_child_visible (row, FALSE);
-      g_ptr_array_add (self->rows, row);
-    }
-  rescue_focus (self, first, end);
-  for (guint position = first; position < first + self->rows->len; position++)
-    {
-      GtkWidget *row = GTK_WIDGET (get_row (self, position));
-
-      sift_checklist_row_show (get_row (self, position), position,
-                               sift_checklist_describe (self->list, position < end ? position : SIFT_NONE));
-      if (position >= end)
-        continue;
-      gtk_widget_measure (row, GTK_ORIENTATION_HORIZONTAL, -1, NULL, NULL, NULL, NULL);
-      gtk_widget_size_allocate (
-          row, &(GtkAllocation){ 0, (int) position * row_height - offset, width, row_height }, -1);
-    }
+  sift_checklist_row_show (SIFT_CHECKLIST_ROW (row), position,
+                           sift_checklist_describe (SIFT_CHECKLIST_VIEW (self)->list, position));
 }
 
 static void
@@ -137,7 +72,7 @@ sift_checklist_view_size_allocate (GtkWidget *widget, int width, int height, int
 {
   SiftChecklistView *self = SIFT_CHECKLIST_VIEW (widget);
 
-  lay_out_rows (self);
+  gtk_widget_allocate (self->scroller, width, height, -1, NULL);
   if (self->menu != NULL)
     gtk_popover_present (GTK_POPOVER (self->menu));
 }
@@ -153,42 +88,47 @@ sift_checklist_view_measure (GtkWidget *widget,
 {
   SiftChecklistView *self = SIFT_CHECKLIST_VIEW (widget);
 
-  *minimum = 0;
-  *natural = orientation == GTK_ORIENTATION_VERTICAL ? (int) self->n_natural_rows * get_row_height (self) : 0;
+  gtk_widget_measure (self->scroller, orientation, for_size, minimum, natural, NULL, NULL);
+  if (orientation == GTK_ORIENTATION_VERTICAL)
+    *natural = MAX (*minimum, (int) self->n_natural_rows * get_row_height (self));
+}
+
+static gboolean
+has_stale_menu (SiftChecklistView *self)
+{
+  g_auto (SiftLine) line = sift_checklist_describe (self->list, self->cursor);
+
+  return g_strcmp0 (sift_line_get_title (&line), self->menu_title) != 0;
 }
 
 static void
 on_list_changed (SiftChecklistView *self)
 {
-  guint n_natural_rows = MIN (sift_checklist_get_length (self->list), MOST_NATURAL_ROWS);
+  guint length = sift_checklist_get_length (self->list);
 
-  if (n_natural_rows != self->n_natural_rows)
+  if (MIN (length, MOST_NATURAL_ROWS) != self->n_natural_rows)
     gtk_widget_queue_resize (GTK_WIDGET (self));
-  self->n_natural_rows = n_natural_rows;
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
-  if (self->menu != NULL && gtk_widget_get_visible (self->menu))
-    {
-      g_auto (SiftLine) line = sift_checklist_describe (self->list, self->cursor);
-
-      if (g_strcmp0 (sift_line_get_title (&line), self->menu_title) != 0)
-        gtk_popover_popdown (GTK_POPOVER (self->menu));
-    }
+  self->n_natural_rows = MIN (length, MOST_NATURAL_ROWS);
+  /* A scroll bar is taller than two rows, even while it is hidden. */
+  gtk_scrolled_window_set_policy (GTK_SCROLLED_WINDOW (self->scroller), GTK_POLICY_NEVER,
+                                  length > 2 ? GTK_POLICY_AUTOMATIC : GTK_POLICY_EXTERNAL);
+  sift_row_pool_refill (self->pool, length);
+  if (get_focused_row (self) != NULL && sift_checklist_row_get_position (get_focused_row (self)) >= length)
+    sift_checklist_view_focus_line (self, length);
+  if (self->menu != NULL && gtk_widget_get_visible (self->menu) && has_stale_menu (self))
+    gtk_popover_popdown (GTK_POPOVER (self->menu));
 }
 
 gboolean
 sift_checklist_view_focus_line (SiftChecklistView *self, guint position)
 {
   guint length = sift_checklist_get_length (self->list);
-  double row_height = get_row_height (self);
 
   if (length == 0)
     return FALSE;
-  position = MIN (position, length - 1);
-  lay_out_rows (self);
-  gtk_adjustment_clamp_page (self->vadjustment, position * row_height, (position + 1) * row_height);
-  lay_out_rows (self);
-  self->cursor = position;
-  return gtk_widget_grab_focus (GTK_WIDGET (get_row (self, position)));
+  self->cursor = MIN (position, length - 1);
+  sift_row_pool_focus (self->pool, self->cursor);
+  return TRUE;
 }
 
 /* The whole list is one stop for Tab. */
@@ -233,8 +173,9 @@ new_menu_model (guint offered)
 static void
 on_menu_closed (SiftChecklistView *self)
 {
-  for (guint i = 0; i < self->rows->len; i++)
-    gtk_widget_remove_css_class (self->rows->pdata[i], "has-menu");
+  for (GtkWidget *row = gtk_widget_get_first_child (GTK_WIDGET (self->pool)); row != NULL;
+       row = gtk_widget_get_next_sibling (row))
+    gtk_widget_remove_css_class (row, "has-menu");
   sift_checklist_view_focus_line (self, self->cursor);
 }
 
@@ -254,7 +195,7 @@ show_menu (SiftChecklistView *self, GdkRectangle place)
     }
   g_free (self->menu_title);
   self->menu_title = g_strdup (sift_line_get_title (&line));
-  gtk_widget_add_css_class (GTK_WIDGET (get_row (self, self->cursor)), "has-menu");
+  gtk_widget_add_css_class (sift_row_pool_focus (self->pool, self->cursor), "has-menu");
   gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (self->menu), model);
   gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), &place);
   gtk_popover_popup (GTK_POPOVER (self->menu));
@@ -296,29 +237,23 @@ step_sideways (SiftChecklistView *self, gboolean is_inward)
 static gboolean
 on_key (SiftChecklistView *self, guint keyval, guint keycode, GdkModifierType modifiers)
 {
-  int row_height = get_row_height (self);
-  guint page = (guint) MAX (gtk_widget_get_height (GTK_WIDGET (self)) / row_height - 1, 1);
-  guint step = keyval == GDK_KEY_Page_Up || keyval == GDK_KEY_Page_Down ? page : 1;
+  guint32 next;
 
   if (get_focused_row (self) == NULL || modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK))
     return GDK_EVENT_PROPAGATE;
   self->cursor = sift_checklist_row_get_position (get_focused_row (self));
+  next = sift_row_pool_follow_key (self->pool, self->cursor, keyval);
   if (keyval == GDK_KEY_Up && self->cursor == 0)
     g_signal_emit_by_name (gtk_widget_get_root (GTK_WIDGET (self)), "move-focus", GTK_DIR_UP);
-  else if (keyval == GDK_KEY_Up || keyval == GDK_KEY_Page_Up)
-    sift_checklist_view_focus_line (self, self->cursor - MIN (step, self->cursor));
-  else if (keyval == GDK_KEY_Down || keyval == GDK_KEY_Page_Down)
-    sift_checklist_view_focus_line (self, self->cursor + step);
-  else if (keyval == GDK_KEY_Home || keyval == GDK_KEY_End)
-    sift_checklist_view_focus_line (self, keyval == GDK_KEY_Home ? 0 : G_MAXUINT);
+  else if (next != SIFT_NONE)
+    sift_checklist_view_focus_line (self, next);
   else if (keyval == GDK_KEY_Left || keyval == GDK_KEY_Right)
     step_sideways (self, (keyval == GDK_KEY_Left) ==
                              (gtk_widget_get_direction (GTK_WIDGET (self)) == GTK_TEXT_DIR_RTL));
   else if (keyval == GDK_KEY_Menu || (keyval == GDK_KEY_F10 && modifiers & GDK_SHIFT_MASK))
-    show_menu (self, (GdkRectangle){ gtk_widget_get_width (GTK_WIDGET (self)) / 4,
-                                     (int) self->cursor * row_height -
-                                         (int) gtk_adjustment_get_value (self->vadjustment),
-                                     1, row_height });
+    show_menu (self,
+               (GdkRectangle){ gtk_widget_get_width (GTK_WIDGET (self)) / 4,
+                               sift_row_pool_reveal (self->pool, self->cursor), 1, get_row_height (self) });
   else
     return choose_by_key (self, keyval, modifiers);
   return GDK_EVENT_STOP;
@@ -327,7 +262,7 @@ on_key (SiftChecklistView *self, guint keyval, guint keycode, GdkModifierType mo
 static SiftChecklistRow *
 pick (SiftChecklistView *self, double x, double y)
 {
-  GtkWidget *picked = gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT);
+  GtkWidget *picked = gtk_widget_pick (GTK_WIDGET (self->pool), x, y, GTK_PICK_DEFAULT);
 
   return SIFT_IS_CHECKLIST_ROW (picked) ? SIFT_CHECKLIST_ROW (picked) : NULL;
 }
@@ -348,8 +283,11 @@ focus_at (SiftChecklistView *self, double x, double y, GtkGesture *gesture)
 static void
 on_long_pressed (SiftChecklistView *self, double x, double y, GtkGesture *gesture)
 {
-  if (focus_at (self, x, y, gesture) != NULL)
-    show_menu (self, (GdkRectangle){ (int) x, (int) y, 1, 1 });
+  if (focus_at (self, x, y, gesture) == NULL)
+    return;
+  /* The menu may get the release, and the gesture would then wait for it and miss the next click. */
+  gtk_event_controller_reset (GTK_EVENT_CONTROLLER (gesture));
+  show_menu (self, (GdkRectangle){ (int) x, (int) y, 1, 1 });
 }
 
 static void
@@ -375,51 +313,14 @@ on_released (SiftChecklistView *self, int n_presses, double x, double y, GtkGest
 }
 
 static gboolean
-sift_checklist_view_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+on_query_tooltip (SiftChecklistView *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
-  SiftChecklistView *self = SIFT_CHECKLIST_VIEW (widget);
   SiftChecklistRow *row = by_keyboard ? get_focused_row (self) : pick (self, x, y);
   g_autofree char *text =
       row != NULL ? sift_checklist_dup_tooltip (self->list, sift_checklist_row_get_position (row)) : NULL;
 
   gtk_tooltip_set_text (tooltip, text);
   return text != NULL;
-}
-
-static void
-set_vadjustment (SiftChecklistView *self, GtkAdjustment *adjustment)
-{
-  if (self->vadjustment != NULL)
-    g_signal_handlers_disconnect_by_data (self->vadjustment, self);
-  if (adjustment == NULL)
-    adjustment = gtk_adjustment_new (0, 0, 0, 0, 0, 0);
-  g_object_ref_sink (adjustment);
-  g_clear_object (&self->vadjustment);
-  self->vadjustment = adjustment;
-  g_signal_connect_object (adjustment, "value-changed", G_CALLBACK (gtk_widget_queue_allocate), self,
-                           G_CONNECT_SWAPPED);
-}
-
-static void
-sift_checklist_view_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
-{
-  SiftChecklistView *self = SIFT_CHECKLIST_VIEW (object);
-
-  if (id == PROP_HADJUSTMENT)
-    g_set_object (&self->hadjustment, g_value_get_object (value));
-  else if (id == PROP_VADJUSTMENT)
-    set_vadjustment (self, g_value_get_object (value));
-}
-
-static void
-sift_checklist_view_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
-{
-  SiftChecklistView *self = SIFT_CHECKLIST_VIEW (object);
-
-  if (id == PROP_HADJUSTMENT || id == PROP_VADJUSTMENT)
-    g_value_set_object (value, id == PROP_HADJUSTMENT ? self->hadjustment : self->vadjustment);
-  else
-    g_value_set_enum (value, GTK_SCROLL_MINIMUM);
 }
 
 static void
@@ -430,43 +331,24 @@ sift_checklist_view_dispose (GObject *object)
   if (self->menu != NULL)
     g_signal_handlers_disconnect_by_data (self->menu, self);
   g_clear_pointer (&self->menu, gtk_widget_unparent);
-  g_ptr_array_set_size (self->rows, 0);
-  G_OBJECT_CLASS (sift_checklist_view_parent_class)->dispose (object);
-}
-
-static void
-sift_checklist_view_finalize (GObject *object)
-{
-  SiftChecklistView *self = SIFT_CHECKLIST_VIEW (object);
-
-  g_clear_object (&self->hadjustment);
-  g_clear_object (&self->vadjustment);
+  if (self->list != NULL)
+    g_signal_handlers_disconnect_by_data (self->list, self);
+  g_clear_pointer (&self->scroller, gtk_widget_unparent);
   g_clear_object (&self->list);
-  g_ptr_array_unref (self->rows);
-  g_free (self->menu_title);
-  G_OBJECT_CLASS (sift_checklist_view_parent_class)->finalize (object);
+  g_clear_pointer (&self->menu_title, g_free);
+  G_OBJECT_CLASS (sift_checklist_view_parent_class)->dispose (object);
 }
 
 static void
 sift_checklist_view_class_init (SiftChecklistViewClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  object_class->set_property = sift_checklist_view_set_property;
-  object_class->get_property = sift_checklist_view_get_property;
-  object_class->dispose = sift_checklist_view_dispose;
-  object_class->finalize = sift_checklist_view_finalize;
-  g_object_class_override_property (object_class, PROP_HADJUSTMENT, "hadjustment");
-  g_object_class_override_property (object_class, PROP_VADJUSTMENT, "vadjustment");
-  g_object_class_override_property (object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
-  g_object_class_override_property (object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
+  G_OBJECT_CLASS (klass)->dispose = sift_checklist_view_dispose;
 
   widget_class->measure = sift_checklist_view_measure;
   widget_class->size_allocate = sift_checklist_view_size_allocate;
   widget_class->focus = sift_checklist_view_focus;
-  widget_class->query_tooltip = sift_checklist_view_query_tooltip;
-  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_LIST);
   gtk_widget_class_set_css_name (widget_class, "checklist");
   gtk_widget_class_install_action (widget_class, "checklist.choose", "u", on_choose);
 }
@@ -474,27 +356,30 @@ sift_checklist_view_class_init (SiftChecklistViewClass *klass)
 static void
 sift_checklist_view_init (SiftChecklistView *self)
 {
-  GtkWidget *widget = GTK_WIDGET (self);
   GtkEventController *keys = gtk_event_controller_key_new ();
   GtkEventController *click = g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, NULL);
   GtkEventController *hold = g_object_new (GTK_TYPE_GESTURE_LONG_PRESS, "touch-only", TRUE, NULL);
 
-  self->rows = g_ptr_array_new_with_free_func ((GDestroyNotify) gtk_widget_unparent);
-  gtk_widget_set_overflow (widget, GTK_OVERFLOW_HIDDEN);
-  gtk_widget_set_has_tooltip (widget, TRUE);
+  self->pool = g_object_new (SIFT_TYPE_ROW_POOL, NULL);
+  self->scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->pool, NULL);
+  gtk_widget_set_parent (self->scroller, GTK_WIDGET (self));
+  gtk_widget_set_has_tooltip (GTK_WIDGET (self->pool), TRUE);
+  g_signal_connect_swapped (self->pool, "query-tooltip", G_CALLBACK (on_query_tooltip), self);
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key), self);
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_pressed), self);
   g_signal_connect_swapped (click, "released", G_CALLBACK (on_released), self);
   g_signal_connect_swapped (hold, "pressed", G_CALLBACK (on_long_pressed), self);
-  gtk_widget_add_controller (widget, keys);
-  gtk_widget_add_controller (widget, click);
-  gtk_widget_add_controller (widget, hold);
+  gtk_widget_add_controller (GTK_WIDGET (self->pool), keys);
+  gtk_widget_add_controller (GTK_WIDGET (self->pool), click);
+  gtk_widget_add_controller (GTK_WIDGET (self->pool), hold);
 }
 
 void
-sift_checklist_view_attach (SiftChecklistView *self, SiftChecklist *list)
+sift_checklist_view_attach (SiftChecklistView *self, SiftChecklist *list, const char *name)
 {
   self->list = g_object_ref (list);
+  sift_set_accessible_name (self->pool, name);
+  sift_row_pool_attach (self->pool, new_row, bind_row, self);
   g_signal_connect_object (list, "changed", G_CALLBACK (on_list_changed), self, G_CONNECT_SWAPPED);
   on_list_changed (self);
 }
@@ -503,7 +388,7 @@ void
 sift_checklist_view_scroll_to_top (SiftChecklistView *self)
 {
   self->cursor = 0;
-  gtk_adjustment_set_value (self->vadjustment, 0);
+  sift_row_pool_scroll_to_top (self->pool, 0);
 }
 
 static gboolean

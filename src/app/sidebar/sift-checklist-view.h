@@ -1,5 +1,4 @@
-/* A SiftChecklist, for a scrolled window. GtkListView keeps 200 rows up to date; this has only those in
- * sight. */
+/* A SiftChecklist that scrolls, with its keys and its menu. */
 
 #pragma once
 
@@ -11,7 +10,7 @@
 G_DECLARE_FINAL_TYPE (SiftChecklistView, sift_checklist_view, SIFT, CHECKLIST_VIEW, GtkWidget)
 
 /* Call it once, before the widget is shown. */
-void sift_checklist_view_attach (SiftChecklistView *self, SiftChecklist *list);
+void sift_checklist_view_attach (SiftChecklistView *self, SiftChecklist *list, const char *name);
 void sift_checklist_view_scroll_to_top (SiftChecklistView *self);
 /* FALSE if there is no line. */
 gboolean sift_checklist_view_focus_line (SiftChecklistView *self, guint position);

@@ -20,7 +20,6 @@ struct _SiftSection
   GtkWidget *none;
   GtkWidget *body;
   GtkLabel *excuse;
-  GtkWidget *scroller;
   SiftChecklistView *view;
 };
 
@@ -49,13 +48,9 @@ on_list_changed (SiftSection *self, SiftChecklist *list)
 {
   gboolean has_lines = sift_checklist_get_length (list) > 0;
 
-  if (!has_lines && gtk_widget_get_focus_child (self->scroller) != NULL)
+  if (!has_lines && gtk_widget_get_focus_child (GTK_WIDGET (self->view)) != NULL)
     gtk_widget_grab_focus (self->heading);
-  gtk_widget_set_visible (self->scroller, has_lines);
-  /* A scroll bar is taller than two lines, even while it is hidden. */
-  gtk_scrolled_window_set_policy (GTK_SCROLLED_WINDOW (self->scroller), GTK_POLICY_NEVER,
-                                  sift_checklist_get_length (list) > 2 ? GTK_POLICY_AUTOMATIC
-                                                                       : GTK_POLICY_EXTERNAL);
+  gtk_widget_set_visible (GTK_WIDGET (self->view), has_lines);
 }
 
 static void
@@ -86,7 +81,6 @@ sift_section_class_init (SiftSectionClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SiftSection, none);
   gtk_widget_class_bind_template_child (widget_class, SiftSection, body);
   gtk_widget_class_bind_template_child (widget_class, SiftSection, excuse);
-  gtk_widget_class_bind_template_child (widget_class, SiftSection, scroller);
   gtk_widget_class_bind_template_child (widget_class, SiftSection, view);
   gtk_widget_class_bind_template_callback (widget_class, on_heading_clicked);
   gtk_widget_class_bind_template_callback (widget_class, on_all_clicked);
@@ -114,7 +108,6 @@ sift_section_new (const char *title, SiftChecklist *list, GtkWidget *form, gbool
   SiftSection *self = g_object_new (SIFT_TYPE_SECTION, NULL);
 
   gtk_label_set_label (self->title, title);
-  sift_set_accessible_name (self->view, title);
   sift_set_accessible_name (self->heading, title);
   /* Translators: for screen readers, with the title of a part of the sidebar */
   name_button (self->all, _ ("All: %s"), title);
@@ -125,7 +118,7 @@ sift_section_new (const char *title, SiftChecklist *list, GtkWidget *form, gbool
   gtk_widget_set_sensitive (self->none, FALSE);
   if (form != NULL)
     gtk_box_prepend (GTK_BOX (self->body), form);
-  sift_checklist_view_attach (self->view, list);
+  sift_checklist_view_attach (self->view, list, title);
   g_signal_connect_object (list, "changed", G_CALLBACK (on_list_changed), self, G_CONNECT_SWAPPED);
   on_list_changed (self, list);
   return self;
@@ -158,7 +151,7 @@ sift_section_set_expanded (SiftSection *self, gboolean is_expanded)
 void
 sift_section_set_greedy (SiftSection *self, gboolean is_greedy)
 {
-  gtk_widget_set_vexpand (self->scroller, is_greedy);
+  gtk_widget_set_vexpand (GTK_WIDGET (self->view), is_greedy);
 }
 
 void

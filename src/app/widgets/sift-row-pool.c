@@ -123,15 +123,12 @@ configure (SiftRowPool *self, int height)
 }
 
 static void
-place_row (SiftRowPool *self, const Row *row, int width)
+place_row (SiftRowPool *self, GtkWidget *row, int top, int width)
 {
   int least_width;
 
-  gtk_widget_measure (row->widget, GTK_ORIENTATION_HORIZONTAL, -1, &least_width, NULL, NULL, NULL);
-  gtk_widget_size_allocate (
-      row->widget,
-      &(GtkAllocation){ 0, (int) get_top (self, row->position), MAX (width, least_width), self->row_height },
-      -1);
+  gtk_widget_measure (row, GTK_ORIENTATION_HORIZONTAL, -1, &least_width, NULL, NULL, NULL);
+  gtk_widget_size_allocate (row, &(GtkAllocation){ 0, top, MAX (width, least_width), self->row_height }, -1);
 }
 
 static void
@@ -155,10 +152,12 @@ sift_row_pool_size_allocate (GtkWidget *widget, int width, int height, int basel
       gboolean is_shown =
           row->position >= first && row->position < end && row->position % self->rows->len == i;
 
-      gtk_widget_set_child_visible (row->widget, is_shown);
+      /* Hiding the row that has the focus would send that elsewhere. */
+      gtk_widget_set_child_visible (row->widget, is_shown || gtk_widget_is_focus (row->widget));
       gtk_accessible_update_state (GTK_ACCESSIBLE (row->widget), GTK_ACCESSIBLE_STATE_HIDDEN, !is_shown, -1);
-      if (is_shown)
-        place_row (self, row, width);
+      if (gtk_widget_get_child_visible (row->widget))
+        place_row (self, row->widget, is_shown ? (int) get_top (self, row->position) : -self->row_height,
+                   width);
       n_shown += is_shown;
     }
   if (n_shown < end - first && height > 0)
@@ -299,6 +298,22 @@ sift_row_pool_reveal (SiftRowPool *self, guint32 position)
   gtk_adjustment_clamp_page (self->vadjustment, (double) position * self->row_height,
                              ((double) position + 1) * self->row_height);
   return (int) get_top (self, position);
+}
+
+GtkWidget *
+sift_row_pool_focus (SiftRowPool *self, guint32 position)
+{
+  Row *row;
+
+  if (gtk_widget_get_height (GTK_WIDGET (self)) > 0)
+    sift_row_pool_reveal (self, position);
+  bind_rows (self);
+  row = sift_array_at (self->rows, Row, position % self->rows->len);
+  if (row->position != position)
+    self->bind_row (self->owner, row->widget, row->position = position);
+  gtk_widget_set_child_visible (row->widget, TRUE);
+  gtk_widget_grab_focus (row->widget);
+  return row->widget;
 }
 
 guint32

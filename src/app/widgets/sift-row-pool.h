@@ -27,6 +27,8 @@ guint32 sift_row_pool_pick (SiftRowPool *self, double y);
 void sift_row_pool_scroll_to_top (SiftRowPool *self, guint32 position);
 /* Scrolls no more than it must to show that row, and returns the row's top. */
 int sift_row_pool_reveal (SiftRowPool *self, guint32 position);
+/* For focusable rows: reveals that one, gives it the focus, and returns it. */
+GtkWidget *sift_row_pool_focus (SiftRowPool *self, guint32 position);
 /* Where an arrow, Page Up, Home or the like goes from @position. SIFT_NONE for other keys, or without rows.
  */
 guint32 sift_row_pool_follow_key (SiftRowPool *self, guint32 position, guint keyval);
