@@ -12,7 +12,7 @@
 #include <glib/gstdio.h>
 #include <pthread.h>
 
-#define DECLARE(name) __typeof__ (debuginfod_##name) *(name)
+#define DECLARE(name) __typeof__ (&debuginfod_##name) (name)
 #define LOAD(name) ((library.name = dlsym (handle, "debuginfod_" #name)) != NULL)
 
 static struct

@@ -243,9 +243,8 @@ paint_parts (Painter *self, GtkWidget *widget, SiftPaintParts parts, SiftSpan li
       is_task ? overview->colors[sift_task_get_process (sift_track_get_task (self->track), self->index)]
               : SIFT_NONE;
   Coat both[] = { { self->whole, sift_inks_get (widget, color, FALSE) },
-                  { self->chosen != NULL ? self->chosen : self->whole, sift_inks_get (widget, color, TRUE),
-                    self->is_in_range } };
-  gboolean is_all_chosen = self->chosen == self->whole && self->is_in_range == NULL;
+                  { self->chosen, sift_inks_get (widget, color, TRUE), self->is_in_range } };
+  gboolean is_all_chosen = self->chosen != NULL && self->chosen == self->whole && self->is_in_range == NULL;
   const Coat *coats = is_all_chosen ? both + 1 : both;
   guint n_coats = is_all_chosen || self->chosen == NULL ? 1 : 2;
 
