@@ -1,10 +1,10 @@
-/* window-benchmark RECORDING TARGET: uses the real window on a recording, and prints as JSON how long its
- * main loop was kept from waiting for input, and how long the timeline took to build a frame. Times are in
- * milliseconds. */
+/* window-benchmark RECORDING: uses the real window on a recording, exports beside it, and prints as JSON how
+ * long its main loop was kept from waiting for input, and how long the timeline took to build a frame. Times
+ * are in milliseconds. */
 
-#include <glib/gstdio.h>
 #include <stdlib.h>
 
+#include "app/export/sift-export-dialog.h"
 #include "app/sift-application.h"
 #include "app/sift-window.h"
 #include "app/timeline/sift-timeline.h"
@@ -103,6 +103,25 @@ filter (SiftWindow *window)
     }
 }
 
+static void export(SiftWindow *window)
+{
+  GListModel *windows = gtk_window_get_toplevels ();
+
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.export", NULL);
+  run_for (5 * MS_TO_CALM_DOWN);
+  for (guint i = 0; i < g_list_model_get_n_items (windows); i++)
+    {
+      g_autoptr (GtkWidget) dialog = g_list_model_get_item (windows, i);
+
+      if (SIFT_IS_EXPORT_DIALOG (dialog))
+        gtk_widget_activate_action (dialog, "export.start", NULL);
+    }
+  do
+    run_for (MS_TO_CALM_DOWN);
+  while (sift_window_is_exporting (window));
+  run_for (MS_TO_CALM_DOWN);
+}
+
 static GtkWidget *
 find_widget (GtkWidget *widget, GType type)
 {
@@ -171,7 +190,7 @@ main (int argc, char **argv)
   g_autoptr (SiftApplication) application = sift_application_new (options, (char *[]){ NULL });
   SiftWindow *window;
 
-  if (argc != 3 || !g_application_register (G_APPLICATION (application), NULL, NULL))
+  if (argc != 2 || !g_application_register (G_APPLICATION (application), NULL, NULL))
     return EXIT_FAILURE;
   window = sift_window_new (GTK_APPLICATION (application), options, NULL);
   gtk_window_set_default_size (GTK_WINDOW (window), WIDTH, HEIGHT);
@@ -186,6 +205,8 @@ main (int argc, char **argv)
   report_stall ("loading");
   filter (window);
   report_stall ("filtering");
+  export(window);
+  report_stall ("exporting");
   g_print ("\"frame\": %.1f}\n", (double) time_frames (window) / 1000);
   gtk_window_destroy (GTK_WINDOW (window));
   return EXIT_SUCCESS;

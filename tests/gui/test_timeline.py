@@ -110,7 +110,8 @@ def test_rows_fold_and_their_menu_filters(launch, example, samples):
 
 @pytest.fixture
 def waits_recording(gallery, tmp_path):
-    flags = ["-e", "cpu-clock/freq=999,name=clock/", "-e", "sched:sched_switch", "--switch-events", "-g", "--sample-cpu"]
+    flags = ["-e", "cpu-clock/freq=999,name=clock/", "-e", "sched:sched_switch", "--switch-events", "-g",
+             "--sample-cpu"]
     return perf.record(tmp_path / "perf.data", flags, [gallery, 0.3])
 
 
