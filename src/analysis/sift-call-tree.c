@@ -297,9 +297,7 @@ sift_call_tree_free (SiftCallTree *self)
 SiftCallTreeOptions
 sift_call_tree_options_for_export (const SiftSelection *selection)
 {
-  return (SiftCallTreeOptions){ .event = selection->n_rows > 0
-                                             ? sift_selection_get_main_event (selection)
-                                             : sift_index_get_wait_event (selection->index, SIFT_WAIT_UNTOLD),
+  return (SiftCallTreeOptions){ .event = sift_selection_get_shown_event (selection),
                                 .is_grouped = TRUE,
                                 .group_key = SIFT_KEY_COMM };
 }

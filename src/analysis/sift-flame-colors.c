@@ -24,16 +24,6 @@ static const struct
   [SIFT_FLAME_OTHER] = { N_ ("Thread or unknown"), { 0xd6d0d4, BLACK }, { 0x3c4043, WHITE } },
 };
 
-/* By its name, which is all that a .perfparser file tells. */
-static gboolean
-is_library (const char *name)
-{
-  const char *suffix = g_strrstr (name, ".so");
-
-  return g_str_has_prefix (name, "[vdso") || (suffix != NULL && (suffix[3] == '\0' || suffix[3] == '.' ||
-                                                                 strcmp (suffix + 3, SIFT_DELETED) == 0));
-}
-
 SiftFlameKind
 sift_flame_get_kind (const SiftIndex *index, const SiftCallLabel *label, gboolean is_inlined)
 {
@@ -43,8 +33,8 @@ sift_flame_get_kind (const SiftIndex *index, const SiftCallLabel *label, gboolea
     return SIFT_FLAME_OTHER;
   if (sift_binary_is_in_kernel (sift_index_get_binary (index, label->binary)))
     return SIFT_FLAME_KERNEL;
-  return is_library (sift_index_get_binary_name (index, label->binary)) ? SIFT_FLAME_LIBRARY
-                                                                        : SIFT_FLAME_PROGRAM;
+  return sift_is_library_name (sift_index_get_binary_name (index, label->binary)) ? SIFT_FLAME_LIBRARY
+                                                                                  : SIFT_FLAME_PROGRAM;
 }
 
 guint

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/sift-unmatched.h"
+#include "util/sift-facts.h"
 #include "util/sift-text.h"
 
 /* What there is to say of a frame. */
@@ -224,6 +225,23 @@ add_waits_without_stacks (GPtrArray *notices, const SiftSelection *selection)
           count));
 }
 
+void
+sift_notices_add_cpu_doubt (GPtrArray *notices, const SiftSelection *selection)
+{
+  const SiftIndex *index = selection->index;
+
+  if (g_strcmp0 (sift_facts_get_text (index->header, "format"), "perfparser") != 0 ||
+      sift_facts_get_number (index->header, "nrcpus_avail") == 1)
+    return;
+  for (guint32 row = 0; row < index->rows.count; row++)
+    if (index->rows.cpu[row] != 0)
+      return;
+  g_ptr_array_add (
+      notices, sift_diagnostic_new (SIFT_CAUSE_CPUS_UNCERTAIN, sift_recording_get_name (selection->recording),
+                                    _ ("Every sample has CPU 0, which a .perfparser file also says where no "
+                                       "CPUs were recorded; record with --sample-cpu")));
+}
+
 GPtrArray *
 sift_notices_collect (const SiftSelection *selection, const SiftStackSet *stacks)
 {
@@ -235,6 +253,8 @@ sift_notices_collect (const SiftSelection *selection, const SiftStackSet *stacks
   /* Of an empty selection, they are the explanation. */
   if (!sift_selection_is_empty (selection))
     g_ptr_array_extend_and_steal (notices, sift_unmatched_collect (selection, stacks));
+  if (sift_filter_has_scope (selection->filter, SIFT_SCOPE_CPU))
+    sift_notices_add_cpu_doubt (notices, selection);
   add_losses (notices, selection);
   if (stacks != NULL)
     {

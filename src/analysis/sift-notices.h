@@ -7,3 +7,6 @@
  * then the others by the number of selected samples that they touch. @stacks may be NULL; otherwise it must
  * hold every selected row. */
 GPtrArray *sift_notices_collect (const SiftSelection *selection, const SiftStackSet *stacks);
+/* For what goes by CPUs or sockets: adds a notice if the file's CPUs may be made up. The above does so if the
+ * filter asks about them. */
+void sift_notices_add_cpu_doubt (GPtrArray *notices, const SiftSelection *selection);

@@ -80,6 +80,12 @@ sift_report_counts_branches (const GArray *keys)
 }
 
 gboolean
+sift_report_groups_by_cpu (const GArray *keys)
+{
+  return (collect_scopes (keys) & 1U << SIFT_SCOPE_CPU) != 0;
+}
+
+gboolean
 sift_report_check_keys (const GArray *keys, SiftRecording *recording, GError **error)
 {
   if (sift_report_counts_branches (keys) && sift_recording_get_index (recording)->branches->len == 0)
@@ -219,8 +225,7 @@ count_real_frames (const Tally *tally, SiftStack stack)
   if (stack.depth == 0)
     return 0;
   root = sift_stack_set_get_real_function (tally->stacks, get_site (tally, stack.frames[stack.depth - 1]));
-  return stack.depth - (root->binary == 0 &&
-                        strcmp (sift_stack_set_get_text (tally->stacks, root->name), SIFT_TRUNCATED) == 0);
+  return stack.depth - (sift_stack_set_is_cut_mark (tally->stacks, root) ? 1 : 0);
 }
 
 static void

@@ -44,6 +44,7 @@ typedef struct _SiftReport SiftReport;
  */
 gboolean sift_report_needs_stacks (const GArray *keys);
 gboolean sift_report_counts_branches (const GArray *keys);
+gboolean sift_report_groups_by_cpu (const GArray *keys);
 /* Fails if @keys ask for what @recording has not recorded. */
 gboolean sift_report_check_keys (const GArray *keys, SiftRecording *recording, GError **error);
 

@@ -16,6 +16,7 @@
 typedef struct
 {
   SiftKey key;
+  gboolean is_of_leaves; /* only the values of sampled addresses */
   GArray *values;        /* SiftKeyValue: the distinct ones */
   GHashTable *spellings; /* the exact items that match one */
   GHashTable *names;     /* those to suggest */
@@ -78,11 +79,29 @@ add_values_of_stacks (Vocabulary *self, const SiftIndex *index, const SiftStackS
                sift_key_get_of_function (self->key, index, stacks, sift_stack_set_get_function (stacks, i)));
 }
 
+static void
+add_values_of_leaves (Vocabulary *self, const SiftIndex *index, const SiftStackSet *stacks)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+
+  for (guint32 i = 0; i < sift_interner_get_count (stacks->stacks); i++)
+    {
+      SiftStack stack = sift_stack_set_get_stack (stacks, i);
+      const SiftFunction *function;
+
+      if (stack.depth == 0)
+        continue;
+      function =
+          sift_stack_set_get_real_function (stacks, sift_stack_set_get_frame (stacks, stack.frames[0])->site);
+      if (g_hash_table_add (seen, (gpointer) function))
+        add_value (self, sift_key_get_of_function (self->key, index, stacks, function));
+    }
+}
+
 static gboolean
 is_matched (const Vocabulary *self, const SiftTerm *term)
 {
-  gboolean is_general = term->id != term->last_id || strpbrk (term->item, "*?") != NULL ||
-                        sift_key_get_info (term->key)->type == SIFT_KEY_TYPE_FUNCTION_PART;
+  gboolean is_general = sift_term_is_general (term);
 
   for (guint i = 0; is_general && i < self->values->len; i++)
     if (sift_term_matches (term, sift_array_at (self->values, SiftKeyValue, i)))
@@ -109,6 +128,13 @@ dup_reason (const Vocabulary *self, const SiftIndex *index, const SiftTerm *term
   if (!sift_scope_needs_stacks (sift_key_get_info (term->key)->scope))
     return g_strdup_printf (_ ("Nothing in this recording matches --%s %s; the nearest are: %s"), flag, item,
                             list);
+  if (self->is_of_leaves)
+    return g_strdup_printf (
+        _ ("--%s %s matches only callers or inlined functions, and no sampled address; --%s asks about those "
+           "too"),
+        flag, item,
+        sift_filter_get_flag (term->key == SIFT_KEY_DSO ? SIFT_KEY_STACK_DSO : SIFT_KEY_STACK_SYMBOL,
+                              term->sense));
   if (*list == '\0')
     return g_strdup_printf (_ ("Nothing matches --%s %s, since the chosen samples have no names"), flag,
                             item);
@@ -118,19 +144,24 @@ dup_reason (const Vocabulary *self, const SiftIndex *index, const SiftTerm *term
 
 /* The terms from @first to @end are of one flag. */
 static char *
-check_names (const SiftSelection *selection, const SiftStackSet *stacks, guint first, guint end)
+check_names (const SiftSelection *selection,
+             const SiftStackSet *stacks,
+             guint first,
+             guint end,
+             gboolean of_leaves)
 {
   g_autoptr (GArray) values = sift_array_new (SiftKeyValue);
   g_autoptr (GHashTable) spellings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  Vocabulary self = { sift_filter_get_term (selection->filter, first)->key, values, spellings, names };
+  Vocabulary self = { sift_filter_get_term (selection->filter, first)->key, of_leaves, values, spellings,
+                      names };
   const SiftTerm *unmatched = NULL;
   guint n_more = 0;
 
   if (!sift_scope_needs_stacks (sift_key_get_info (self.key)->scope))
     add_values_of_index (&self, selection->index);
   else if (stacks != NULL)
-    add_values_of_stacks (&self, selection->index, stacks);
+    (of_leaves ? add_values_of_leaves : add_values_of_stacks) (&self, selection->index, stacks);
   else
     return NULL;
 
@@ -162,18 +193,30 @@ check_times (const SiftSelection *selection, guint first, guint end)
 }
 
 static char *
+check_ancestors (SiftFilter *filter)
+{
+  if (sift_filter_has (filter, SIFT_KEY_PID, SIFT_KEEP) ||
+      sift_filter_has (filter, SIFT_KEY_PROCESS, SIFT_KEEP))
+    return NULL;
+  return g_strdup (_ ("--with-children does nothing without --pid or --process"));
+}
+
+static char *
 check_flag (const SiftSelection *selection, const SiftStackSet *stacks, guint first, guint end)
 {
   SiftKey key = sift_filter_get_term (selection->filter, first)->key;
+  char *reason;
 
   if (key == SIFT_KEY_TIME)
     return check_times (selection, first, end);
-  if (key != SIFT_KEY_WITH_CHILDREN)
-    return check_names (selection, stacks, first, end);
-  if (sift_filter_has (selection->filter, SIFT_KEY_PID, SIFT_KEEP) ||
-      sift_filter_has (selection->filter, SIFT_KEY_PROCESS, SIFT_KEEP))
+  if (key == SIFT_KEY_WITH_CHILDREN)
+    return check_ancestors (selection->filter);
+  if ((reason = check_names (selection, stacks, first, end, FALSE)) != NULL)
+    return reason;
+  /* A report by branches asks the same flags about the ends of those. */
+  if (sift_key_get_info (key)->scope != SIFT_SCOPE_FRAME || selection->index->branches->len > 0)
     return NULL;
-  return g_strdup (_ ("--with-children does nothing without --pid or --process"));
+  return check_names (selection, stacks, first, end, TRUE);
 }
 
 GPtrArray *

@@ -47,6 +47,9 @@ complain_of_command (const char *typed)
   const char *names[G_N_ELEMENTS (commands) + 1] = { NULL };
   g_autofree const char **nearest = NULL;
 
+  if (*typed == '-')
+    return sift_cli_complain (SIFT_EXIT_USAGE, _ ("Name a command, such as threads or export, before “%s”"),
+                              typed);
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     names[i] = commands[i].name;
   nearest = sift_find_nearest (typed, names, 1);

@@ -81,6 +81,26 @@ complain_of_flag (GOptionContext *context, const char *message)
   sift_cli_complain (SIFT_EXIT_USAGE, _ ("%s; the nearest is %s, and --help lists all"), message, nearest[0]);
 }
 
+/* GOption would take --children=no for --children. Its help has a "=" after the flags that take a value. */
+static gboolean
+check_switches (GOptionContext *context, GStrv arguments)
+{
+  g_autofree char *help = g_option_context_get_help (context, FALSE, NULL);
+
+  for (char **argument = arguments; *argument != NULL && strcmp (*argument, "--") != 0; argument++)
+    if (g_str_has_prefix (*argument, "--") && strchr (*argument, '=') != NULL)
+      {
+        g_autofree char *flag = g_strndup (*argument, strcspn (*argument, "="));
+        g_autofree char *entry = g_strconcat (" ", flag, "  ", NULL);
+
+        if (strstr (help, entry) == NULL)
+          continue;
+        sift_cli_complain (SIFT_EXIT_USAGE, _ ("--%s takes no value"), flag + strlen ("--"));
+        return FALSE;
+      }
+  return TRUE;
+}
+
 gboolean
 sift_cli_parse (GOptionContext *context, GStrv *arguments)
 {
@@ -94,6 +114,8 @@ sift_cli_parse (GOptionContext *context, GStrv *arguments)
 
       _exit ((int) sift_cli_print (help));
     }
+  if (!check_switches (context, *arguments))
+    return FALSE;
   if (!g_option_context_parse_strv (context, arguments, &error))
     {
       if (g_error_matches (error, G_OPTION_ERROR, G_OPTION_ERROR_UNKNOWN_OPTION))

@@ -25,10 +25,11 @@ export_and_tell (const SiftOptions *options,
                  gboolean is_format_given)
 {
   gboolean is_stdout = strcmp (output, "-") == 0;
-  g_auto (SiftJob) job = { 0 };
+  g_auto (SiftJob) job = { .groups_by_cpu = how.split_by == SIFT_SPLIT_CPU };
   SiftExportResult result = { 0 };
   g_autofree char *summary = NULL;
   g_autofree char *line = NULL;
+  const char *doubt;
   SiftExit status;
 
   how.n_jobs = options->n_jobs;
@@ -40,6 +41,8 @@ export_and_tell (const SiftOptions *options,
   if ((status = sift_job_finish (&job)) != SIFT_EXIT_SUCCESS)
     return status;
 
+  if ((doubt = sift_export_options_doubt_name (&how, output, is_format_given)) != NULL)
+    sift_cli_complain (SIFT_EXIT_SUCCESS, "%s", doubt);
   summary = sift_export_result_describe (&result, is_stdout ? _ ("standard output") : output);
   if (is_stdout)
     return sift_cli_complain (SIFT_EXIT_SUCCESS, "%s", summary);
@@ -59,7 +62,7 @@ sift_command_export (GStrv *arguments)
   g_autofree char *output = NULL;
   g_autofree char *format = NULL;
   g_autofree char *version = NULL;
-  g_autofree char *split_key = NULL;
+  g_auto (GStrv) split_keys = NULL;
   SiftExportOptions how = { 0 };
   const GOptionEntry entries[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_ ("The file to write, or - for standard output"),
@@ -67,7 +70,7 @@ sift_command_export (GStrv *arguments)
     { "format", 0, 0, G_OPTION_ARG_STRING, &format,
       N_ ("perfparser, perf-data, folded, pprof, svg or sqlite; by default, what the name of OUT suggests"),
       N_ ("FORMAT") },
-    { "split-by", 0, 0, G_OPTION_ARG_FILENAME, &split_key,
+    { "split-by", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &split_keys,
       N_ ("Make OUT a folder with a file for each process, pid, thread, cpu, event or time:DURATION"),
       N_ ("KEY") },
     { "hotspot-version", 0, 0, G_OPTION_ARG_STRING, &version,
@@ -87,9 +90,12 @@ sift_command_export (GStrv *arguments)
     return SIFT_EXIT_USAGE;
   if (output == NULL)
     return sift_cli_complain (SIFT_EXIT_USAGE, _ ("Name the file to write, as in -o app.perfparser"));
+  if (split_keys != NULL && split_keys[1] != NULL)
+    return sift_cli_complain (SIFT_EXIT_USAGE,
+                              _ ("--split-by takes one key; split the parts again for a second"));
   if ((format != NULL && !sift_export_options_parse_format (&how, format, &error)) ||
       (version != NULL && !sift_export_options_parse_version (&how, version, &error)) ||
-      (split_key != NULL && !sift_export_options_parse_split (&how, split_key, &error)))
+      (split_keys != NULL && !sift_export_options_parse_split (&how, split_keys[0], &error)))
     return sift_cli_complain (SIFT_EXIT_USAGE, "%s", error->message);
   return export_and_tell (options, input, output, how, format != NULL);
 }

@@ -8,17 +8,17 @@
 #include "util/sift-facts.h"
 
 static GVariant *
-describe (const SiftSelection *selection)
+describe (const SiftJob *job)
 {
   GVariantBuilder facts = SIFT_FACTS_INIT;
-  g_autoptr (GVariantIter) members = g_variant_iter_new (selection->index->header);
+  g_autoptr (GVariantIter) members = g_variant_iter_new (job->selection->index->header);
   const char *key;
   GVariant *value;
 
   while (g_variant_iter_loop (members, "{&sv}", &key, &value))
     sift_facts_add (&facts, key, value);
-  sift_facts_add_number (&facts, "samples", selection->index->rows.count);
-  sift_facts_add (&facts, "diagnostics", sift_command_describe_notices (selection, NULL));
+  sift_facts_add_number (&facts, "samples", job->selection->index->rows.count);
+  sift_facts_add (&facts, "diagnostics", sift_command_describe_notices (job));
   return g_variant_builder_end (&facts);
 }
 
@@ -31,6 +31,7 @@ sift_command_info (GStrv *arguments)
     { "json", 0, 0, G_OPTION_ARG_NONE, &as_json, N_ ("Print JSON") },
     /* perf report's spellings of what this always does. */
     { "header-only", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &ignored },
+    { "stdio", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &ignored },
     { "show-info", 'I', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &ignored },
     { NULL },
   };
@@ -48,7 +49,7 @@ sift_command_info (GStrv *arguments)
     return status;
 
   if (as_json)
-    return sift_command_print_json (describe (job.selection));
+    return sift_command_print_json (describe (&job));
   text = sift_header_to_text (job.selection->index->header);
   return sift_cli_print (text);
 }

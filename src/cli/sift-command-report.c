@@ -36,7 +36,7 @@ describe_job (const SiftJob *job)
 {
   GVariantBuilder facts = SIFT_FACTS_INIT;
 
-  sift_facts_add (&facts, "diagnostics", sift_command_describe_notices (job->selection, job->stacks));
+  sift_facts_add (&facts, "diagnostics", sift_command_describe_notices (job));
   if (job->options->verbose && job->stacks != NULL)
     sift_facts_add (&facts, "binaries", describe_origins (job));
   return g_variant_ref_sink (g_variant_builder_end (&facts));
@@ -64,7 +64,8 @@ run_report (const SiftOptions *options, const char *input, const SiftReportOptio
   const GArray *keys = layout->keys;
   SiftExit status;
   g_auto (SiftJob) job = { .select = sift_selection_new_for_report,
-                           .branch_keys = sift_report_counts_branches (keys) ? keys : NULL };
+                           .branch_keys = sift_report_counts_branches (keys) ? keys : NULL,
+                           .groups_by_cpu = sift_report_groups_by_cpu (keys) };
 
   if (sift_job_start (&job, options, input) &&
       sift_report_check_keys (keys, job.selection->recording, &job.error) &&

@@ -17,7 +17,7 @@ typedef struct
   guint32 event;
   SiftTaskCosts *costs;
   GListModel *threads;
-  const SiftStackSet *stacks; /* only if the filter needs them */
+  const SiftJob *job;
 } Listing;
 
 /* A thread that never ran is listed too, if the filter would have let its samples through. */
@@ -86,16 +86,18 @@ describe (const Listing *listing)
     }
   sift_facts_add_text (&facts, "event", sift_index_get_event_name (listing->index, listing->event));
   sift_facts_add (&facts, "threads", g_variant_builder_end (&threads));
-  sift_facts_add (&facts, "diagnostics", sift_command_describe_notices (listing->selection, listing->stacks));
+  sift_facts_add (&facts, "diagnostics", sift_command_describe_notices (listing->job));
   return g_variant_builder_end (&facts);
 }
 
 static void
 add_costs (SiftTable *table, const Listing *listing, SiftCost cost)
 {
-  guint64 total = listing->costs->total.cost;
+  gboolean has_samples = listing->costs->total.n_samples > 0;
+  guint64 total = has_samples ? listing->costs->total.cost : listing->costs->total.off_cpu_ns;
+  guint64 own = has_samples ? cost.cost : cost.off_cpu_ns;
 
-  sift_table_take (table, sift_format_share (total > 0 ? (double) cost.cost / (double) total : 0));
+  sift_table_take (table, sift_format_share (total > 0 ? (double) own / (double) total : 0));
   sift_table_take (table, sift_index_format_cost (listing->index, listing->event, cost.cost));
   sift_table_take (table, sift_format_count (cost.n_samples));
   sift_table_take (table,
@@ -164,12 +166,13 @@ make_text (const Listing *listing)
 }
 
 static SiftExit
-print_listing (const SiftSelection *selection, const SiftStackSet *stacks, gboolean as_json)
+print_listing (const SiftJob *job, gboolean as_json)
 {
+  const SiftSelection *selection = job->selection;
   guint32 event = sift_selection_get_main_event (selection);
   g_autoptr (SiftTaskCosts) costs = sift_task_costs_new (selection, event);
   g_autoptr (GListModel) threads = sift_recording_list_threads (selection->recording);
-  Listing listing = { selection, selection->index, event, costs, threads, stacks };
+  Listing listing = { selection, selection->index, event, costs, threads, job };
   g_autofree char *text = NULL;
 
   if (as_json)
@@ -199,5 +202,5 @@ sift_command_threads (GStrv *arguments)
   if ((status = sift_job_finish (&job)) != SIFT_EXIT_SUCCESS)
     return status;
   sift_command_explain_if_empty (&job);
-  return print_listing (job.selection, job.stacks, as_json);
+  return print_listing (&job, as_json);
 }

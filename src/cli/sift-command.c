@@ -6,7 +6,7 @@
 #include <json-glib/json-glib.h>
 
 #include "analysis/sift-empty-selection.h"
-#include "analysis/sift-notices.h"
+#include "analysis/sift-unmatched.h"
 #include "util/sift-facts.h"
 
 char *
@@ -17,13 +17,13 @@ sift_command_parse (GStrv *arguments,
                     SiftOptions *options)
 {
   g_autoptr (GOptionContext) context = g_option_context_new (usage);
-  g_autofree char *input = NULL;
+  g_auto (GStrv) inputs = NULL;
   const GOptionEntry input_entries[] = {
-    { "input", 'i', 0, G_OPTION_ARG_FILENAME, &input,
+    { "input", 'i', 0, G_OPTION_ARG_FILENAME_ARRAY, &inputs,
       N_ ("The recording: perf.data if left out, and - for standard input"), N_ ("FILE") },
     { NULL },
   };
-  guint n_files;
+  g_autoptr (GPtrArray) files = g_ptr_array_new ();
 
   g_option_context_set_summary (context, summary);
   g_option_context_add_main_entries (context, input_entries, GETTEXT_PACKAGE);
@@ -32,14 +32,17 @@ sift_command_parse (GStrv *arguments,
   if (!sift_cli_parse (context, arguments))
     return NULL;
 
-  n_files = g_strv_length (*arguments) - 1;
-  if (n_files + (input != NULL) > 1)
+  for (char **input = inputs; input != NULL && *input != NULL; input++)
+    g_ptr_array_add (files, *input);
+  for (char **word = *arguments + 1; *word != NULL; word++)
+    g_ptr_array_add (files, *word);
+  if (files->len > 1)
     {
       sift_cli_complain (SIFT_EXIT_USAGE, _ ("“%s” is one file too many: this command reads one recording"),
-                         (*arguments)[n_files]);
+                         (const char *) files->pdata[files->len - 1]);
       return NULL;
     }
-  return g_strdup (input != NULL ? input : n_files > 0 ? (*arguments)[1] : "perf.data");
+  return g_strdup (files->len > 0 ? files->pdata[0] : "perf.data");
 }
 
 void
@@ -75,10 +78,14 @@ sift_command_print_json (GVariant *value)
 }
 
 GVariant *
-sift_command_describe_notices (const SiftSelection *selection, const SiftStackSet *stacks)
+sift_command_describe_notices (const SiftJob *job)
 {
-  g_autoptr (GPtrArray) notices = sift_notices_collect (selection, stacks);
+  g_autoptr (GPtrArray) notices = sift_job_collect_notices (job);
   GVariantBuilder list = SIFT_FACTS_LIST_INIT;
+
+  /* People get these as the reason why it is empty. */
+  if (sift_selection_is_empty (job->selection))
+    g_ptr_array_extend_and_steal (notices, sift_unmatched_collect (job->selection, job->stacks));
 
   for (guint i = 0; i < notices->len; i++)
     {

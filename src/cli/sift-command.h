@@ -24,5 +24,5 @@ void sift_command_explain_if_empty (const SiftJob *job);
 char *sift_command_make_json (GVariant *value, gboolean is_pretty);
 /* Prints @value, which it takes if it is floating, as JSON. */
 SiftExit sift_command_print_json (GVariant *value);
-/* The notices of a selection as a floating list of facts. @stacks may be NULL. */
-GVariant *sift_command_describe_notices (const SiftSelection *selection, const SiftStackSet *stacks);
+/* The job's notices as a floating list of facts. */
+GVariant *sift_command_describe_notices (const SiftJob *job);

@@ -70,10 +70,20 @@ sift_job_build_stacks (SiftJob *self)
   return TRUE;
 }
 
+GPtrArray *
+sift_job_collect_notices (const SiftJob *self)
+{
+  GPtrArray *notices = sift_notices_collect (self->selection, self->stacks);
+
+  if (self->groups_by_cpu && !sift_filter_has_scope (self->selection->filter, SIFT_SCOPE_CPU))
+    sift_notices_add_cpu_doubt (notices, self->selection);
+  return notices;
+}
+
 static void
 print_notices (const SiftJob *self)
 {
-  g_autoptr (GPtrArray) notices = sift_notices_collect (self->selection, self->stacks);
+  g_autoptr (GPtrArray) notices = sift_job_collect_notices (self);
   guint n_shown = self->options->verbose || notices->len <= MOST_LINES_OF_NOTICES ? notices->len
                                                                                   : MOST_LINES_OF_NOTICES - 1;
 

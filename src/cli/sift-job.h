@@ -11,6 +11,7 @@ typedef struct
 {
   SiftSelection *(*select) (SiftRecording *recording, SiftFilter *filter); /* sift_selection_new() if NULL */
   const GArray *branch_keys;                                               /* for sift_selection_refine() */
+  gboolean groups_by_cpu;
 
   const SiftOptions *options;
   SiftProgress *progress;
@@ -25,6 +26,7 @@ typedef struct
 gboolean sift_job_start (SiftJob *self, const SiftOptions *options, const char *path);
 /* This also applies the rest of the filter, so it is needed whenever the selection awaits stacks. */
 gboolean sift_job_build_stacks (SiftJob *self);
+GPtrArray *sift_job_collect_notices (const SiftJob *self);
 /* Ends the progress line, and prints the error or else the notices. If a signal came, it ends the program by
  * that signal, so free what must be cleaned up first. */
 SiftExit sift_job_finish (SiftJob *self);

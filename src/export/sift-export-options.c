@@ -12,7 +12,7 @@
 #define ZSTD_SUFFIX ".zst"
 #define TIME_PREFIX "time:"
 
-static const char *const versions[] = { "1.4", "1.5", "1.3", NULL };
+static const char *const versions[] = { "1.4", "1.5", "1.3" };
 static const char *const split_keys[] = { "process", "pid", "thread", "cpu", "event", "time:DURATION", NULL };
 
 /* The place of @typed among @names, or -1 with an error that says @what it should have been. */
@@ -46,11 +46,15 @@ sift_export_options_parse_format (SiftExportOptions *self, const char *name, GEr
 gboolean
 sift_export_options_parse_version (SiftExportOptions *self, const char *version, GError **error)
 {
-  int place = choose (version, versions, "--hotspot-version", error);
-
-  if (place >= 0)
-    self->hotspot_version = (SiftHotspotVersion) place;
-  return place >= 0;
+  for (gsize i = 0; i < G_N_ELEMENTS (versions); i++)
+    if (strcmp (version, versions[i]) == 0)
+      {
+        self->hotspot_version = (SiftHotspotVersion) i;
+        return TRUE;
+      }
+  return sift_fail (error, SIFT_ERROR_USAGE,
+                    _ ("--hotspot-version is 1.3, 1.4 or 1.5, not “%s”; later releases open all three"),
+                    version);
 }
 
 gboolean
@@ -120,6 +124,20 @@ sift_export_options_read_name (SiftExportOptions *self,
     return sift_fail (error, SIFT_ERROR_USAGE,
                       _ ("Perfsift does not write %s files; end the name in .zst to compress"), suffix);
   return TRUE;
+}
+
+const char *
+sift_export_options_doubt_name (const SiftExportOptions *self, const char *path, gboolean is_format_given)
+{
+  g_autofree char *name = g_ascii_strdown (sift_path_get_name (path), -1);
+
+  if (self->format != SIFT_EXPORT_PERFPARSER || self->split_by != SIFT_SPLIT_NONE)
+    return NULL;
+  if (g_str_has_suffix (name, sift_format_get_info (self->format)->suffixes[0]))
+    return self->compress ? _ ("hotspot opens a compressed file only if its name ends in .zst") : NULL;
+  if (is_format_given || strchr (name, '.') == NULL || g_str_has_suffix (name, ZSTD_SUFFIX))
+    return NULL;
+  return _ ("The name suggests no format, so the file is for hotspot; --format chooses another");
 }
 
 gboolean

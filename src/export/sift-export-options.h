@@ -51,5 +51,9 @@ gboolean sift_export_options_read_name (SiftExportOptions *self,
                                         const char *path,
                                         gboolean is_format_given,
                                         GError **error);
+/* Why the reader that @path suggests would not open the file, or NULL. Call it after the above. */
+const char *sift_export_options_doubt_name (const SiftExportOptions *self,
+                                            const char *path,
+                                            gboolean is_format_given);
 /* Fails if they do not go together. */
 gboolean sift_export_options_check (const SiftExportOptions *self, GError **error);

@@ -67,6 +67,11 @@ sift_export_result_describe (const SiftExportResult *self, const char *name)
       g_dngettext (GETTEXT_PACKAGE, "%s sample of another event is left out, which --event chooses",
                    "%s samples of other events are left out, which --event chooses", self->n_omitted_samples),
       self->n_omitted_samples);
+  append_omission (line,
+                   g_dngettext (GETTEXT_PACKAGE, "%s wait is left out, since the format holds one event",
+                                "%s waits are left out, since the format holds one event",
+                                self->n_unshown_waits),
+                   self->n_unshown_waits);
   if (self->omits_trace)
     g_string_append_printf (line, "; %s", _ ("the hardware trace is left out"));
   return g_string_free (line, FALSE);

@@ -12,6 +12,7 @@ typedef struct
   guint32 n_waits;
   guint32 n_omitted_waits;   /* that have no stack, and that hotspot would have given a wrong one */
   guint32 n_omitted_samples; /* of other events than the one that the format holds */
+  guint32 n_unshown_waits;   /* that --event asked for, beside the event that the format holds */
   guint32 n_files;           /* 0 unless it was split */
   gboolean omits_trace;      /* one from hardware, in a format that could have held it */
 } SiftExportResult;

@@ -264,6 +264,8 @@ sift_export_write (SiftExport *self,
   costs = sift_task_costs_new (held, 0);
   *result = (SiftExportResult){ held->n_rows, costs->n_active_processes,
                                 .n_omitted_samples = selection->n_rows - held->n_rows };
+  if (sift_filter_has (selection->filter, SIFT_KEY_EVENT, SIFT_KEEP))
+    result->n_unshown_waits = selection->waits->len - held->waits->len;
   return write_all (self, &writing, result, error);
 }
 

@@ -3,6 +3,7 @@
 #include "export/sift-pprof-locations.h"
 
 #include "util/sift-id-table.h"
+#include "util/sift-text.h"
 
 typedef struct
 {
@@ -197,7 +198,7 @@ find_program (const SiftPprofLocations *self)
       const char *name = sift_index_get_text (self->index, binary->name);
 
       if (mapping->n_locations > most && binary->kind == SIFT_BINARY_FILE && *name != '[' &&
-          !g_str_has_suffix (name, ".so") && strstr (name, ".so.") == NULL)
+          !sift_is_library_name (name))
         {
           most = mapping->n_locations;
           best = i;

@@ -41,13 +41,6 @@ typedef struct
   GArray *stack;  /* guint64 */
 } Writer;
 
-static guint32
-get_main_event (const SiftSelection *selection)
-{
-  return selection->n_rows > 0 ? sift_selection_get_main_event (selection)
-                               : sift_index_get_wait_event (selection->index, SIFT_WAIT_UNTOLD);
-}
-
 static gpointer
 prepare (SiftWriting *writing, GError **error)
 {
@@ -57,7 +50,7 @@ prepare (SiftWriting *writing, GError **error)
   Measures *measures = g_new (Measures, 1);
 
   *measures = (Measures){ sift_array_new (guint32), g_new0 (guint32, n_events + SIFT_N_WAIT_KINDS),
-                          get_main_event (selection) };
+                          sift_selection_get_shown_event (selection) };
   for (guint32 i = 0; i < selection->n_rows; i++)
     is_used[selection->index->rows.event[selection->rows[i]]] = TRUE;
   for (guint32 event = 0; event < n_events; event++)
@@ -179,7 +172,8 @@ write_header (Writer *writer)
 
   for (guint i = 0; i < measures->events->len; i++)
     write_measures (writer, g_array_index (measures->events, guint32, i));
-  piece.main_measure_text = make_cost_measure (writer, get_main_event (writer->writing->selection)).name_text;
+  piece.main_measure_text =
+      make_cost_measure (writer, sift_selection_get_shown_event (writer->writing->selection)).name_text;
   piece.period_measure = &period;
   piece.period = (gint64) get_period (writer->index, measures->main_event);
   piece.n_comment_texts = 1;

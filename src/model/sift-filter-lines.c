@@ -15,6 +15,18 @@ sift_filter_lines_find (const char *folder, const char *name)
   return g_build_filename (folder != NULL && !g_path_is_absolute (name) ? folder : "", name, NULL);
 }
 
+/* Flags that were pasted from a shell end their lines so. A printed name never has it before two dashes. */
+static gboolean
+is_continuation (const char *at)
+{
+  static const char mark[] = " \\\n";
+
+  if (!g_str_has_prefix (at, mark))
+    return FALSE;
+  at += strlen (mark);
+  return g_str_has_prefix (at + strspn (at, " \t"), "--");
+}
+
 GStrv
 sift_filter_lines_read (const char *path, GError **error)
 {
@@ -38,7 +50,11 @@ sift_filter_lines_read (const char *path, GError **error)
       char *end = line;
 
       while (*end != '\0' && *end != '\n' && *end != '\r')
-        end += *end == '\\' && end[1] != '\0' && !is_comment ? 2 : 1;
+        {
+          if (is_continuation (end))
+            end[1] = ' ';
+          end += *end == '\\' && end[1] != '\0' && !is_comment ? 2 : 1;
+        }
       at = end + (g_str_has_prefix (end, "\r\n") ? 2 : *end != '\0');
       *end = '\0';
       g_strv_builder_add (lines, sift_pattern_strip (line));

@@ -200,7 +200,7 @@ add_line (SiftFilter *self, SiftKey key, SiftSense sense, const char *line, GErr
 {
   SiftKeyType type = sift_key_get_info (key)->type;
   g_auto (GStrv) items = g_strsplit_set (line,
-                                         type == SIFT_KEY_TYPE_TASK_ID  ? ", \t"
+                                         type == SIFT_KEY_TYPE_TASK_ID  ? ", \t\r\n"
                                          : type == SIFT_KEY_TYPE_NUMBER ? ","
                                                                         : "",
                                          -1);
@@ -246,8 +246,9 @@ sift_filter_add_from (SiftFilter *self,
       /* The index made its names valid in the same way, so a name with stray bytes still matches. */
       g_autofree char *valid = g_utf8_make_valid (*item, -1);
 
-      if (path != NULL ? !add_list_file (added, key, sense, path, error)
-                       : !add_item (added, key, sense, valid, error))
+      if (path != NULL
+              ? !add_list_file (added, key, sense, path, error)
+              : !(type == SIFT_KEY_TYPE_TASK_ID ? add_line : add_item) (added, key, sense, valid, error))
         return FALSE;
     }
 
@@ -309,6 +310,15 @@ sift_filter_has (SiftFilter *self, SiftKey key, SiftSense sense)
 {
   for (guint i = 0; i < self->terms->len; i++)
     if (sift_filter_get_term (self, i)->key == key && sift_filter_get_term (self, i)->sense == sense)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+sift_filter_has_scope (SiftFilter *self, SiftScope scope)
+{
+  for (guint i = 0; i < self->terms->len; i++)
+    if (sift_key_get_info (sift_filter_get_term (self, i)->key)->scope == scope)
       return TRUE;
   return FALSE;
 }

@@ -60,9 +60,12 @@ void sift_filter_tidy (SiftFilter *self);
 guint sift_filter_get_n_terms (SiftFilter *self);
 const SiftTerm *sift_filter_get_term (SiftFilter *self, guint position);
 gboolean sift_filter_has (SiftFilter *self, SiftKey key, SiftSense sense);
+gboolean sift_filter_has_scope (SiftFilter *self, SiftScope scope);
 /* Whether it asks about sampled addresses, stacks or branches. */
 gboolean sift_filter_needs_stacks (SiftFilter *self);
 
+/* Whether its item is a range, a pattern or a part of a name, and not one value spelt out. */
+gboolean sift_term_is_general (const SiftTerm *self);
 /* Whether the term's item fits @value, which is of its key, whatever its sense. */
 gboolean sift_term_matches (const SiftTerm *self, const SiftKeyValue *value);
 /* The same for a state. FALSE for a key that states do not decide. */

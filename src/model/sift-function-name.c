@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define PLT_SUFFIX "@plt"
+#define ABI_TAG "[abi:"
 
 char *
 sift_function_name_dup_without_parameters (const char *name)
@@ -45,4 +46,19 @@ sift_function_name_skip_return_type (const char *name)
         start = at + 1;
     }
   return start;
+}
+
+char *
+sift_function_name_dup_without_abi_tags (const char *name)
+{
+  GString *untagged;
+  const char *end;
+
+  if (strstr (name, ABI_TAG) == NULL)
+    return NULL;
+  untagged = g_string_new (NULL);
+  for (const char *tag; (tag = strstr (name, ABI_TAG)) != NULL && (end = strchr (tag, ']')) != NULL;
+       name = end + 1)
+    g_string_append_len (untagged, name, tag - name);
+  return g_string_free (g_string_append (untagged, name), FALSE);
 }

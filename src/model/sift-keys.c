@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "model/sift-event-name.h"
 #include "model/sift-function-name.h"
 #include "model/sift-pattern.h"
 #include "util/sift-nearest.h"
@@ -89,7 +90,8 @@ sift_key_get_of_function (SiftKey key,
                           const SiftFunction *function)
 {
   if (sift_key_get_info (key)->type != SIFT_KEY_TYPE_BINARY)
-    return (SiftKeyValue){ function->name != 0, sift_stack_set_get_text (stacks, function->name) };
+    return (SiftKeyValue){ function->name != 0, sift_stack_set_get_text (stacks, function->name),
+                           .is_mark = sift_stack_set_is_cut_mark (stacks, function) };
   return (SiftKeyValue){ function->binary != 0, sift_index_get_binary_name (index, function->binary),
                          .path = sift_index_get_text (
                              index, sift_index_get_binary (index, function->binary)->path) };
@@ -371,7 +373,8 @@ sift_scope_count_ids (SiftScope scope, const SiftIndex *index)
                                    : sift_index_get_wait_event (index, SIFT_N_WAIT_KINDS);
 }
 
-/* perf calls a module "[snd_hda]", and the kernel adds a word to the path of a file that is gone. */
+/* perf calls a module "[snd_hda]", hotspot adds a symbol to the kernel's name, and the kernel adds a word to
+ * the path of a file that is gone. */
 static void
 add_binary_spellings (GPtrArray *spellings, const SiftKeyValue *value)
 {
@@ -383,6 +386,8 @@ add_binary_spellings (GPtrArray *spellings, const SiftKeyValue *value)
       g_ptr_array_add (spellings, sift_dup_undeleted (value->name));
       g_ptr_array_add (spellings, sift_dup_undeleted (value->path));
     }
+  else if (g_str_has_prefix (value->name, SIFT_KERNEL_NAME))
+    g_ptr_array_add (spellings, g_strdup (SIFT_KERNEL_NAME));
   else if (g_str_has_suffix (value->name, ".ko") || strstr (value->name, ".ko.") != NULL)
     g_ptr_array_add (spellings, g_strconcat ("[", module, "]", NULL));
 }
@@ -403,6 +408,33 @@ add_function_spellings (GPtrArray *spellings, const char *name)
     }
 }
 
+/* A function that returns a std::string is "name[abi:cxx11]()", which nobody types. */
+static void
+add_untagged_spellings (GPtrArray *spellings, const char *name)
+{
+  char *untagged = sift_function_name_dup_without_abi_tags (name);
+
+  if (untagged == NULL)
+    return;
+  g_ptr_array_add (spellings, untagged);
+  add_function_spellings (spellings, untagged);
+}
+
+/* perf stores the event that was asked for as "cpu_core/cycles/u" as "cpu_core/cycles:u/", or the like. */
+static void
+add_event_spellings (GPtrArray *spellings, const char *name)
+{
+  g_autofree char *pmu = g_strndup (name, strcspn (name, "/"));
+  g_autofree char *bare = NULL;
+  g_autofree char *modifiers = NULL;
+
+  sift_event_name_split (name, &bare, &modifiers);
+  if (g_str_has_prefix (pmu, bare) && (pmu[strlen (bare)] == '\0' || pmu[strlen (bare)] == ':'))
+    return;
+  g_ptr_array_add (spellings, g_strdup_printf ("%s/%s/", pmu, bare));
+  g_ptr_array_add (spellings, g_strdup_printf ("%s/%s/%s", pmu, bare, modifiers));
+}
+
 GStrv
 sift_key_list_spellings (SiftKey key, const SiftKeyValue *value)
 {
@@ -416,8 +448,13 @@ sift_key_list_spellings (SiftKey key, const SiftKeyValue *value)
     g_ptr_array_add (spellings, g_strdup_printf ("%" G_GINT64_FORMAT "@%u", value->number, value->lifetime));
   else if (keys[key].type == SIFT_KEY_TYPE_BINARY)
     add_binary_spellings (spellings, value);
+  else if (keys[key].type == SIFT_KEY_TYPE_EVENT)
+    add_event_spellings (spellings, value->name);
   else if (keys[key].type == SIFT_KEY_TYPE_FUNCTION)
-    add_function_spellings (spellings, value->name);
+    {
+      add_function_spellings (spellings, value->name);
+      add_untagged_spellings (spellings, value->name);
+    }
   g_ptr_array_add (spellings, NULL);
   return (GStrv) g_ptr_array_free (spellings, FALSE);
 }

@@ -90,6 +90,7 @@ typedef struct
   guint32 lifetime;
   const char *path;       /* of a name that is a file's */
   const char *aliases[2]; /* further names that a filter matches, or NULL */
+  gboolean is_mark;       /* not a name from the recording, so no wildcard finds it */
 } SiftKeyValue;
 
 typedef struct

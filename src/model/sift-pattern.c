@@ -142,7 +142,7 @@ sift_pattern_normalize (const char *pattern)
   return g_string_free (normal, FALSE);
 }
 
-/* The end of the bracketed text that starts at @open, or NULL if it never closes, as in "operator<". */
+/* The end of the bracketed text that starts at @open, or NULL if it never closes, as in "a<b". */
 static const char *
 skip_brackets (const char *open)
 {
@@ -163,6 +163,20 @@ skip_brackets (const char *open)
   return NULL;
 }
 
+/* The end of a C++ operator's name at @at, if its sign would pass for a bracket or a separator; or NULL. */
+static const char *
+skip_operator (const char *item, const char *at)
+{
+  static const char *const names[] = { "operator<<", "operator<" };
+
+  if (at > item && (g_ascii_isalnum (at[-1]) || at[-1] == '_'))
+    return NULL;
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    if (g_str_has_prefix (at, names[i]))
+      return at + strlen (names[i]);
+  return g_str_has_prefix (at, "operator,(") ? at + strlen ("operator,") : NULL;
+}
+
 GStrv
 sift_pattern_split_list (const char *list, gboolean is_of_events)
 {
@@ -181,7 +195,7 @@ sift_pattern_split_list (const char *list, gboolean is_of_events)
               *at == '(' || *at == '<' ||
                       (*at == '/' && is_of_events && !g_str_has_prefix (start, SIFT_LIST_FILE_PREFIX))
                   ? skip_brackets (at)
-                  : NULL;
+                  : skip_operator (start, at);
           gboolean is_space = g_ascii_isspace (*at);
 
           if (closed != NULL)

@@ -217,6 +217,13 @@ sift_selection_get_main_event (const SiftSelection *self)
   return event != SIFT_NONE ? event : sift_index_get_main_event (self->index);
 }
 
+guint32
+sift_selection_get_shown_event (const SiftSelection *self)
+{
+  return self->n_rows > 0 ? sift_selection_get_main_event (self)
+                          : sift_index_get_wait_event (self->index, SIFT_WAIT_UNTOLD);
+}
+
 SiftSelection *
 sift_selection_ref (SiftSelection *self)
 {

@@ -78,6 +78,8 @@ sift_selection_get_stack_row (const SiftSelection *self, guint i)
 gboolean sift_selection_has_row (const SiftSelection *self, guint32 row);
 /* The event that ranks things: the file's first that has selected samples, or else its main one. */
 guint32 sift_selection_get_main_event (const SiftSelection *self);
+/* The event that an export shows first: that one, or the waits if there are no samples. */
+guint32 sift_selection_get_shown_event (const SiftSelection *self);
 /* Whether the filter lets through the thread's name number @i, at some time while it had that name. */
 gboolean sift_selection_admits_naming (const SiftSelection *self, guint32 thread, guint32 i);
 

@@ -30,6 +30,8 @@ matches_value (const SiftTerm *term, const SiftKeyValue *value, const char *cons
   if (value->name == NULL)
     return term->id <= value->number && value->number <= term->last_id &&
            (term->lifetime == 0 || term->lifetime == value->lifetime);
+  if (value->is_mark)
+    return strcmp (term->item, value->name) == 0;
   for (const char *const *spelling = spellings; *spelling != NULL; spelling++)
     if (matches_spelling (term, *spelling))
       return TRUE;
@@ -57,6 +59,13 @@ add_exact_term (SiftSieve *self, const SiftTerm *term)
     g_ptr_array_add (self->exact_terms, (gpointer) term);
 }
 
+gboolean
+sift_term_is_general (const SiftTerm *self)
+{
+  return self->id != self->last_id || strpbrk (self->item, "*?") != NULL ||
+         sift_key_get_info (self->key)->type == SIFT_KEY_TYPE_FUNCTION_PART;
+}
+
 static SiftSieve *
 add_term (SiftSieve *self, const SiftTerm *term)
 {
@@ -65,8 +74,7 @@ add_term (SiftSieve *self, const SiftTerm *term)
       self = g_new (SiftSieve, 1);
       *self = (SiftSieve){ term->key, sift_interner_new (), g_ptr_array_new (), g_ptr_array_new () };
     }
-  if (term->id != term->last_id || strpbrk (term->item, "*?") != NULL ||
-      sift_key_get_info (term->key)->type == SIFT_KEY_TYPE_FUNCTION_PART)
+  if (sift_term_is_general (term))
     g_ptr_array_add (self->general, (gpointer) term);
   else
     add_exact_term (self, term);

@@ -94,3 +94,10 @@ sift_stack_set_get_real_function (const SiftStackSet *self, guint32 site)
     outer = sift_stack_set_get_site (self, outer->inlined_at);
   return sift_stack_set_get_function (self, outer->function);
 }
+
+gboolean
+sift_stack_set_is_cut_mark (const SiftStackSet *self, const SiftFunction *function)
+{
+  return function->binary == 0 &&
+         strcmp (sift_stack_set_get_text (self, function->name), SIFT_TRUNCATED) == 0;
+}

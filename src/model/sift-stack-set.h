@@ -130,4 +130,7 @@ sift_stack_set_get_text (const SiftStackSet *self, guint32 id)
 /* The function that holds @site's machine code, whatever is inlined there. */
 const SiftFunction *sift_stack_set_get_real_function (const SiftStackSet *self, guint32 site);
 
+/* Whether @function is SIFT_TRUNCATED. */
+gboolean sift_stack_set_is_cut_mark (const SiftStackSet *self, const SiftFunction *function);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftStackSet, sift_stack_set_unref)

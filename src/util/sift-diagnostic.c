@@ -21,6 +21,7 @@ sift_cause_get_name (SiftCause cause)
     [SIFT_CAUSE_THROTTLED] = "throttled",
     [SIFT_CAUSE_WAIT_WITHOUT_STACK] = "wait-without-stack",
     [SIFT_CAUSE_CPUS_UNWATCHED] = "cpus-unwatched",
+    [SIFT_CAUSE_CPUS_UNCERTAIN] = "cpus-uncertain",
     [SIFT_CAUSE_BINARY_UNVERIFIED] = "binary-unverified",
     [SIFT_CAUSE_DEBUG_INFO_MISSING] = "debug-info-missing",
     [SIFT_CAUSE_DOWNLOAD_FAILED] = "download-failed",

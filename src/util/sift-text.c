@@ -144,3 +144,12 @@ sift_dup_undeleted (const char *path)
   return g_strndup (path,
                     strlen (path) - (g_str_has_suffix (path, SIFT_DELETED) ? strlen (SIFT_DELETED) : 0));
 }
+
+gboolean
+sift_is_library_name (const char *name)
+{
+  const char *suffix = g_strrstr (name, ".so");
+
+  return g_str_has_prefix (name, "[vdso") || (suffix != NULL && (suffix[3] == '\0' || suffix[3] == '.' ||
+                                                                 strcmp (suffix + 3, SIFT_DELETED) == 0));
+}

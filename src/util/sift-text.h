@@ -35,3 +35,5 @@ const char *sift_path_get_name (const char *path);
 char *sift_dup_undeleted (const char *path);
 /* A kernel module as kallsyms names it: "/lib/modules/…/snd-hda.ko.xz" and "[snd_hda]" are both "snd_hda". */
 char *sift_dup_module_name (const char *path);
+/* Whether a binary with this file name is a library. The name is all that a .perfparser file tells. */
+gboolean sift_is_library_name (const char *name);

@@ -37,6 +37,18 @@ def test_ids(check, listing):
     check(["--tid", tid], lambda s: s.tid == tid)
     check(["--exclude-pid", pid], lambda s: s.pid != pid)
     check(["--exclude-tid", f"{tid}@1"], lambda s: s.tid != tid)
+    check(["--tid", f"{pid}\n{tid} {tid}"], lambda s: s.tid in (pid, tid))
+
+
+def test_an_event_of_one_pmu_needs_no_modifiers(tmp_path):
+    names = ["cpu_core/cycles:Pu/", "cpu_atom/cycles:Pu/", "cpu_core/instructions,period=9/k"]
+    data = perfdata.Builder([perfdata.Event(name, type=0, config=n) for n, name in enumerate(names)])
+    for n in range(len(names)):
+        data.sample(7, 7, 1 + n, event=n)
+    recording = data.write(tmp_path)
+    for item, expected in (("cpu_core/cycles/", names[:1]), ("cpu_atom/cycles/Pu", names[1:2]), ("cycles", names[:2]),
+                           ("cpu_core/instructions/", names[2:]), ("cpu_core/cycles/k", [])):
+        assert [sample["event"] for sample in cli.samples(recording, "--event", item)] == expected
 
 
 def test_pid_tid_and_process_are_alternatives(check, listing):

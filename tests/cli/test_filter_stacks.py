@@ -95,6 +95,38 @@ def test_an_unresolved_address_is_neither_kept_nor_excluded_by_a_name(tmp_path):
     assert kept(recording, "--dsos", "*") == [(1, 7), (10, 7)]
 
 
+def test_no_wildcard_finds_the_mark_of_a_cut_stack(tmp_path):
+    data = perfdata.Builder([perfdata.Event(max_stack=2)])
+    data.map(7, 0x1000, 0x1000, "/opt/missing")
+    data.sample(7, 7, 1, 0x1100, chain=[perfdata.IN_USER, 0x1100, 0x1200])
+    recording = data.write(tmp_path)
+    assert kept(recording, "--stack-symbols", "[truncated]") == [(1, 7)]
+    for flag in ("stack-symbols", "stack-symbols-all"):
+        assert kept(recording, f"--{flag}", "*run*") == []
+        assert kept(recording, f"--exclude-{flag}", "*") == [(1, 7)]
+
+
+def test_an_item_that_matches_no_sampled_address_is_pointed_out(tmp_path):
+    recording = plain.record(plain.build(tmp_path / "plain"), tmp_path)
+    for flag, value in (("symbols", "outer"), ("symbols", "middle"), ("symbol-filter", "oute")):
+        (notice,) = cli.ask("report", recording, f"--exclude-{flag}", value)["diagnostics"]
+        assert notice["cause"] == "filter-unmatched" and "--exclude-stack-symbols" in notice["message"]
+    assert "--symbols outer matches only callers" in cli.run("report", recording, "--symbols", "work,outer").stderr
+    assert cli.ask("report", recording, "--symbols", "work", "--dsos", "plain")["diagnostics"] == []
+
+
+def test_an_abi_tag_may_be_left_out(tmp_path):
+    recording = plain.record(plain.build(tmp_path / "plain"), tmp_path)
+    sh("objcopy --strip-debug --redefine-sym work=_Z4workB5cxx11i plain", tmp_path)
+    for name in ("work", "work(int)", "work[abi:cxx11]"):
+        assert cli.report(recording, "symbol", "--symbols", name) == {"work[abi:cxx11](int)": 1}
+
+
+def test_the_kernel_has_its_usual_name_in_hotspots_files(shared):
+    recording = shared / "corpus/perfparser/dialect-1.4-offcpu.perfparser"
+    assert kept(recording, "--dsos", "[kernel.kallsyms]") == kept(recording, "--dsos", "[kernel.kallsyms]_text") != []
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_random_flags_all_hold_together(seed, recording, listing):
     dice = random.Random(seed)
@@ -186,3 +218,21 @@ def test_one_branch_must_match_all_the_flags_about_branches(tmp_path):
                                          ("--exclude-symbol-to", "no branches")])
 def test_what_was_not_recorded_is_an_error(flag, words, fp_recording):
     assert words in cli.refuse("report", fp_recording, flag, "0")
+
+
+@pytest.mark.parametrize("fields, is_doubted", [(perfdata.USUAL_FIELDS & ~perfdata.CPU, True),
+                                                (perfdata.USUAL_FIELDS, False)])
+def test_the_cpus_of_a_perfparser_file_are_doubted_if_all_are_0(fields, is_doubted, tmp_path):
+    data = perfdata.Builder([perfdata.Event(fields=fields)])
+    data.sample(7, 7, 1, cpu=0)
+    data.sample(7, 7, 2, cpu=1)
+    recording = cli.export(data.write(tmp_path), tmp_path).path
+
+    def count_doubts(*flags):
+        return [notice["cause"] for notice in cli.ask("report", recording, *flags)["diagnostics"]].count(
+            "cpus-uncertain")
+
+    assert count_doubts() == 0
+    for flags in (["--cpu=0"], ["--sort=socket"], ["--cpu=0", "--sort=cpu"]):
+        assert count_doubts(*flags) == is_doubted
+    assert ("has CPU 0" in cli.run("export", recording, "--split-by=cpu", "-o", tmp_path / "p").stderr) == is_doubted

@@ -74,6 +74,18 @@ test_commas_in_brackets_belong_to_the_name (void)
 }
 
 static void
+test_signs_of_operators_are_no_brackets (void)
+{
+  static const char *const names[] = { "a::operator<(a, b)", "a::operator>",      "operator<< <a, b>",
+                                       "operator>>",         "operator<=",        "operator->",
+                                       "a::operator,(int)",  "my_operator<a, b>", NULL };
+  g_autofree char *list = g_strjoinv (",", (char **) names);
+  g_auto (GStrv) items = sift_pattern_split_list (list, FALSE);
+
+  g_assert_cmpstrv (items, names);
+}
+
+static void
 test_events_have_bare_names_and_modifiers (void)
 {
   static const char *const cases[][3] = {
@@ -297,6 +309,7 @@ main (int argc, char **argv)
                    test_an_escaped_name_is_one_item_that_matches_just_itself);
   g_test_add_func ("/pattern/commas-in-brackets-belong-to-the-name",
                    test_commas_in_brackets_belong_to_the_name);
+  g_test_add_func ("/pattern/signs-of-operators-are-no-brackets", test_signs_of_operators_are_no_brackets);
   g_test_add_func ("/events/have-bare-names-and-modifiers", test_events_have_bare_names_and_modifiers);
   g_test_add_func ("/filter/prints-itself-and-parses-back", test_prints_itself_and_parses_back);
   g_test_add_func ("/filter/a-bad-value-adds-nothing", test_a_bad_value_adds_nothing);
