@@ -63,7 +63,7 @@ def test_other_ways_to_record_give_perfs_samples_too(layout, gallery, tmp_path):
 def test_a_pipe_reads_the_same_from_a_file_and_from_standard_input(gallery, tmp_path):
     perf.require()
     recording = tmp_path / "pipe.data"
-    recording.write_bytes(perf.run("record", "-q", "-o", "-", *perf.DWARF, gallery, 0.3))
+    recording.write_bytes(perf.run("record", "-q", perf.NO_BPF, "-o", "-", *perf.DWARF, gallery, 0.3))
     from_file = cli.export(recording, tmp_path)
     with subprocess.Popen(["cat", recording], stdout=subprocess.PIPE) as cat:
         from_input = cli.export("-", tmp_path, stdin=cat.stdout)

@@ -19,7 +19,7 @@ def header_lines(text):
 
 @pytest.mark.parametrize("way", WAYS_TO_RECORD)
 def test_info_prints_perfs_header(way, tmp_path):
-    recording = perf.record(tmp_path / "perf.data", WAYS_TO_RECORD[way], ["true"])
+    recording = perf.record(tmp_path / "perf.data", WAYS_TO_RECORD[way], ["true"], watches_bpf=True)
     ours = header_lines(cli.run("info", recording).stdout)
     theirs = header_lines(perf.run("report", "--header-only", "-I", "-i", recording).decode())
     if b"version 6.1." in perf.run("--version"):

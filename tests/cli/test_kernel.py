@@ -416,7 +416,7 @@ def test_real_bpf_programs_are_named_as_perf_does(running, compile_program, tmp_
     if subprocess.run([program, "trial"]).returncode == 77 or Path("/proc/sys/net/core/bpf_jit_enable").exists() and (
             Path("/proc/sys/net/core/bpf_jit_enable").read_text() == "0\n"):
         pytest.skip("BPF programs are not compiled or not allowed here")
-    recording = perf.record(tmp_path / "perf.data", [*perf.CLOCK, "-g"], [program, "first", "second"])
+    recording = perf.record(tmp_path / "perf.data", [*perf.CLOCK, "-g"], [program, "first", "second"], watches_bpf=True)
     profile = cli.export(recording, tmp_path)
     check_against_perf(profile, recording)
     names = [stack[0].split("_")[-1] for stack in in_kernel(profile) if stack and stack[0].startswith("bpf_prog_")]

@@ -74,7 +74,8 @@ def test_compression_changes_nothing_but_the_size(suffix, dwarf_recording, tmp_p
 
 @pytest.mark.parametrize("flags, words", [
     (["-o", "x.svg.zst"], "can be compressed"), (["-o", "x.db", "--compress"], "can be compressed"),
-    (["-o", "x", "--format", "sqlit"], "the nearest is sqlite"), (["-o", "x", "--hotspot-version", "2"], "1.3, 1.4 or 1.5"),
+    (["-o", "x", "--format", "sqlit"], "the nearest is sqlite"),
+    (["-o", "x", "--hotspot-version", "2"], "1.3, 1.4 or 1.5"),
     (["-o", "x.svg", "--hotspot-version", "1.3"], "is for perfparser")])
 def test_options_that_do_not_go_together(flags, words, tmp_path):
     assert words in cli.refuse("export", cli.EXAMPLE, *flags, status=2, cwd=tmp_path)

@@ -26,7 +26,7 @@ def run(*arguments, **options):
 def _refusal(flags):
     if not shutil.which("perf"):
         return "perf is not installed"
-    trial = subprocess.run(["perf", "record", "-N", "-o", "-", *flags, "true"], capture_output=True)
+    trial = subprocess.run(["perf", "record", "-N", NO_BPF, "-o", "-", *flags, "true"], capture_output=True)
     return trial.returncode != 0 and f"perf may not record with {' '.join(flags)} here"
 
 
@@ -36,12 +36,14 @@ def require(*flags):
         pytest.skip(reason)
 
 
-def record(path, flags, command, **options):
+def record(path, flags, command, watches_bpf=False, **options):
     require()
     if "sched:sched_switch" in flags:
         require("-e", "sched:sched_switch")
     if "-a" in flags:
         require("-e", "cpu-clock", "-a")
+    elif not watches_bpf and NO_BPF not in flags:
+        flags = [NO_BPF, *flags]
     run("record", "-q", "-m", "16M", "-o", path, *flags, "--", *command, **options)
     return path
 
