@@ -249,6 +249,30 @@ sift_compat_fill_menu_button (GtkWidget *button)
                          GTK_ALIGN_FILL);
 }
 
+static void
+name_items (GtkWidget *widget)
+{
+  g_autofree char *text = NULL;
+  g_autofree char *name = NULL;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    name_items (child);
+  if (strcmp (G_OBJECT_TYPE_NAME (widget), "GtkModelButton") != 0)
+    return;
+  g_object_get (widget, "text", &text, NULL);
+  if (text == NULL || !pango_parse_markup (text, -1, '_', NULL, &name, NULL, NULL))
+    return;
+  gtk_accessible_reset_relation (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
+void
+sift_compat_name_menu_items (GtkWidget *menu)
+{
+  g_signal_connect (menu, "map", G_CALLBACK (name_items), NULL);
+}
+
 void
 sift_compat_name_menu_button (GtkWidget *button, const char *name)
 {

@@ -48,6 +48,8 @@ void sift_compat_name_split_button (AdwSplitButton *button);
 
 /* Lets the child of a GtkMenuButton have all its width. */
 void sift_compat_fill_menu_button (GtkWidget *button);
+/* Names the items of a GtkPopoverMenu whenever it shows. In GTK 4.22 they have no accessible name. */
+void sift_compat_name_menu_items (GtkWidget *menu);
 /* Names the button inside a GtkMenuButton too, which is what screen readers reach in GTK 4.8. */
 void sift_compat_name_menu_button (GtkWidget *button, const char *name);
 /* Keeps screen readers out of the pages that @stack is not showing, which GTK 4.8 does not. */

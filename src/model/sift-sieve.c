@@ -135,7 +135,10 @@ sift_sieve_find (const SiftSieve *self, const SiftKeyValue *value, GPtrArray *fo
         matches |= find_exact (self, &(Id){ (gint32) value->number, value->lifetime }, sizeof (Id), found);
     }
   else if (sift_key_get_info (self->key)->type != SIFT_KEY_TYPE_NAME)
-    spellings = (const char *const *) (listed = sift_key_list_spellings (self->key, value));
+    {
+      listed = sift_key_list_spellings (self->key, value);
+      spellings = (const char *const *) listed;
+    }
 
   for (const char *const *spelling = spellings; *spelling != NULL; spelling++)
     matches |= find_exact (self, *spelling, strlen (*spelling), found);

@@ -167,6 +167,30 @@ test_equal_names_are_one_term (void)
     }
 }
 
+static void
+test_ids_become_names_that_mean_the_same (void)
+{
+  static const char *const cases[][2] = {
+    { "pid=10,40 exclude-tid=11 cpu=1", "--process=app,ls --cpu=1 --exclude-comms=starting,worker" },
+    { "pid=20,30", "--process=grep" },
+    { "pid=20", "--pid=20" },
+    { "pid=40 tid=11", "--pid=40 --tid=11" },
+    { "exclude-pid=99", "--exclude-pid=99" },
+  };
+  g_autoptr (SiftRecording) recording = sift_test_recording_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (SiftFilter) filter = sift_test_filter_new (cases[i][0]);
+      g_autoptr (SiftTicks) ticks =
+          sift_ticks_new (sift_recording_get_index (recording), state_is_sampled, filter);
+      g_autoptr (SiftFilter) named = sift_ticks_prefer_names (ticks);
+      g_autofree char *text = sift_filter_to_string (named);
+
+      g_assert_cmpstr (text, ==, cases[i][1]);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -180,5 +204,6 @@ main (int argc, char **argv)
   g_test_add_func ("/ticks/only-process-can-be-ticked", test_only_process_can_be_ticked);
   g_test_add_func ("/ticks/equal-names-are-one-term", test_equal_names_are_one_term);
   g_test_add_func ("/ticks/random-changes", test_random_changes);
+  g_test_add_func ("/ticks/ids-become-names-that-mean-the-same", test_ids_become_names_that_mean_the_same);
   return g_test_run ();
 }

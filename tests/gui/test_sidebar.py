@@ -170,7 +170,7 @@ def test_symbols_many_terms_and_saved_filters(launch, example, fp_recording, tmp
     env = {"XDG_CONFIG_HOME": str(tmp_path / "config")}
     (tmp_path / "ids").write_text("\n".join(map(str, range(100_000, 103_000))))
     backup = next(thread for thread in cli.ask("threads", example)["threads"] if thread["comm"] == "backup")
-    app = launch(example, "--exclude-pid", f"{backup['pid']},file://ids", env=env)
+    app = launch(example, "--exclude-pid", backup["pid"], "--exclude-tid", "file://ids", env=env)
     sidebar, bar, expect_selected = take_apart(app, example)
     expect_selected("--exclude-process", "backup")
     assert sidebar.look("Events", "button") is None
@@ -183,7 +183,7 @@ def test_symbols_many_terms_and_saved_filters(launch, example, fp_recording, tmp
     xdotool("key", "Escape")
     bar.wait_until_gone("Search active filters")
     xdotool("key", "ctrl+s")
-    bar.find("Its process or thread ids will not fit other recordings")
+    bar.find("Its process or thread ids fit only one recording")
     xdotool("key", "Escape")
     bar.press("Clear Filter")
     expect_selected()

@@ -51,7 +51,10 @@ sift_saved_filters_has (const char *name)
 static int
 compare_names (gconstpointer a, gconstpointer b)
 {
-  return g_utf8_collate (*(char *const *) a, *(char *const *) b);
+  g_autofree char *first = g_utf8_casefold (*(char *const *) a, -1);
+  g_autofree char *second = g_utf8_casefold (*(char *const *) b, -1);
+
+  return g_utf8_collate (first, second);
 }
 
 GStrv
@@ -138,8 +141,8 @@ sift_filter_get_caveat (SiftFilter *filter)
           term->range.start.kind == SIFT_BOUND_ABSOLUTE || term->range.end.kind == SIFT_BOUND_ABSOLUTE;
     }
   if (has_ids && has_times)
-    return _ ("Its ids and its times on perf’s clock will not fit other recordings");
+    return _ ("Its ids and times fit only one recording");
   if (has_ids)
-    return _ ("Its process or thread ids will not fit other recordings");
-  return has_times ? _ ("Its times on perf’s clock will not fit other recordings") : NULL;
+    return _ ("Its process or thread ids fit only one recording");
+  return has_times ? _ ("Its times on perf’s clock fit only one recording") : NULL;
 }

@@ -107,9 +107,7 @@ new_apply_button (const char *name)
   gtk_box_append (GTK_BOX (lines), new_label (name, NULL));
   gtk_box_append (GTK_BOX (lines), new_label (summary, filter != NULL ? "dim-label" : "error"));
   if (caveat != NULL)
-    gtk_box_append (GTK_BOX (lines), g_object_new (GTK_TYPE_LABEL, "label", caveat, "xalign", 0.0, "wrap",
-                                                   TRUE, "max-width-chars", 1, "css-classes",
-                                                   (const char *[]){ "caption", "warning", NULL }, NULL));
+    gtk_box_append (GTK_BOX (lines), new_label (caveat, "warning"));
   gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                   caveat != NULL ? caveat : summary, -1);
   return name_button (button, _ ("Apply “%s”"), "saved.apply", name);
@@ -153,9 +151,10 @@ ask (SiftSavedPopover *self, const char *name, gboolean asks_to_delete)
 static void
 save (SiftSavedPopover *self, const char *name)
 {
+  g_autoptr (SiftFilter) filter = sift_ticks_prefer_names (sift_session_get_ticks (self->session));
   g_autoptr (GError) error = NULL;
 
-  if (sift_saved_filters_save (name, sift_session_get_filter (self->session), &error))
+  if (sift_saved_filters_save (name, filter, &error))
     gtk_editable_set_text (self->name, "");
   else
     show_text (self->error, error->message);
@@ -216,11 +215,18 @@ on_apply (GtkWidget *widget, const char *action, GVariant *name)
 static void
 show_filter (SiftSavedPopover *self)
 {
-  SiftFilter *filter = sift_session_get_filter (self->session);
+  g_autoptr (SiftFilter) filter = sift_ticks_prefer_names (sift_session_get_ticks (self->session));
 
   gtk_widget_set_sensitive (self->form, sift_filter_get_n_terms (filter) > 0);
   show_text (self->caveat, sift_filter_get_caveat (filter));
   hide_messages (self);
+}
+
+static void
+on_filter_changed (SiftSavedPopover *self)
+{
+  if (gtk_widget_get_visible (GTK_WIDGET (self)))
+    show_filter (self);
 }
 
 static void
@@ -281,6 +287,7 @@ sift_saved_popover_new (SiftSession *session)
   SiftSavedPopover *self = g_object_new (SIFT_TYPE_SAVED_POPOVER, NULL);
 
   self->session = g_object_ref (session);
-  g_signal_connect_object (session, "filter-changed", G_CALLBACK (show_filter), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "filter-changed", G_CALLBACK (on_filter_changed), self,
+                           G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }

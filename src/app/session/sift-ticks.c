@@ -1,6 +1,8 @@
 #include "app/session/sift-ticks.h"
 
 #include "app/session/sift-task-wish.h"
+#include "model/sift-pattern.h"
+#include "model/sift-sieve.h"
 
 /* The terms that the user wrote are kept unless that takes more new ones than this. */
 #define FEW_TERMS 8
@@ -284,4 +286,52 @@ sift_ticks_exclude (const SiftTicks *self, SiftTask task)
 
   sift_filter_add_task (filter, task.key, SIFT_EXCLUDE, self->index, task.id);
   return filter;
+}
+
+/* Adds the names that the tasks of @key's terms had when they were sampled. */
+static void
+add_names (const SiftTicks *self, SiftFilter *filter, SiftKey key, SiftSense sense)
+{
+  g_autoptr (SiftSieve) sieve = sift_sieve_new (self->filter, key, sense);
+  g_autofree guint8 *is_added = g_new0 (guint8, sift_interner_get_count (self->index->strings));
+
+  for (guint32 id = 0; sieve != NULL && id < self->index->states->len; id++)
+    {
+      const SiftTaskState *state = sift_index_get_state (self->index, id);
+      SiftKeyValue value = sift_key_get_info (key)->get (self->index, NULL, id);
+      guint32 name = key == SIFT_KEY_PID ? state->process_name : state->name;
+      g_autofree char *item = NULL;
+
+      if (!self->state_is_sampled[id] || is_added[name] || !sift_sieve_matches (sieve, &value))
+        continue;
+      is_added[name] = TRUE;
+      item = sift_pattern_escape (sift_index_get_text (self->index, name));
+      sift_filter_add (filter, key == SIFT_KEY_PID ? SIFT_KEY_PROCESS : SIFT_KEY_COMM, sense, item, NULL);
+    }
+}
+
+SiftFilter *
+sift_ticks_prefer_names (const SiftTicks *self)
+{
+  g_autoptr (SiftFilter) named = sift_filter_copy (self->filter);
+  g_autofree guint8 *passes = NULL;
+
+  for (SiftKey key = SIFT_KEY_PID; key <= SIFT_KEY_TID; key++)
+    {
+      sift_filter_remove_key (named, key);
+      for (SiftSense sense = SIFT_KEEP; sense <= SIFT_EXCLUDE; sense++)
+        {
+          guint n_terms = sift_filter_get_n_terms (named);
+
+          add_names (self, named, key, sense);
+          /* Ids that mean nothing here may be meant for another recording. */
+          if (sift_filter_has (self->filter, key, sense) && sift_filter_get_n_terms (named) == n_terms)
+            return g_object_ref (self->filter);
+        }
+    }
+  passes = sift_filter_sift (named, self->index, SIFT_SCOPE_STATE);
+  for (guint32 state = 0; state < self->index->states->len; state++)
+    if (self->state_is_sampled[state] && passes[state] != self->state_passes[state])
+      return g_object_ref (self->filter);
+  return g_steal_pointer (&named);
 }

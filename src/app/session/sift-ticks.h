@@ -43,6 +43,9 @@ SiftFilter *sift_ticks_toggle (const SiftTicks *self, SiftTask task);
 SiftFilter *sift_ticks_keep_only (const SiftTicks *self, SiftTask task);
 SiftFilter *sift_ticks_exclude (const SiftTicks *self, SiftTask task);
 
+/* The filter with names in place of all its ids if those select the same samples, and otherwise as it is. */
+SiftFilter *sift_ticks_prefer_names (const SiftTicks *self);
+
 /* Whether the term is about processes, threads or their names. */
 gboolean sift_term_is_about_tasks (const SiftTerm *term);
 SiftFilter *sift_filter_copy_without_tasks (SiftFilter *filter);

@@ -13,9 +13,10 @@ typedef struct _SiftFacetTicks SiftFacetTicks;
 SiftFacetTicks *sift_facet_ticks_new (SiftFacet *facet, SiftFilter *filter);
 void sift_facet_ticks_free (SiftFacetTicks *self);
 
-SiftTick sift_facet_ticks_get (const SiftFacetTicks *self, guint32 entry);
+/* @place is an entry's. */
+SiftTick sift_facet_ticks_get (const SiftFacetTicks *self, guint32 place);
 /* The entry's value must be known. */
-SiftFilter *sift_facet_ticks_choose (const SiftFacetTicks *self, guint32 entry, SiftChoice choice);
+SiftFilter *sift_facet_ticks_choose (const SiftFacetTicks *self, guint32 place, SiftChoice choice);
 /* Keeps just what the facet's search has found, which must be something. */
 SiftFilter *sift_facet_ticks_keep_matches (const SiftFacetTicks *self);
 

@@ -45,7 +45,7 @@ parse_side (SiftBound *bound, const char *typed, const SiftIndex *index, GError 
       return TRUE;
     }
   printable = sift_dup_printable (text);
-  return sift_fail (error, SIFT_ERROR_BAD_TIME, _ ("“%s” is not a time; type one like 1.5, 250 ms or 10%%"),
+  return sift_fail (error, SIFT_ERROR_BAD_TIME, _ ("“%s” is not a time; type one like 1.5, 250 ms or 10%%"),
                     printable);
 }
 
