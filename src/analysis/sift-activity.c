@@ -19,6 +19,7 @@ typedef struct
 {
   SiftGroups rows;
   Sum *before_block; /* over all lanes; it may wrap, which differences undo */
+  guint64 *block_ns; /* the time of each block's first place */
 } Lanes;
 
 struct _SiftActivity
@@ -157,6 +158,10 @@ lanes_init (SiftActivity *activity,
 
   n_blocks = self->rows.first[n_lanes] / BLOCK;
   self->before_block = g_new0 (Sum, (gsize) n_blocks + 1);
+  self->block_ns = g_new0 (guint64, (gsize) n_blocks + 1);
+  for (guint32 place = 0; place < self->rows.first[n_lanes];
+       place = (guint32) MIN ((guint64) place + BLOCK, G_MAXUINT32))
+    self->block_ns[place / BLOCK] = index->rows.time_ns[self->rows.items[place]];
   for (guint32 i = 0; i < n_blocks; i++)
     self->before_block[i + 1] = add_places (&all, self->before_block[i], i * BLOCK, (i + 1) * BLOCK);
 }
@@ -220,6 +225,7 @@ sift_activity_free (SiftActivity *self)
     {
       sift_groups_clear (&self->lanes[kind].rows);
       g_free (self->lanes[kind].before_block);
+      g_free (self->lanes[kind].block_ns);
     }
   g_free (self->state_is_idle);
   g_object_unref (self->recording);
@@ -279,6 +285,33 @@ get_spill (const Run *run, guint64 edge_ns, guint64 half_ns)
   return spill;
 }
 
+/* If @edge_ns is in a block of @run that is no longer than @max_ns, sets *@place to its start and *@part to
+ * its share up to there. That looks at no sample, which in a dense lane would be a miss of the cache. */
+static gboolean
+cut_block (const Run *run, guint64 edge_ns, guint64 max_ns, guint32 *place, SiftLoad *part)
+{
+  const guint64 *times = run->lanes->block_ns;
+  guint32 low = run->from / BLOCK + (run->from % BLOCK > 0);
+  guint32 high = (run->end - 1) / BLOCK;
+
+  if (low >= high || times[low] > edge_ns || times[high] <= edge_ns)
+    return FALSE;
+  while (high - low > 1)
+    {
+      guint32 middle = low + (high - low) / 2;
+
+      *(times[middle] <= edge_ns ? &low : &high) = middle;
+    }
+  if (times[high] - times[low] > max_ns)
+    return FALSE;
+  *place = low * BLOCK;
+  for (SiftTone tone = 0; tone < SIFT_N_TONES; tone++)
+    part->cost[tone] =
+        (double) (run->lanes->before_block[high].cost[tone] - run->lanes->before_block[low].cost[tone]) *
+        (double) (edge_ns - times[low]) / (double) (times[high] - times[low]);
+  return TRUE;
+}
+
 double
 sift_activity_fill (const SiftActivity *self,
                     SiftLane lane,
@@ -290,6 +323,7 @@ sift_activity_fill (const SiftActivity *self,
   guint64 half_ns = MIN (spread_ns / 2, MIN (span.start_ns, G_MAXUINT64 - span.end_ns));
   Run run = find_run (self, lane, (SiftSpan){ span.start_ns - half_ns, span.end_ns + half_ns });
   SiftLoad spilt = half_ns > 0 ? get_spill (&run, span.start_ns, half_ns) : (SiftLoad){ 0 };
+  guint64 half_column_ns = sift_span_get_length (span) / n_columns / 2;
   guint32 n_in_last = 0;
   double peak = 0;
 
@@ -297,13 +331,20 @@ sift_activity_fill (const SiftActivity *self,
   for (guint i = 0; i < n_columns && run.from < run.end; i++)
     {
       guint64 edge_ns = sift_span_get_edge (span, i + 1, n_columns);
-      guint32 until = find_near (&run, edge_ns - half_ns, n_in_last);
-      Sum sum = sum_places (&run, run.from, until);
-      SiftLoad spill;
+      SiftLoad spill = { 0 };
+      guint32 until;
+      Sum sum;
 
+      if (n_in_last < BLOCK || half_ns == 0 || half_ns > half_column_ns ||
+          !cut_block (&run, edge_ns, half_column_ns, &until, &spill))
+        {
+          until = find_near (&run, edge_ns - half_ns, n_in_last);
+          if (half_ns > 0)
+            spill = get_spill (&(Run){ self, run.lanes, until, run.end }, edge_ns, half_ns);
+        }
+      sum = sum_places (&run, run.from, until);
       n_in_last = until - run.from;
       run.from = until;
-      spill = half_ns > 0 ? get_spill (&run, edge_ns, half_ns) : (SiftLoad){ 0 };
       for (SiftTone tone = 0; tone < SIFT_N_TONES; tone++)
         loads[i].cost[tone] = (double) sum.cost[tone] + spill.cost[tone] - spilt.cost[tone];
       spilt = spill;

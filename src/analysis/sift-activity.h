@@ -61,7 +61,9 @@ SiftLoad sift_activity_sum (const SiftActivity *self, SiftLane lane, SiftSpan sp
 /* Cuts @span into @n_columns equal parts, and sets @loads to the cost in each. Returns the largest total.
  *
  * A sample's cost is spread evenly over @spread_ns around its time. With the interval for that, a thread that
- * is always busy gets level columns, and not the stripes of two samples here and three there. */
+ * is always busy gets level columns, and not the stripes of two samples here and three there. Where samples
+ * are dense, a spread also lets a few of them count in the column next to theirs, if that is less than half a
+ * column away. */
 double sift_activity_fill (const SiftActivity *self,
                            SiftLane lane,
                            SiftSpan span,

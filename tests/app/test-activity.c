@@ -108,11 +108,27 @@ test_spread_equals_a_plain_sum (void)
 
       sift_activity_fill (activity, (SiftLane){ SIFT_LANE_PROCESS, 0 }, span, spread_ns, loads, n_columns);
       for (guint i = 0; i < n_columns; i++)
-        g_assert_cmpfloat_with_epsilon (
-            loads[i].cost[SIFT_TONE_KERNEL],
-            sum_slowly (selection->index, (double) sift_span_get_edge (span, i, n_columns),
-                        (double) sift_span_get_edge (span, i + 1, n_columns), (double) spread_ns),
-            1e-6);
+        {
+          double from_ns = (double) sift_span_get_edge (span, i, n_columns);
+          double until_ns = (double) sift_span_get_edge (span, i + 1, n_columns);
+          /* Exact, but where columns are wider than the spread and may be cut by blocks. */
+          double slack_ns = sift_span_get_length (span) / n_columns >= spread_ns
+                                ? (until_ns - from_ns) / 2 + (double) spread_ns / 2
+                                : 0;
+          double cost = loads[i].cost[SIFT_TONE_KERNEL];
+
+          g_assert_cmpfloat (
+              cost, <=,
+              sum_slowly (selection->index, from_ns - slack_ns, until_ns + slack_ns, (double) spread_ns) +
+                  1e-6);
+          g_assert_cmpfloat (
+              cost, >=,
+              sum_slowly (selection->index, from_ns + slack_ns, until_ns - slack_ns, (double) spread_ns) -
+                  1e-6);
+          /* No more than a block of 16 samples is ever on the wrong side of an edge. */
+          g_assert_cmpfloat_with_epsilon (
+              cost, sum_slowly (selection->index, from_ns, until_ns, (double) spread_ns), 16 * 1000);
+        }
     }
 }
 

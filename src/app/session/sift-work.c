@@ -1,5 +1,11 @@
 #include "app/session/sift-work.h"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* With a worker on every CPU, the window would have to queue for one. */
+#define WORKER_NICENESS 5
+
 typedef struct
 {
   SiftWork work;
@@ -13,6 +19,9 @@ run_request (GTask *task, gpointer source, gpointer data, GCancellable *cancella
   GError *error = NULL;
   gpointer result = NULL;
 
+  /* On Linux this is for the one thread, and for those that it starts. */
+  setpriority (PRIO_PROCESS, (id_t) gettid (),
+               getpriority (PRIO_PROCESS, (id_t) getpid ()) + WORKER_NICENESS);
   if (!g_cancellable_set_error_if_cancelled (cancellable, &error))
     result = request->work.run (request->input, &error);
   /* Here and not with the task: it may hold the last reference to something large. */
