@@ -374,10 +374,7 @@ explain (const Search *search)
                                 _ ("%s is not the file that was recorded (%s), so it is not used; point "
                                    "--appPath or --sysroot at the recorded one"),
                                 search->path, search->difference);
-  /* Until there is any file to ask, all that had this path share one notice. */
-  if (search->wanted.was_replaced && !has_id (search) &&
-      (g_file_test (search->path, G_FILE_TEST_EXISTS) || search->locator->paths->sysroot != NULL ||
-       search->locator->paths->binary_paths != NULL))
+  if (search->wanted.was_replaced && !has_id (search))
     return sift_diagnostic_new (SIFT_CAUSE_BINARY_CHANGED, path,
                                 _ ("%s was replaced during the recording, so what ran before that has no "
                                    "names; record with --buildid-mmap"),
