@@ -1,3 +1,5 @@
+#include <glib/gstdio.h>
+
 #include "app/bars/sift-saved-filters.h"
 #include "app/bars/sift-term-label.h"
 #include "app/sidebar/sift-facet-ticks.h"
@@ -239,6 +241,7 @@ test_saved_filters (void)
   g_assert_cmpstrv (names, ((const char *[]){ "damaged", "größer 1", NULL }));
   g_assert_true (sift_saved_filters_delete ("damaged", NULL));
   g_assert_false (sift_saved_filters_has ("damaged"));
+  g_assert_true (sift_saved_filters_delete ("größer 1", NULL));
 
   g_assert_null (sift_filter_get_caveat (filter));
   g_assert_nonnull (strstr (sift_filter_get_caveat (by_id), "ids"));
@@ -248,7 +251,14 @@ test_saved_filters (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  /* Not G_TEST_OPTION_ISOLATE_DIRS, with which GLib 2.74 leaks. */
+  g_autofree char *config = g_dir_make_tmp (NULL, NULL);
+  g_autofree char *own = g_build_filename (config, "perfsift", NULL);
+  g_autofree char *filters = g_build_filename (own, "filters", NULL);
+  int status;
+
+  g_setenv ("XDG_CONFIG_HOME", config, TRUE);
+  g_test_init (&argc, &argv, NULL);
   make_overview ();
   g_test_add_func ("/sidebar/outlines", test_outlines);
   g_test_add_func ("/sidebar/costs-leave-out-their-own-part", test_costs_leave_out_their_own_part);
@@ -257,5 +267,9 @@ main (int argc, char **argv)
   g_test_add_func ("/sidebar/typed-times", test_typed_times);
   g_test_add_func ("/sidebar/every-flag-has-its-own-label", test_every_flag_has_its_own_label);
   g_test_add_func ("/sidebar/saved-filters", test_saved_filters);
-  return g_test_run ();
+  status = g_test_run ();
+  g_rmdir (filters);
+  g_rmdir (own);
+  g_rmdir (config);
+  return status;
 }
