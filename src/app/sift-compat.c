@@ -234,12 +234,8 @@ sift_compat_keys_new (const char *accelerators)
 void
 sift_compat_name_split_button (AdwSplitButton *button)
 {
-  GtkWidget *arrow = gtk_widget_get_last_child (GTK_WIDGET (button));
-
-  for (; arrow != NULL && (GTK_IS_MENU_BUTTON (arrow) || GTK_IS_BUTTON (arrow));
-       arrow = gtk_widget_get_first_child (arrow))
-    gtk_accessible_update_property (GTK_ACCESSIBLE (arrow), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                    adw_split_button_get_dropdown_tooltip (button), -1);
+  sift_compat_name_menu_button (gtk_widget_get_last_child (GTK_WIDGET (button)),
+                                adw_split_button_get_dropdown_tooltip (button));
 }
 
 void

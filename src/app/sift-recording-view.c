@@ -57,11 +57,9 @@ sift_recording_view_init (SiftRecordingView *self)
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
-GtkWidget *
-sift_recording_view_new (SiftSession *session, GSettings *settings)
+void
+sift_recording_view_attach (SiftRecordingView *self, SiftSession *session, GSettings *settings)
 {
-  SiftRecordingView *self = g_object_new (SIFT_TYPE_RECORDING_VIEW, NULL);
-
   sift_settings_remember (settings, "process-grouping", self->sidebar, "grouping");
   sift_sidebar_attach (self->sidebar, session);
   sift_filter_bar_attach (self->filter_bar, session);
@@ -70,7 +68,6 @@ sift_recording_view_new (SiftSession *session, GSettings *settings)
   sift_status_bar_attach (self->status_bar, session);
   sift_settings_remember (settings, "sidebar-width", self->columns, "position");
   sift_settings_remember (settings, "results-height", self->rows, "position");
-  return GTK_WIDGET (self);
 }
 
 void

@@ -9,8 +9,8 @@
 #define SIFT_TYPE_RECORDING_VIEW (sift_recording_view_get_type ())
 G_DECLARE_FINAL_TYPE (SiftRecordingView, sift_recording_view, SIFT, RECORDING_VIEW, GtkBox)
 
-/* @settings may be NULL. */
-GtkWidget *sift_recording_view_new (SiftSession *session, GSettings *settings);
+/* Call it once, before the view is shown. @settings may be NULL. */
+void sift_recording_view_attach (SiftRecordingView *self, SiftSession *session, GSettings *settings);
 void sift_recording_view_focus_search (SiftRecordingView *self);
 void sift_recording_view_focus_timeline (SiftRecordingView *self);
 void sift_recording_view_show_sidebar (SiftRecordingView *self, gboolean is_shown);

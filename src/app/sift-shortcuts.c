@@ -20,7 +20,6 @@ static const Shortcut shortcuts[] = {
   { N_ ("Open in a new window"), "<Control><Shift>o", "win.open-beside" },
   { N_ ("Reload"), "F5", "win.reload" },
   { N_ ("Export"), "<Control>e", "win.export" },
-  { N_ ("Copy the export’s command line, in its dialog"), "<Control><Shift>c" },
   { N_ ("Show the notices"), "<Control>i", "win.notices" },
 
   { N_ ("Filter") },

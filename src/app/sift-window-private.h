@@ -21,6 +21,8 @@ struct _SiftWindow
   GCancellable *loading;
   char *loading_path;
   gboolean is_reloading;
+  SiftRecordingView *next_view; /* or NULL */
+  guint next_view_id;
   gboolean shows_sidebar;
 
   SiftSymbolPaths *located; /* the files that the user has chosen for this recording */

@@ -145,6 +145,29 @@ carry_view_over (SiftSession *from, SiftSession *to)
       sift_session_set_event (to, i);
 }
 
+static void
+make_next_view (gpointer user_data)
+{
+  SiftWindow *self = user_data;
+
+  g_clear_handle_id (&self->next_view_id, g_source_remove);
+  if (self->next_view == NULL)
+    self->next_view = g_object_ref_sink (g_object_new (SIFT_TYPE_RECORDING_VIEW, NULL));
+}
+
+/* Making a view and freeing one are slow, so each gets its own turn of the main loop if there is time. */
+static void
+replace_view (SiftWindow *self)
+{
+  make_next_view (self);
+  if (get_view (self) != NULL)
+    g_idle_add_once (g_object_unref, g_object_ref (get_view (self)));
+  sift_recording_view_attach (self->next_view, self->session, self->settings);
+  sift_recording_view_show_sidebar (self->next_view, self->shows_sidebar);
+  adw_bin_set_child (self->recording_page, GTK_WIDGET (self->next_view));
+  g_clear_object (&self->next_view);
+}
+
 void
 sift_window_show_recording (SiftWindow *self, SiftOverview *overview, SiftFilter *filter, SiftWindow *earlier)
 {
@@ -153,8 +176,7 @@ sift_window_show_recording (SiftWindow *self, SiftOverview *overview, SiftFilter
   if (earlier != NULL)
     carry_view_over (earlier->session, session);
   g_set_object (&self->session, session);
-  adw_bin_set_child (self->recording_page, sift_recording_view_new (session, self->settings));
-  sift_recording_view_show_sidebar (get_view (self), self->shows_sidebar);
+  replace_view (self);
   g_object_unref (self->next_filter);
   self->next_filter = sift_filter_new ();
 
@@ -205,6 +227,8 @@ start_loading (SiftWindow *self, const char *path, gboolean is_reloading)
   sift_progress_view_watch (self->loading_progress, progress);
   show_page (self, "loading");
   sift_overview_open_async (path, get_next_filter (self), progress, on_opened, self);
+  if (self->next_view_id == 0)
+    self->next_view_id = g_idle_add_once (make_next_view, self);
 }
 
 void
@@ -309,6 +333,8 @@ sift_window_dispose (GObject *object)
   g_clear_object (&self->session);
   g_clear_object (&self->next_filter);
   g_clear_object (&self->settings);
+  g_clear_handle_id (&self->next_view_id, g_source_remove);
+  g_clear_object (&self->next_view);
   g_clear_weak_pointer (&self->toast);
   g_clear_pointer (&self->located, sift_symbol_paths_free);
   g_clear_pointer (&self->loading_path, g_free);

@@ -167,13 +167,15 @@ def test_the_command_line_writes_the_same_in_every_format(launch, settings, fp_r
         assert f" --debugPaths={tmp_path} --no-debuginfod " in command
 
     app.open_export_dialog()
-    xdotool("key", "alt+m", "alt+a")
+    xdotool("key", "alt+a", "alt+n")
+    app.name_export("a.data.perfparser")  # On its way, this name chooses a format that cannot be anonymized.
+    xdotool("key", "alt+m")
     pick(app, "alt+v", "Also marks inlined functions", "Home", "Down")
     pick(app, "alt+s", "A file for each slice of time", "End")
     app.find_in_dialog("Length of a Slice")
     xdotool("key", "alt+l", "ctrl+a", "type", "250ms")
     flags = r"--split-by=time:0\.25s --hotspot-version=1\.5 --compress --anonymize"
-    export_and_compare(app, tmp_path / "it_s-parts", flags)
+    export_and_compare(app, tmp_path / "a.data-parts", flags)
 
 
 def test_the_size_of_a_large_export_is_reckoned_and_said_to_be_rough(launch, tmp_path):

@@ -139,7 +139,7 @@ update (SiftExportDialog *self)
   gtk_label_set_label (self->problem, problem != NULL ? problem : "");
   gtk_widget_set_visible (GTK_WIDGET (self->problem), problem != NULL);
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (self->name_row),
-                                 is_split ? _ ("Folder for the Parts") : _ ("File Name"));
+                                 is_split ? _ ("_Name of the Folder for the Parts") : _ ("File _Name"));
   take_text (self->command, self->is_valid ? sift_export_order_dup_command (self->order) : g_strdup ("—"));
 
   if (!has_options || why_empty != NULL)
@@ -193,8 +193,11 @@ on_sliced (GObject *source, GAsyncResult *result, gpointer user_data)
     return;
   if (self->slice == NULL && *gtk_editable_get_text (self->name_row) == '\0')
     {
-      take_name (self, sift_export_suggest_name (self->order->overview, slice));
-      gtk_editable_select_region (self->name_row, 0, -1);
+      g_autofree char *name = sift_export_suggest_name (self->order->overview, slice);
+
+      take_name (self, sift_export_fit_name (name, &self->order->options));
+      gtk_editable_select_region (self->name_row, 0,
+                                  (int) g_utf8_pointer_to_offset (name, strrchr (name, '.')));
     }
   g_clear_pointer (&self->slice, sift_slice_free);
   self->slice = slice;

@@ -12,6 +12,7 @@ struct _SiftExportForm
   GtkBox parent_instance;
   const SiftOverview *overview;
   gboolean is_changing;
+  gboolean was_anonymous; /* before a format that cannot be */
 
   AdwComboRow *format_row;
   AdwComboRow *split_row;
@@ -56,6 +57,10 @@ follow_format (SiftExportForm *self)
   gtk_widget_set_visible (GTK_WIDGET (self->slice_row),
                           adw_combo_row_get_selected (self->split_row) == SIFT_SPLIT_TIME);
   offer_switch (self->compress_row, self->compress_switch, sift_choice_to_compress (format));
+  /* Trying another format must not lose the wish for privacy. */
+  if (gtk_widget_get_sensitive (GTK_WIDGET (self->anonymize_switch)))
+    self->was_anonymous = gtk_switch_get_active (self->anonymize_switch);
+  gtk_switch_set_active (self->anonymize_switch, self->was_anonymous);
   offer_switch (self->anonymize_row, self->anonymize_switch, sift_choice_to_anonymize (format));
   gtk_widget_set_sensitive (GTK_WIDGET (self->version_row), has_versions);
   adw_action_row_set_subtitle (ADW_ACTION_ROW (self->version_row),

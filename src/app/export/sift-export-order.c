@@ -83,7 +83,6 @@ add_path_flag (GString *line, const char *flag, const char *path)
 static void
 add_list_flag (GString *line, const char *flag, GStrv folders)
 {
-  /* Not joined by colons, or the list could not be read at a glance. */
   for (; folders != NULL && *folders != NULL; folders++)
     add_flag (line, flag, *folders);
 }

@@ -82,22 +82,26 @@ char *
 sift_export_describe_processes (const SiftOverview *overview, const SiftSlice *slice)
 {
   guint32 n_processes = slice->costs->n_active_processes;
-  guint32 n_named = MIN (n_processes, MAX_NAMED_PROCESSES);
   g_autofree char *count = sift_format_count (n_processes);
-  g_autoptr (GString) names = g_string_new (NULL);
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_auto (GStrv) names = NULL;
+  g_autofree char *list = NULL;
 
-  for (guint32 rank = 0; rank < n_named; rank++)
-    {
-      g_autofree char *name =
-          sift_task_dup_name (sift_task_for_process (slice->costs->ranked_processes[rank]), overview->index);
-
-      g_string_append_printf (names, rank > 0 ? ", %s" : "%s", name);
-    }
   if (n_processes == 0)
     return g_strdup (_ ("None"));
-  /* Translators: a count of processes, and the names of the first few */
-  return g_strdup_printf (C_ ("processes", "%s (%s%s)"), count, names->str,
-                          n_named < n_processes ? ", …" : "");
+  for (guint32 rank = 0; rank < n_processes && g_hash_table_size (seen) <= MAX_NAMED_PROCESSES; rank++)
+    {
+      char *name =
+          sift_task_dup_name (sift_task_for_process (slice->costs->ranked_processes[rank]), overview->index);
+
+      if (g_hash_table_add (seen, name))
+        g_strv_builder_add (builder, g_hash_table_size (seen) <= MAX_NAMED_PROCESSES ? name : "…");
+    }
+  names = g_strv_builder_end (builder);
+  list = g_strjoinv (", ", names);
+  /* Translators: a count of processes, and the first few of their names */
+  return g_strdup_printf (C_ ("processes", "%s (%s)"), count, list);
 }
 
 char *

@@ -11,7 +11,8 @@
 #include "app/widgets/sift-widgets.h"
 #include "util/sift-text.h"
 
-#define ROWS_AT_ONCE 6
+#define FIRST_ROWS 5
+#define ROWS_AT_ONCE 2
 
 struct _SiftNoticeList
 {
@@ -37,22 +38,21 @@ add_paragraph (GtkWidget *box, const char *text)
   return label;
 }
 
-/* A message says what is wrong and then, after a semicolon, what to do. */
-static void
-add_message (GtkWidget *box, char *message)
+/* A message says what is wrong and then, after a semicolon, what to do. This cuts that off. */
+static char *
+take_remedy (char *message, SiftCause cause)
 {
   char *pause = g_strrstr (message, "; ");
-  g_autoptr (GString) remedy =
-      pause != NULL && pause[2] != '\0' ? g_string_new (g_utf8_next_char (pause + 2)) : NULL;
+  GString *remedy;
 
-  if (remedy != NULL)
-    {
-      g_string_prepend_unichar (remedy, g_unichar_totitle (g_utf8_get_char (pause + 2)));
-      *pause = '\0';
-    }
-  add_paragraph (box, message);
-  if (remedy != NULL)
-    gtk_widget_add_css_class (add_paragraph (box, remedy->str), "dim-label");
+  if (pause == NULL || pause[2] == '\0')
+    return g_strdup (cause == SIFT_CAUSE_FILE_DAMAGED
+                         ? _ ("What could be read is shown; for the rest, copy or record it again")
+                         : _ ("There is nothing to do about it"));
+  remedy = g_string_new (g_utf8_next_char (pause + 2));
+  g_string_prepend_unichar (remedy, g_unichar_totitle (g_utf8_get_char (pause + 2)));
+  *pause = '\0';
+  return g_string_free (remedy, FALSE);
 }
 
 static GtkWidget *
@@ -73,6 +73,7 @@ static GtkWidget *
 new_row (SiftNoticeList *self, const SiftDiagnostic *notice)
 {
   g_autofree char *message = sift_dup_printable (notice->message);
+  g_autofree char *remedy = NULL;
   g_autofree char *count = sift_format_count (notice->n_samples);
   g_autofree char *extent =
       g_strdup_printf (ngettext ("In %s sample", "In %s samples", notice->n_samples), count);
@@ -85,7 +86,9 @@ new_row (SiftNoticeList *self, const SiftDiagnostic *notice)
   sift_set_accessible_name (row, message);
   if (notice->n_samples > 0)
     gtk_widget_add_css_class (add_paragraph (texts, extent), "caption-heading");
-  add_message (texts, message);
+  remedy = take_remedy (message, notice->cause);
+  add_paragraph (texts, message);
+  gtk_widget_add_css_class (add_paragraph (texts, remedy), "dim-label");
   gtk_box_append (GTK_BOX (box), texts);
   if (binary != SIFT_NONE)
     gtk_box_append (GTK_BOX (box), new_locate_button (self, binary));
@@ -93,13 +96,19 @@ new_row (SiftNoticeList *self, const SiftDiagnostic *notice)
 }
 
 static void
-add_rows (gpointer user_data)
+add_rows (SiftNoticeList *self, guint count)
+{
+  for (guint i = 0; i < count && self->n_rows < self->notices->len; i++)
+    gtk_list_box_append (self->list, new_row (self, g_ptr_array_index (self->notices, self->n_rows++)));
+}
+
+static void
+add_more_rows (gpointer user_data)
 {
   SiftNoticeList *self = user_data;
 
   self->adding_id = 0;
-  for (guint i = 0; i < ROWS_AT_ONCE && self->n_rows < self->notices->len; i++)
-    gtk_list_box_append (self->list, new_row (self, g_ptr_array_index (self->notices, self->n_rows++)));
+  add_rows (self, ROWS_AT_ONCE);
 }
 
 static void
@@ -110,7 +119,7 @@ on_scrolled (SiftNoticeList *self)
       gtk_adjustment_get_value (self->scrolling) + 2 * page > gtk_adjustment_get_upper (self->scrolling);
 
   if (is_near_end && self->adding_id == 0 && self->n_rows > 0 && self->n_rows < self->notices->len)
-    self->adding_id = g_idle_add_once (add_rows, self);
+    self->adding_id = g_idle_add_once (add_more_rows, self);
 }
 
 static void
@@ -120,7 +129,7 @@ start_over (SiftNoticeList *self)
   sift_list_box_remove_all (self->list);
   self->n_rows = 0;
   gtk_adjustment_set_value (self->scrolling, 0);
-  add_rows (self);
+  add_rows (self, FIRST_ROWS);
 }
 
 static void
