@@ -31,10 +31,13 @@ on_chooser_response (GtkNativeDialog *chooser, int response, gpointer on_chosen)
   GtkWindow *parent = gtk_native_dialog_get_transient_for (chooser);
   g_autoptr (GListModel) files = NULL;
 
-  if (response != GTK_RESPONSE_ACCEPT || parent == NULL)
+  if (parent == NULL)
     return;
-  files = gtk_file_chooser_get_files (GTK_FILE_CHOOSER (chooser));
-  if (g_list_model_get_n_items (files) > 0)
+  if (response == GTK_RESPONSE_ACCEPT)
+    files = gtk_file_chooser_get_files (GTK_FILE_CHOOSER (chooser));
+  /* GTK 4.8 can hand a hidden window to a screen reader, and then fails an assertion. */
+  g_object_set_data (G_OBJECT (parent), CHOOSER_KEY, NULL);
+  if (files != NULL && g_list_model_get_n_items (files) > 0)
     ((SiftFilesFunc) on_chosen) (parent, files);
 }
 
@@ -45,7 +48,7 @@ destroy_chooser (gpointer chooser)
   g_object_unref (chooser);
 }
 
-/* GTK keeps no reference to a native dialog, so its parent does, until the next one. */
+/* GTK keeps no reference to a native dialog, so its parent does, until it is answered. */
 static void
 show_chooser (GtkFileChooserNative *chooser, GtkWindow *parent, SiftFilesFunc on_chosen)
 {

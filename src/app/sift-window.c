@@ -265,7 +265,7 @@ on_notices (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   if (!sift_recording_view_show_notices (get_view (SIFT_WINDOW (widget))))
     sift_window_show_toast (SIFT_WINDOW (widget),
-                            adw_toast_new (_ ("There are no notices for this selection")));
+                            adw_toast_new (_ ("So far there are no notices for this selection")));
 }
 
 static void

@@ -171,6 +171,8 @@ def test_the_command_line_writes_the_same_in_every_format(launch, settings, fp_r
     app.name_export("a.data.perfparser")  # On its way, this name chooses a format that cannot be anonymized.
     xdotool("key", "alt+m")
     pick(app, "alt+v", "Also marks inlined functions", "Home", "Down")
+    app.find_in_dialog(r".* --hotspot-version=1\.5 .*")
+    app.focus("^Export$")
     pick(app, "alt+s", "A file for each slice of time", "End")
     app.find_in_dialog("Length of a Slice")
     xdotool("key", "alt+l", "ctrl+a", "type", "250ms")
@@ -260,7 +262,7 @@ def test_an_interrupted_export_leaves_nothing_behind(launch, gates, example, sam
     app.press("Cancel")
     app.find("Cancelling…")
     gates.exporting.unlink()
-    app.find("The export was cancelled")
+    app.wait_until_gone("Cancelling…")
     assert list(tmp_path.iterdir()) == [example]
 
     start_export()

@@ -8,15 +8,18 @@ from support.recorded import build_id, sh
 from .desktop import wait_for, xdotool
 
 
-def locate(app, path):
-    app.focus()
-    xdotool("key", "ctrl+i")
+def locate(app, notice, path):
+    def is_listed():
+        app.focus()
+        xdotool("key", "ctrl+i")
+        return app.look(notice, "label") is not None
+
+    wait_for(is_listed, notice)
     app.press("Locate…")
     app.choose_file("^Locate plain", path)
 
 
-def expect_refusal(app, path, reason):
-    locate(app, path)
+def expect_refusal(app, reason):
     app.find(reason, "label")
     app.press("OK")
     wait_for(lambda: len(app.windows()) == 1, "the alert to close")
@@ -28,17 +31,13 @@ def test_a_binary_and_then_its_debug_file_are_located(launch, tmp_path):
     recording = plain.record(program, tmp_path, path="/gone/plain")
     sh("objcopy --only-keep-debug bin/plain any-name && strip bin/plain", tmp_path)
     app = launch(recording, "--process", "plain")
-    app.find("1 notice")
 
-    expect_refusal(app, other, f".*its build id is {build_id(other)}, and that of plain is {build_id(program)}")
-    locate(app, program)
-    app.focus()
-    xdotool("key", "ctrl+i")
-    app.find("/gone/plain is stripped", "label")
-    app.find("Install its debug symbols.*", "label")
-    xdotool("key", "Escape")
-    expect_refusal(app, program, "“plain” has no more debug information than the plain that is in use")
-    locate(app, tmp_path / "any-name")
+    locate(app, "/gone/plain was not found", other)
+    expect_refusal(app, f".*its build id is {build_id(other)}, and that of plain is {build_id(program)}")
+    locate(app, "Point --appPath.*", program)
+    locate(app, "/gone/plain is stripped", program)
+    expect_refusal(app, "“plain” has no more debug information than the plain that is in use")
+    locate(app, "Install its debug symbols.*", tmp_path / "any-name")
     app.find("middle.*", in_table=True)
     app.wait_until_gone("1 notice")
 

@@ -58,7 +58,7 @@ def test_the_next_run_remembers_files_and_panes(launch, settings, example, sampl
     app.find(".*example.perfparser”.*No such file.*")
     wait_for(lambda: str(example) not in settings.file.read_text(), "the missing file to be forgotten")
     assert abs(app.get_box(app.windows()[0]).width - 1100) <= 10
-    app.find("Recent Files", "button").queryAction().doAction(0)
+    list(app.part("Recent Files").nodes())[1].queryAction().doAction(0)
     app.find(".*/data/example.perfparser", "menu item").queryAction().doAction(0)
     assert app.count_selected() == len(samples)
     assert app.look("Search processes.*") is None

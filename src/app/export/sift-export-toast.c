@@ -6,7 +6,7 @@
 
 #include "util/sift-text.h"
 
-#define TIMEOUT_SECONDS 20
+#define TIMEOUT_SECONDS 60
 
 /* A toast has one button of its own, so the other is a part of its title. */
 static GtkWidget *

@@ -38,6 +38,20 @@ add_paragraph (GtkWidget *box, const char *text)
   return label;
 }
 
+static const char *
+get_usual_remedy (SiftCause cause)
+{
+  switch (cause)
+    {
+    case SIFT_CAUSE_FILE_DAMAGED:
+      return _ ("What could be read is shown; for the rest, copy or record it again");
+    case SIFT_CAUSE_FILTER_UNMATCHED:
+      return _ ("Correct it, or remove it from the filter");
+    default:
+      return _ ("There is nothing to do about it");
+    }
+}
+
 /* A message says what is wrong and then, after a semicolon, what to do. This cuts that off. */
 static char *
 take_remedy (char *message, SiftCause cause)
@@ -46,9 +60,7 @@ take_remedy (char *message, SiftCause cause)
   GString *remedy;
 
   if (pause == NULL || pause[2] == '\0')
-    return g_strdup (cause == SIFT_CAUSE_FILE_DAMAGED
-                         ? _ ("What could be read is shown; for the rest, copy or record it again")
-                         : _ ("There is nothing to do about it"));
+    return g_strdup (get_usual_remedy (cause));
   remedy = g_string_new (g_utf8_next_char (pause + 2));
   g_string_prepend_unichar (remedy, g_unichar_totitle (g_utf8_get_char (pause + 2)));
   *pause = '\0';
@@ -123,19 +135,12 @@ on_scrolled (SiftNoticeList *self)
 }
 
 static void
-start_over (SiftNoticeList *self)
-{
-  g_clear_handle_id (&self->adding_id, g_source_remove);
-  sift_list_box_remove_all (self->list);
-  self->n_rows = 0;
-  gtk_adjustment_set_value (self->scrolling, 0);
-  add_rows (self, FIRST_ROWS);
-}
-
-static void
 sift_notice_list_show (GtkWidget *widget)
 {
-  start_over (SIFT_NOTICE_LIST (widget));
+  SiftNoticeList *self = SIFT_NOTICE_LIST (widget);
+
+  if (self->n_rows == 0)
+    add_rows (self, FIRST_ROWS);
   GTK_WIDGET_CLASS (sift_notice_list_parent_class)->show (widget);
 }
 
@@ -145,8 +150,15 @@ sift_notice_list_set (SiftNoticeList *self, GPtrArray *notices, const SiftIndex 
   g_ptr_array_unref (self->notices);
   self->notices = g_ptr_array_ref (notices);
   self->index = index;
-  if (gtk_widget_get_visible (GTK_WIDGET (self)))
-    start_over (self);
+
+  g_clear_handle_id (&self->adding_id, g_source_remove);
+  sift_list_box_remove_all (self->list);
+  self->n_rows = 0;
+  gtk_adjustment_set_value (self->scrolling, 0);
+  if (notices->len == 0)
+    gtk_popover_popdown (GTK_POPOVER (self));
+  else if (gtk_widget_get_visible (GTK_WIDGET (self)))
+    add_rows (self, FIRST_ROWS);
 }
 
 static void
