@@ -212,7 +212,8 @@ class Perfsift:
         """Picks `label` in the menu of the process's row in the timeline."""
         def find_row():
             rows = self.children(self.find("Timeline"), "tree item")
-            return sorted((row for row in rows if row.name.startswith(name + " (#")), key=lambda row: self.get_box(row).y)
+            rows = [row for row in rows if row.name.startswith(name + " (#")]
+            return sorted(rows, key=lambda row: self.get_box(row).y)
 
         self.point_at(wait_for(find_row, f"the row of {name}")[0], 0.6)
         xdotool("click", 3)
