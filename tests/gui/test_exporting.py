@@ -167,14 +167,19 @@ def test_the_command_line_writes_the_same_in_every_format(launch, settings, fp_r
         assert f" --debugPaths={tmp_path} --no-debuginfod " in command
 
     app.open_export_dialog()
-    xdotool("key", "alt+a", "alt+n")
+    xdotool("key", "alt+a")
+    app.find_in_dialog(".* --anonymize .*")
+    xdotool("key", "alt+n")
     app.name_export("a.data.perfparser")  # On its way, this name chooses a format that cannot be anonymized.
+    app.find_in_dialog(r".* --anonymize -o .*/a\.data\.perfparser")
     xdotool("key", "alt+m")
+    app.find_in_dialog(r".*\.zst")
     pick(app, "alt+v", "Also marks inlined functions", "Home", "Down")
     app.find_in_dialog(r".* --hotspot-version=1\.5 .*")
     app.focus("^Export$")
     pick(app, "alt+s", "A file for each slice of time", "End")
-    app.find_in_dialog("Length of a Slice")
+    app.find_in_dialog(".* --split-by=time:1s .*")
+    app.focus("^Export$")
     xdotool("key", "alt+l", "ctrl+a", "type", "250ms")
     flags = r"--split-by=time:0\.25s --hotspot-version=1\.5 --compress --anonymize"
     export_and_compare(app, tmp_path / "a.data-parts", flags)
