@@ -32,6 +32,7 @@ struct _SiftWindow
 
   AdwWindowTitle *title;
   AdwSplitButton *open_button;
+  GtkMenuButton *menu_button;
   AdwToastOverlay *toasts;
   GtkStack *pages;
   AdwStatusPage *failure_page;

@@ -359,6 +359,7 @@ sift_window_class_init (SiftWindowClass *klass)
   g_type_ensure (SIFT_TYPE_PROGRESS_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, SIFT_RESOURCE ("sift-window.ui"));
   gtk_widget_class_bind_template_child (widget_class, SiftWindow, title);
+  gtk_widget_class_bind_template_child (widget_class, SiftWindow, menu_button);
   gtk_widget_class_bind_template_child (widget_class, SiftWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, SiftWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, SiftWindow, failure_page);
@@ -390,6 +391,7 @@ sift_window_init (SiftWindow *self)
 {
   self->shows_sidebar = TRUE;
   gtk_widget_init_template (GTK_WIDGET (self));
+  sift_compat_name_menu_items (GTK_WIDGET (gtk_menu_button_get_popover (self->menu_button)));
   sift_compat_hide_idle_pages (self->pages);
   sift_window_init_opening (self);
   sift_window_init_paths (self);

@@ -142,6 +142,6 @@ def test_the_keyboard_reaches_a_wait_and_its_stack(launch, waits_recording):
 
     wait_for(lambda: step_to_a_wait() is not None, "a wait with its stack")
     xdotool("key", "Escape")
-    app.press("Event and Rows: clock.*")
+    app.click(app.find("Event and Rows: clock.*"))
     app.find("sched:sched_switch", "menu item").queryAction().doAction(0)
     app.find("Event and Rows: sched:sched_switch")

@@ -44,9 +44,15 @@ is_in_view (const SiftTimeScale *scale, SiftSpan span)
   return span.start_ns <= scale->span.end_ns && span.end_ns >= scale->span.start_ns;
 }
 
-/* In the middle of the range, or beside it if that is too narrow. */
+/* In the middle of the range. If that is too narrow it is beside one that @is_alone, and else has no width.
+ */
 static PangoLayout *
-lay_out_badge (GtkWidget *widget, const SiftTimeScale *scale, SiftSpan span, int *x, int *width)
+lay_out_badge (GtkWidget *widget,
+               const SiftTimeScale *scale,
+               SiftSpan span,
+               gboolean is_alone,
+               int *x,
+               int *width)
 {
   g_autofree char *text = sift_format_duration (sift_span_get_length (span));
   PangoLayout *layout = gtk_widget_create_pango_layout (widget, text);
@@ -57,17 +63,25 @@ lay_out_badge (GtkWidget *widget, const SiftTimeScale *scale, SiftSpan span, int
   pango_layout_get_pixel_size (layout, width, NULL);
   *width += 2 * BADGE_PADDING;
   *x = (left + right - *width) / 2;
-  if (*x < left + gap)
+  if (*x < left + gap && !is_alone)
+    *width = 0;
+  else if (*x < left + gap)
     *x = right + gap + *width <= gtk_widget_get_width (widget) ? right + gap : left - gap - *width;
   return layout;
 }
 
 static void
-paint_badge (GtkWidget *widget, GtkSnapshot *snapshot, const SiftTimeScale *scale, SiftSpan span)
+paint_badge (GtkWidget *widget,
+             GtkSnapshot *snapshot,
+             const SiftTimeScale *scale,
+             SiftSpan span,
+             gboolean is_alone)
 {
   int x, width, height;
-  g_autoptr (PangoLayout) layout = lay_out_badge (widget, scale, span, &x, &width);
+  g_autoptr (PangoLayout) layout = lay_out_badge (widget, scale, span, is_alone, &x, &width);
 
+  if (width == 0)
+    return;
   pango_layout_get_pixel_size (layout, NULL, &height);
   paint_rounded (snapshot, sift_compat_get_named_color (widget, "accent_bg_color"), x, width, BADGE_INSET);
   sift_snapshot_append_text (snapshot, layout, sift_compat_get_named_color (widget, "accent_fg_color"),
@@ -75,13 +89,17 @@ paint_badge (GtkWidget *widget, GtkSnapshot *snapshot, const SiftTimeScale *scal
 }
 
 void
-sift_mark_range_cover (GtkWidget *widget, const SiftTimeScale *scale, SiftSpan span, guint8 *is_covered)
+sift_mark_range_cover (GtkWidget *widget,
+                       const SiftTimeScale *scale,
+                       SiftSpan span,
+                       gboolean is_alone,
+                       guint8 *is_covered)
 {
   int x, width;
 
   if (!is_in_view (scale, span))
     return;
-  g_object_unref (lay_out_badge (widget, scale, span, &x, &width));
+  g_object_unref (lay_out_badge (widget, scale, span, is_alone, &x, &width));
   for (int column = MAX (x, 0); column < MIN (x + width, gtk_widget_get_width (widget)); column++)
     is_covered[column] = TRUE;
   if (span.start_ns >= scale->span.start_ns)
@@ -92,7 +110,11 @@ sift_mark_range_cover (GtkWidget *widget, const SiftTimeScale *scale, SiftSpan s
 }
 
 void
-sift_paint_range (GtkWidget *widget, GtkSnapshot *snapshot, const SiftTimeScale *scale, SiftSpan span)
+sift_paint_range (GtkWidget *widget,
+                  GtkSnapshot *snapshot,
+                  const SiftTimeScale *scale,
+                  SiftSpan span,
+                  gboolean is_alone)
 {
   int left = (int) round (sift_time_scale_get_x (scale, span.start_ns));
   int right = (int) round (sift_time_scale_get_x (scale, span.end_ns));
@@ -110,5 +132,5 @@ sift_paint_range (GtkWidget *widget, GtkSnapshot *snapshot, const SiftTimeScale 
     paint_end (widget, snapshot, left);
   if (span.end_ns <= scale->span.end_ns)
     paint_end (widget, snapshot, right);
-  paint_badge (widget, snapshot, scale, span);
+  paint_badge (widget, snapshot, scale, span, is_alone);
 }

@@ -205,20 +205,19 @@ on_long_pressed (SiftTimeCanvas *self, double x, double y, GtkGesture *gesture)
 static void
 on_pressed (SiftTimeCanvas *self, int n_presses, double x, double y, GtkGesture *gesture)
 {
-  GdkEvent *event = gtk_event_controller_get_current_event (GTK_EVENT_CONTROLLER (gesture));
-
   hide_card (self);
-  if (gdk_event_triggers_context_menu (event))
-    on_long_pressed (self, x, y, gesture);
-  else
-    sift_tracks_set_cursor (self->tracks, pick (self, y));
+  sift_tracks_set_cursor (self->tracks, pick (self, y));
 }
 
 static void
 on_released (SiftTimeCanvas *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
 {
-  if (gtk_gesture_single_get_current_button (gesture) == GDK_BUTTON_PRIMARY &&
-      sift_is_on_labels (self->axis, x) && pick (self, y) != NULL)
+  guint button = gtk_gesture_single_get_current_button (gesture);
+
+  /* Not at the press: the menu would get the release, and the next click here would be lost. */
+  if (button == GDK_BUTTON_SECONDARY)
+    show_menu (self, pick (self, y), (GdkRectangle){ (int) x, (int) y, 1, 1 });
+  else if (button == GDK_BUTTON_PRIMARY && sift_is_on_labels (self->axis, x) && pick (self, y) != NULL)
     sift_track_list_toggle (self->list, pick (self, y));
 }
 
@@ -267,7 +266,7 @@ sift_time_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   GTK_WIDGET_CLASS (sift_time_canvas_parent_class)->snapshot (widget, snapshot);
   paint_rule (self, snapshot, sift_time_axis_get_label_width (self->axis), 0.12F);
   for (guint i = 0; i < ranges->len; i++)
-    sift_paint_range (widget, snapshot, &scale, g_array_index (ranges, SiftSpan, i));
+    sift_paint_range (widget, snapshot, &scale, g_array_index (ranges, SiftSpan, i), ranges->len == 1);
   if (gtk_widget_get_visible (GTK_WIDGET (self->card)) && self->probe_ns != 0)
     paint_rule (self, snapshot, sift_time_scale_get_x (&scale, self->probe_ns), 0.7F);
 }
@@ -316,6 +315,7 @@ static void
 sift_time_canvas_init (SiftTimeCanvas *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  sift_compat_name_menu_items (GTK_WIDGET (self->menu));
   self->tooltip_label = g_object_ref_sink (g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, NULL));
   gtk_widget_add_css_class (self->tooltip_label, "spot-text");
 }

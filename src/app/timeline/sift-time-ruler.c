@@ -86,7 +86,7 @@ sift_time_ruler_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   g_autofree guint8 *is_covered = g_new0 (guint8, (gsize) gtk_widget_get_width (widget) + 1);
 
   for (guint i = 0; i < ranges->len; i++)
-    sift_mark_range_cover (widget, &scale, g_array_index (ranges, SiftSpan, i), is_covered);
+    sift_mark_range_cover (widget, &scale, g_array_index (ranges, SiftSpan, i), ranges->len == 1, is_covered);
   if (base_ns > 0)
     {
       g_autofree char *base = sift_format_instant (base_ns, 10 * sift_span_get_length (scale.span) - 1);

@@ -51,8 +51,7 @@ show_event (SiftTimeline *self)
   name = g_strdup_printf (_ ("Event and Rows: %s"), event);
   gtk_label_set_label (self->event_label, event);
   gtk_widget_set_tooltip_text (self->event_button, name);
-  sift_set_accessible_name (self->event_button, name);
-  sift_set_accessible_name (gtk_widget_get_first_child (self->event_button), name);
+  sift_compat_name_menu_button (self->event_button, name);
   g_simple_action_set_state (G_SIMPLE_ACTION (g_action_map_lookup_action (self->actions, "event")),
                              g_variant_new_uint32 (whole->event));
   sift_legend_fill (GTK_BOX (self->legend), whole);
@@ -181,6 +180,8 @@ sift_timeline_init (SiftTimeline *self)
   gtk_widget_insert_action_group (GTK_WIDGET (self), "timeline", G_ACTION_GROUP (self->actions));
   gtk_widget_init_template (GTK_WIDGET (self));
   sift_compat_fill_menu_button (self->event_button);
+  sift_compat_name_menu_items (
+      GTK_WIDGET (gtk_menu_button_get_popover (GTK_MENU_BUTTON (self->event_button))));
   /* Time runs from left to right in every language. */
   gtk_widget_set_direction (self->header, GTK_TEXT_DIR_LTR);
 }
