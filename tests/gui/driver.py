@@ -143,7 +143,7 @@ class Perfsift:
         def search():
             terms = ["--all", "--onlyvisible", "--pid", str(self.process.pid), "--name", title]
             found = subprocess.run(["xdotool", "search", *terms], capture_output=True, text=True)
-            return found.stdout.split()
+            return sorted(found.stdout.split(), key=int)  # Tooltips and menus are made after their window.
 
         return wait_for(search, f"a window called {title!r}")[0]
 
@@ -163,8 +163,9 @@ class Perfsift:
             return box if box.width > 0 else None
 
         box = wait_for(get_box, f"{node.name!r} to be laid out")
-        xdotool("mousemove", "--window", self.x_window("."), int(box.x + box.width * across),
-                box.y + box.height // 2)
+        # The first move is a warp. Without real motion after a menu has closed, GTK drops the next click.
+        xdotool("mousemove", "--window", self.x_window("."), int(box.x + box.width * across) - 1,
+                box.y + box.height // 2, "mousemove_relative", 1, 0)
 
     def click(self, node, across=0.5):
         self.point_at(node, across)
