@@ -64,9 +64,6 @@ static const Shortcut shortcuts[] = {
   { N_ ("Step through its samples and waits"), "comma period" },
   { N_ ("Open its menu"), "Menu <Shift>F10" },
 
-  { N_ ("Results") },
-  { N_ ("Sort by that column"), "1...4" },
-
   { N_ ("General") },
   { N_ ("Main menu"), "F10" },
   { N_ ("Preferences"), "<Control>comma", "win.preferences" },

@@ -10,6 +10,7 @@ import pytest
 from support import cli, perf
 
 THREAD_NAMES = ("myApp", "starting", "worker-1", "worker-2", "deep", "sleeper")
+CHECKSUM = "checksum(unsigned int, int)"
 
 
 @pytest.fixture(scope="module")
@@ -35,12 +36,12 @@ def test_it_has_the_samples_periods_and_names_of_perf_script(host, app):
 
 
 @pytest.mark.parametrize("comm, chain", [
-    ("myApp", ["main", "run_main()", "parse_input()", "checksum"]),
-    ("starting", ["run_worker(int)", "warm_up()", "checksum"]),
-    ("deep", ["run_deep()", *["descend(int)"] * 200, "deep_leaf()", "checksum"]),
+    ("myApp", ["main", "run_main()", "parse_input()", CHECKSUM]),
+    ("starting", ["run_worker(int)", "warm_up()", CHECKSUM]),
+    ("deep", ["run_deep()", *["descend(int)"] * 200, "deep_leaf()", CHECKSUM]),
 ], ids=["main", "starting", "deep"])
 def test_it_has_the_stacks_that_the_program_is_written_with(comm, chain, app):
-    found = [s for s in app.samples if chain[-2] in s.functions and "checksum" in s.functions]
+    found = [s for s in app.samples if chain[-2] in s.functions and CHECKSUM in s.functions]
     assert len(found) > 10
     for sample in found:
         assert sample.comm == comm
@@ -57,7 +58,8 @@ def test_it_has_nothing_of_the_other_processes(host, app):
 
 def test_notices_are_few_unless_all_are_asked_for(host):
     lines = cli.run("export", host, "-o", "/dev/null").stderr.splitlines()
-    every = cli.run("export", host, "-o", "/dev/null", "--verbose").stderr.splitlines()
+    every = [line for line in cli.run("export", host, "-o", "/dev/null", "--verbose").stderr.splitlines()
+             if not line.startswith("perfsift-cli: Names in ")]
     assert len(lines) == 10 < len(every) and lines[:9] == every[:9]
     assert f"{len(every) - 9} more notices" in lines[9]
 
