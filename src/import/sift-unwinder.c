@@ -12,8 +12,19 @@
 /* More than the kernel puts between a signal's handler and what it interrupts, if they share a stack. */
 #define MAX_SIGNAL_FRAME_SIZE 65536
 
+#define RECENT_BITS 13
+
+typedef struct
+{
+  SiftFrameKey key;
+  guint32 frame;
+} RecentFrame;
+
 struct _SiftUnwinder
 {
+  /* Most frames were seen a moment ago. Here they cost one miss of the CPU's cache, and in the interner
+   * three. */
+  RecentFrame recent[1 << RECENT_BITS];
   const SiftIndex *index;
   const char *arch_name;
   const SiftPerfDeferred *deferred;
@@ -89,6 +100,22 @@ find_map (SiftUnwinder *self, guint32 space, guint64 addr)
 }
 
 static inline guint32
+intern_frame (SiftUnwinder *self, SiftFrameKey key)
+{
+  RecentFrame *recent = &self->recent[(key.file_offset + ((guint64) key.binary << 32)) *
+                                          G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) >>
+                                      (64 - RECENT_BITS)];
+
+  if (recent->key.file_offset != key.file_offset || recent->key.binary != key.binary ||
+      recent->key.role != key.role)
+    {
+      recent->key = key;
+      recent->frame = sift_interner_add (self->frames, &recent->key, sizeof key);
+    }
+  return recent->frame;
+}
+
+static inline guint32
 find_frame (SiftUnwinder *self, guint32 space, guint64 runtime_addr, SiftFrameRole role)
 {
   /* A call can be the last instruction of its function or map, so a caller is where the call is. */
@@ -103,7 +130,7 @@ find_frame (SiftUnwinder *self, guint32 space, guint64 runtime_addr, SiftFrameRo
   key = (SiftFrameKey){ addr - map->start + map->file_offset, map->binary, role };
   if (G_UNLIKELY (self->last_jit != NULL))
     key.file_offset = sift_jit_find_offset (self->last_jit, addr, self->time_ns);
-  return sift_interner_add (self->frames, &key, sizeof key);
+  return intern_frame (self, key);
 }
 
 /* AArch64 keeps a return address's signature above the bits of an address. How many those are is not
