@@ -163,16 +163,6 @@ on_agree_response (GtkWindow *dialog, const char *response, gpointer on_agreed)
 }
 
 void
-sift_compat_confirm (GtkWindow *parent,
-                     const char *heading,
-                     const char *body,
-                     const char *destructive_label,
-                     SiftAgreeFunc on_agreed)
-{
-  sift_compat_ask (parent, heading, body, _ ("_Cancel"), destructive_label, on_agreed);
-}
-
-void
 sift_compat_ask (GtkWindow *parent,
                  const char *heading,
                  const char *body,
@@ -239,6 +229,7 @@ sift_compat_name_split_button (AdwSplitButton *button)
 {
   sift_compat_name_menu_button (gtk_widget_get_last_child (GTK_WIDGET (button)),
                                 adw_split_button_get_dropdown_tooltip (button));
+  sift_compat_name_menu_items (GTK_WIDGET (adw_split_button_get_popover (button)));
 }
 
 void
@@ -251,7 +242,6 @@ sift_compat_fill_menu_button (GtkWidget *button)
 static void
 name_items (GtkWidget *widget)
 {
-  g_autofree char *text = NULL;
   g_autofree char *name = NULL;
 
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
@@ -259,9 +249,7 @@ name_items (GtkWidget *widget)
     name_items (child);
   if (strcmp (G_OBJECT_TYPE_NAME (widget), "GtkModelButton") != 0)
     return;
-  g_object_get (widget, "text", &text, NULL);
-  if (text == NULL || !pango_parse_markup (text, -1, '_', NULL, &name, NULL, NULL))
-    return;
+  g_object_get (widget, "text", &name, NULL);
   gtk_accessible_reset_relation (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
   gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
 }

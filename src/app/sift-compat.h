@@ -25,12 +25,6 @@ void sift_compat_open_folder (GFile *folder);
 
 /* @heading and @body are plain text. */
 void sift_compat_alert (GtkWindow *parent, const char *heading, const char *body);
-void sift_compat_confirm (GtkWindow *parent,
-                          const char *heading,
-                          const char *body,
-                          const char *destructive_label,
-                          SiftAgreeFunc on_agreed);
-/* The same, where "Cancel" could be misread. */
 void sift_compat_ask (GtkWindow *parent,
                       const char *heading,
                       const char *body,
@@ -43,7 +37,7 @@ void sift_compat_show_page (GtkWindow *parent, const char *title, GtkWidget *pag
 
 /* Key caps for @accelerators, which are alternatives between spaces. */
 GtkWidget *sift_compat_keys_new (const char *accelerators);
-/* Gives its arrow the name of its tooltip, which libadwaita 1.2 does not. */
+/* Gives its arrow the name of its tooltip, which libadwaita 1.2 does not, and names its menu's items. */
 void sift_compat_name_split_button (AdwSplitButton *button);
 
 /* Lets the child of a GtkMenuButton have all its width. */

@@ -40,6 +40,15 @@ on_ended (SiftWindow *self, const SiftExportOutcome *outcome, const GError *erro
   gtk_box_remove (self->exports, GTK_WIDGET (row));
 }
 
+static gboolean
+is_same_path (const char *first, const char *second)
+{
+  g_autofree char *plain_first = g_canonicalize_filename (first, NULL);
+  g_autofree char *plain_second = g_canonicalize_filename (second, NULL);
+
+  return strcmp (plain_first, plain_second) == 0;
+}
+
 /* @path NULL is any. */
 static gboolean
 is_writing (SiftWindow *self, const char *path)
@@ -47,7 +56,17 @@ is_writing (SiftWindow *self, const char *path)
   for (GtkWidget *row = gtk_widget_get_first_child (GTK_WIDGET (self->exports)); row != NULL;
        row = gtk_widget_get_next_sibling (row))
     if (!sift_export_row_is_cancelled (SIFT_EXPORT_ROW (row)) &&
-        (path == NULL || strcmp (sift_export_row_get_order (SIFT_EXPORT_ROW (row))->path, path) == 0))
+        (path == NULL || is_same_path (sift_export_row_get_order (SIFT_EXPORT_ROW (row))->path, path)))
+      return TRUE;
+  return FALSE;
+}
+
+/* The file is not there until it is finished, so nobody would be asked about replacing it. */
+static gboolean
+is_any_window_writing (GtkApplication *application, const char *path)
+{
+  for (GList *link = gtk_application_get_windows (application); link != NULL; link = link->next)
+    if (SIFT_IS_WINDOW (link->data) && is_writing (link->data, path))
       return TRUE;
   return FALSE;
 }
@@ -57,7 +76,7 @@ on_ordered (SiftWindow *self, const SiftExportOrder *order)
 {
   GtkWidget *row;
 
-  if (is_writing (self, order->path))
+  if (is_any_window_writing (gtk_window_get_application (GTK_WINDOW (self)), order->path))
     {
       show_dialog (self, order, _ ("Another export is being written there; choose another name"));
       return;

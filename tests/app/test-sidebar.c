@@ -167,6 +167,23 @@ test_symbols_keep_the_users_terms (void)
 }
 
 static void
+test_a_tick_keeps_what_the_search_hides (void)
+{
+  g_autoptr (SiftFilter) before = sift_test_filter_new ("event=*:blocked");
+  g_autoptr (SiftFacet) facet = sift_facet_new (SIFT_FACET_EVENTS, overview, before, NULL, 0, "cyc");
+  g_autoptr (SiftFacetTicks) ticks = NULL;
+  g_autoptr (SiftFilter) ticked = NULL;
+  g_autoptr (SiftFilter) matches = NULL;
+
+  sift_facet_count (facet);
+  g_assert_cmpuint (sift_facet_count_listed (facet), ==, 1);
+  ticks = sift_facet_ticks_new (facet, before);
+  check_filter (ticked = sift_facet_ticks_choose (ticks, 0, SIFT_CHOICE_TOGGLE),
+                "event=cycles,off-cpu:blocked");
+  check_filter (matches = sift_facet_ticks_keep_matches (ticks), "event=cycles");
+}
+
+static void
 test_typed_times (void)
 {
   /* What is typed, and the item or a part of the message. */
@@ -264,6 +281,7 @@ main (int argc, char **argv)
   g_test_add_func ("/sidebar/costs-leave-out-their-own-part", test_costs_leave_out_their_own_part);
   g_test_add_func ("/sidebar/choices", test_choices);
   g_test_add_func ("/sidebar/symbols-keep-the-users-terms", test_symbols_keep_the_users_terms);
+  g_test_add_func ("/sidebar/a-tick-keeps-what-the-search-hides", test_a_tick_keeps_what_the_search_hides);
   g_test_add_func ("/sidebar/typed-times", test_typed_times);
   g_test_add_func ("/sidebar/every-flag-has-its-own-label", test_every_flag_has_its_own_label);
   g_test_add_func ("/sidebar/saved-filters", test_saved_filters);

@@ -73,6 +73,11 @@ class Perfsift:
                 continue
         return []
 
+    def titles(self):
+        while True:
+            with contextlib.suppress(GLib.Error):  # A window closed while it was read.
+                return [window.name for window in self.windows()]
+
     def part(self, pattern):
         """A driver that reads only the widget of that name and what is in it, which is much quicker."""
         node, part = self.find(pattern), copy.copy(self)
@@ -209,6 +214,15 @@ class Perfsift:
                 xdotool("mouseup", 1)
                 source.kill()
 
+    def pick(self, label):
+        """In a menu that is open, or about to be."""
+        self.find(label, "menu item").queryAction().doAction(0)
+
+    def choose_in_menu(self, node, label):
+        self.point_at(node, 0.6)
+        xdotool("click", 3)
+        self.pick(label)
+
     def choose_for_process(self, name, label):
         """Picks `label` in the menu of the process's row in the timeline."""
         def find_row():
@@ -216,22 +230,20 @@ class Perfsift:
             rows = [row for row in rows if row.name.startswith(name + " (#")]
             return sorted(rows, key=lambda row: self.get_box(row).y)
 
-        self.point_at(wait_for(find_row, f"the row of {name}")[0], 0.6)
-        xdotool("click", 3)
-        self.find(label, "menu item").queryAction().doAction(0)
+        self.choose_in_menu(wait_for(find_row, f"the row of {name}")[0], label)
 
     def choose_file(self, title, path):
         """In a file chooser that is open, or about to be."""
+        def find_entry():
+            return [node for node in self._walk(self.windows()[-1], ()) if node.getRoleName() in ("text", "entry")
+                    and node.getState().contains(_atspi().STATE_EDITABLE)]
+
         self.focus(title)
-        xdotool("key", "ctrl+l", "type", "--delay", 2, path)
-
-        def accept():
-            # The chooser ignores Return until it has looked at the folder.
-            if not any(re.search(title, window.name) for window in self.windows()):
-                return True
-            xdotool("key", "Return", "sleep", 0.15)
-
-        wait_for(accept, "the chooser to close")
+        xdotool("key", "ctrl+l")
+        # All at once, because the chooser completes what is typed, and later keys would land amid that.
+        wait_for(find_entry, "the chooser's entry")[0].queryEditableText().setTextContents(str(path))
+        self.press("Open|Select")
+        wait_for(lambda: not any(re.search(title, name) for name in self.titles()), "the chooser to close")
 
     def open_export_dialog(self):
         self.focus()

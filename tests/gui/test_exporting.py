@@ -249,6 +249,29 @@ def test_one_process_is_exported_and_handed_on(launch, shown_files, example, sam
     wait_for(lambda: app.windows() and shown_files == [(tmp_path / "a.perfparser.zst").as_uri()], "the file manager")
 
 
+def test_two_windows_cannot_write_one_file_and_a_toast_hides_no_other(launch, gates, example, tmp_path):
+    def export_from(recording, name):
+        app.focus(recording.name)
+        xdotool("key", "ctrl+e")
+        app.find_in_dialog(r".*\d of \d.*")
+        app.export_as(name)
+
+    other = cli.export(example, tmp_path, "--process", "backup").path.rename(tmp_path / "other.perfparser")
+    app = launch(example, other, env=gates.env)
+    wait_for(lambda: set(app.titles()) == {example.name, other.name}, "both files")
+    gates.exporting.touch()
+    export_from(other, "a.folded")
+    app.find("Exporting “a.folded”")
+    export_from(example, "./a.folded")
+    app.find_in_dialog("Another export is being written there.*")
+
+    gates.exporting.unlink()
+    app.find("Wrote .* of 1 process .*")
+    app.focus(other.name)
+    xdotool("key", "ctrl+shift+c")
+    app.find("Command line copied")
+
+
 def test_an_interrupted_export_leaves_nothing_behind(launch, gates, example, samples, tmp_path):
     def start_export():
         app.open_export_dialog()

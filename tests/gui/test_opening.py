@@ -36,7 +36,7 @@ def test_a_bad_drop_keeps_the_recording_and_a_good_one_replaces_it(launch, examp
     app.drop(tmp_path / "run", example)
     app.find(f"{len(part.samples)} of {len(part.samples)} samples")
     app.find(f"{len(samples)} of {len(samples)} samples")
-    assert [window.name for window in app.windows()] == ["run", example.name]
+    assert app.titles() == ["run", example.name]
 
 
 def test_the_next_run_remembers_files_and_panes(launch, settings, example, samples, tmp_path):
@@ -48,7 +48,7 @@ def test_the_next_run_remembers_files_and_panes(launch, settings, example, sampl
     app.wait_until_gone("Search processes.*")
     xdotool("key", "ctrl+shift+o")
     app.choose_file("^Open Recording$", example)
-    wait_for(lambda: [window.name for window in app.windows()] == [example.name] * 2, "a second window")
+    wait_for(lambda: app.titles() == [example.name] * 2, "a second window")
     app.process.terminate()
     app.finish()
 
@@ -58,8 +58,8 @@ def test_the_next_run_remembers_files_and_panes(launch, settings, example, sampl
     app.find(".*example.perfparser”.*No such file.*")
     wait_for(lambda: str(example) not in settings.file.read_text(), "the missing file to be forgotten")
     assert abs(app.get_box(app.windows()[0]).width - 1100) <= 10
-    list(app.part("Recent Files").nodes())[1].queryAction().doAction(0)
-    app.find(".*/data/example.perfparser", "menu item").queryAction().doAction(0)
+    app.click(app.find("Recent Files"))
+    app.pick(".*/data/example.perfparser")
     assert app.count_selected() == len(samples)
     assert app.look("Search processes.*") is None
     app.focus()

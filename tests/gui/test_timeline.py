@@ -29,12 +29,6 @@ def row(app, name):
     return wait_for(lambda: [node for node in rows(app) if re.fullmatch(rf"{name}( \(#\d+\))?", node.name)], name)[-1]
 
 
-def choose(app, node, label):
-    app.point_at(node, 0.6)
-    xdotool("click", 3)
-    app.find(label, "menu item").queryAction().doAction(0)
-
-
 def test_a_drag_filters_at_once_and_is_one_step(launch, example, samples):
     app = launch(example)
     assert app.count_selected() == len(samples)
@@ -94,16 +88,16 @@ def test_rows_fold_and_their_menu_filters(launch, example, samples):
     app.count_selected()
     app.focus()
     tid = next(sample.tid for sample in samples if sample.comm == "resize-1")
-    choose(app, row(app, "resize-1"), f"Filter In On Thread #{tid}")
+    app.choose_in_menu(row(app, "resize-1"), f"Filter In On Thread #{tid}")
     app.find(f"{sum(sample.tid == tid for sample in samples)} of {len(samples)} samples")
-    choose(app, row(app, "resize-2"), "Filter Out")
+    app.choose_in_menu(row(app, "resize-2"), "Filter Out")
     app.find(f"{len(samples)} of {len(samples)} samples")
 
     pid = next(sample.pid for sample in samples if sample.tid == tid)
     app.click(next(node for node in rows(app) if node.name == f"gallery (#{pid})"), 0.05)
     wait_for(lambda: not any("resize" in node.name for node in rows(app)), "the threads to fold away")
     xdotool("key", "Menu")
-    app.find(f"Exclude Process #{pid}", "menu item").queryAction().doAction(0)
+    app.pick(f"Exclude Process #{pid}")
     app.find(f"{sum(sample.pid != pid for sample in samples)} of {len(samples)} samples")
     wait_for(lambda: not any("gallery" in node.name for node in rows(app)[:3]), "the process to make way")
 
@@ -128,7 +122,7 @@ def test_the_keyboard_reaches_a_wait_and_its_stack(launch, waits_recording):
     if cpu >= 4:
         app.click(row(app, "CPUs"), 0.05)
         cpu = min(cli.report(waits_recording, "cpu", "--event", "clock"))
-    choose(app, row(app, f"CPU #{cpu}"), f"Filter In On CPU #{cpu}")
+    app.choose_in_menu(row(app, f"CPU #{cpu}"), f"Filter In On CPU #{cpu}")
     threads = cli.ask("threads", waits_recording, "--cpu", cpu)["threads"]
     app.find(rf"{sum(thread['samples'] for thread in threads)} of \d+ samples")
     xdotool("key", "ctrl+z", "ctrl+f", "type", "watchdog")
@@ -143,5 +137,5 @@ def test_the_keyboard_reaches_a_wait_and_its_stack(launch, waits_recording):
     wait_for(lambda: step_to_a_wait() is not None, "a wait with its stack")
     xdotool("key", "Escape")
     app.click(app.find("Event and Rows: clock.*"))
-    app.find("sched:sched_switch", "menu item").queryAction().doAction(0)
+    app.pick("sched:sched_switch")
     app.find("Event and Rows: sched:sched_switch")

@@ -81,19 +81,12 @@ static void
 on_copy (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   SiftFilterBar *self = SIFT_FILTER_BAR (widget);
-  GtkWidget *toasts = gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY);
   g_autofree char *command = sift_dup_command_line ("report", sift_session_get_overview (self->session),
                                                     sift_session_get_filter (self->session),
                                                     sift_session_get_options (self->session)->paths);
-  AdwToast *toast;
 
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), command);
+  sift_copy_command_line (widget, command);
   gtk_menu_button_popdown (self->saved_button);
-  if (toasts == NULL)
-    return;
-  toast = adw_toast_new (_ ("Command line copied"));
-  adw_toast_set_timeout (toast, 2);
-  adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (toasts), toast);
 }
 
 static void

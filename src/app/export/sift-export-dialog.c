@@ -25,7 +25,6 @@ struct _SiftExportDialog
   GCancellable *slicing;
   GCancellable *estimating;
 
-  AdwToastOverlay *toasts;
   GtkLabel *filter;
   GtkLabel *samples;
   GtkLabel *processes;
@@ -287,7 +286,8 @@ on_start (GtkWidget *widget, const char *action, GVariant *parameter)
   if (!g_path_is_absolute (self->order->path))
     on_choose (widget, NULL, NULL);
   else if (would_replace (self->order))
-    sift_compat_confirm (GTK_WINDOW (self), _ ("Replace the File?"), body, _ ("_Replace"), give_order);
+    sift_compat_ask (GTK_WINDOW (self), _ ("Replace the File?"), body, _ ("_Cancel"), _ ("_Replace"),
+                     give_order);
   else
     give_order (GTK_WINDOW (self));
 }
@@ -301,12 +301,9 @@ on_name_activated (SiftExportDialog *self)
 static void
 on_copy (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  SiftExportDialog *self = SIFT_EXPORT_DIALOG (widget);
-  AdwToast *toast = adw_toast_new (_ ("Command line copied"));
+  GtkLabel *command = SIFT_EXPORT_DIALOG (widget)->command;
 
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), gtk_label_get_label (self->command));
-  adw_toast_set_timeout (toast, 2);
-  adw_toast_overlay_add_toast (self->toasts, toast);
+  sift_copy_command_line (GTK_WIDGET (command), gtk_label_get_label (command));
 }
 
 /* Here and not in dispose, which a reference can put off. */
@@ -351,7 +348,6 @@ sift_export_dialog_class_init (SiftExportDialogClass *klass)
 
   g_type_ensure (SIFT_TYPE_EXPORT_FORM);
   gtk_widget_class_set_template_from_resource (widget_class, SIFT_RESOURCE ("export/sift-export-dialog.ui"));
-  gtk_widget_class_bind_template_child (widget_class, SiftExportDialog, toasts);
   gtk_widget_class_bind_template_child (widget_class, SiftExportDialog, filter);
   gtk_widget_class_bind_template_child (widget_class, SiftExportDialog, samples);
   gtk_widget_class_bind_template_child (widget_class, SiftExportDialog, processes);

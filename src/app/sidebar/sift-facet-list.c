@@ -66,7 +66,7 @@ update (SiftFacetList *self)
   else if (self->owes_matches)
     {
       self->owes_matches = FALSE;
-      if (*facet->search != '\0' && self->facet->entries->len > 0)
+      if (*facet->search != '\0' && sift_facet_count_listed (self->facet) > 0)
         sift_checklist_apply (self, sift_facet_ticks_keep_matches (get_ticks (self)));
     }
   else if (self->facet->awaits_stacks)
@@ -94,7 +94,7 @@ sift_facet_list_get_length (SiftChecklist *list)
 {
   SiftFacetList *self = SIFT_FACET_LIST (list);
 
-  return self->facet != NULL ? self->facet->entries->len : 0;
+  return self->facet != NULL ? sift_facet_count_listed (self->facet) : 0;
 }
 
 static char *
@@ -242,7 +242,7 @@ sift_facet_list_keep_matches (SiftFacetList *self)
 const char *
 sift_facet_list_get_excuse (SiftFacetList *self)
 {
-  if (self->facet == NULL || self->facet->entries->len > 0 || self->kind == SIFT_FACET_TIME)
+  if (self->facet == NULL || sift_facet_count_listed (self->facet) > 0 || self->kind == SIFT_FACET_TIME)
     return NULL;
   if (self->facet->awaits_stacks)
     return sift_session_get_unwinding_trouble (self->session) != NULL

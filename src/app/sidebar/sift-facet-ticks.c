@@ -295,10 +295,10 @@ sift_facet_ticks_keep_matches (const SiftFacetTicks *self)
   SiftKey key = sift_facet_get_entry (self->facet, 0)->key;
   g_autofree char *pattern = sift_search_dup_pattern (self->facet->search);
 
-  if (self->facet->search_is_pattern && self->facet->entries->len > 1)
+  if (self->facet->search_is_pattern && sift_facet_count_listed (self->facet) > 1)
     sift_filter_add (filter, key, SIFT_KEEP, pattern, NULL);
   else
-    for (guint32 i = 0; i < self->facet->entries->len; i++)
+    for (guint32 i = 0; i < sift_facet_count_listed (self->facet); i++)
       add_term (filter, key, SIFT_KEEP, sift_facet_get_entry (self->facet, i));
   return filter;
 }

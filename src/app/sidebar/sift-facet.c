@@ -338,12 +338,14 @@ find_namesakes (SiftFacet *self)
     }
 }
 
+/* The others stay, since a filter that is written anew must go on naming them. */
 static void
-keep_matches (SiftFacet *self)
+put_matches_first (SiftFacet *self)
 {
   g_autofree char *item = sift_search_dup_pattern (self->search);
   g_autofree char *folded = g_utf8_casefold (item, -1);
   SiftTerm term = { own_keys[self->kind][0], SIFT_KEEP, item };
+  g_autoptr (GArray) hidden = sift_array_new (SiftFacetEntry);
   guint n_kept = 0;
 
   self->search_is_pattern = TRUE;
@@ -356,8 +358,11 @@ keep_matches (SiftFacet *self)
       self->search_is_pattern &= is_match == sift_term_matches (&term, &entry->value);
       if (is_match)
         *sift_facet_get_entry (self, n_kept++) = *entry;
+      else
+        sift_array_add (hidden, entry);
     }
-  g_array_set_size (self->entries, n_kept);
+  g_array_append_vals (g_array_set_size (self->entries, n_kept), hidden->data, hidden->len);
+  self->n_hidden = hidden->len;
 }
 
 void
@@ -382,7 +387,7 @@ sift_facet_count (SiftFacet *self)
   if (self->kind == SIFT_FACET_BINARIES)
     find_namesakes (self);
   if (*self->search != '\0')
-    keep_matches (self);
+    put_matches_first (self);
 }
 
 SiftFacet *

@@ -38,6 +38,7 @@ typedef struct
   char *search; /* among binaries and symbols; may be empty */
 
   GArray *entries;            /* SiftFacetEntry; NULL until it is counted. */
+  guint n_hidden;             /* by the search; they come last */
   gboolean awaits_stacks;     /* so it has none */
   gboolean search_is_pattern; /* as a term's pattern, which minds case, the search means the same entries */
 } SiftFacet;
@@ -63,6 +64,12 @@ static inline SiftFacetEntry *
 sift_facet_get_entry (const SiftFacet *self, guint32 i)
 {
   return sift_array_at (self->entries, SiftFacetEntry, i);
+}
+
+static inline guint
+sift_facet_count_listed (const SiftFacet *self)
+{
+  return self->entries->len - self->n_hidden;
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftFacet, sift_facet_unref)

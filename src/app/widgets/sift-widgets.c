@@ -1,4 +1,8 @@
+#include "config.h"
+
 #include "app/widgets/sift-widgets.h"
+
+#include <glib/gi18n-lib.h>
 
 #include "app/sift-compat.h"
 #include "util/sift-text.h"
@@ -66,6 +70,19 @@ sift_list_box_remove_all (GtkListBox *list)
 
   while ((row = gtk_list_box_get_row_at_index (list, 0)) != NULL)
     gtk_list_box_remove (list, GTK_WIDGET (row));
+}
+
+void
+sift_copy_command_line (GtkWidget *widget, const char *command)
+{
+  AdwToast *toast = adw_toast_new (_ ("Command line copied"));
+
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), command);
+  adw_toast_set_timeout (toast, 2);
+  /* It would otherwise wait behind an export's toast, which stays for a minute. */
+  adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);
+  adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY)),
+                               toast);
 }
 
 char *
