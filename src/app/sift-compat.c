@@ -254,9 +254,25 @@ name_items (GtkWidget *widget)
   gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
 }
 
+static gboolean
+drop_surface (gpointer menu)
+{
+  if (!gtk_widget_get_visible (menu))
+    gtk_widget_unrealize (menu);
+  return G_SOURCE_REMOVE;
+}
+
+/* GTK 4.8 goes on making up motion for a closed menu's surface, which then gets the next click. */
+static void
+on_menu_closed (GtkWidget *menu)
+{
+  g_idle_add_full (G_PRIORITY_HIGH, drop_surface, g_object_ref (menu), g_object_unref);
+}
+
 void
 sift_compat_name_menu_items (GtkWidget *menu)
 {
+  g_signal_connect (menu, "closed", G_CALLBACK (on_menu_closed), NULL);
   g_signal_connect (menu, "map", G_CALLBACK (name_items), NULL);
 }
 

@@ -168,9 +168,8 @@ class Perfsift:
             return box if box.width > 0 else None
 
         box = wait_for(get_box, f"{node.name!r} to be laid out")
-        # The first move is a warp. Without real motion after a menu has closed, GTK drops the next click.
-        xdotool("mousemove", "--window", self.x_window("."), int(box.x + box.width * across) - 1,
-                box.y + box.height // 2, "mousemove_relative", 1, 0)
+        xdotool("mousemove", "--window", self.x_window("."), int(box.x + box.width * across),
+                box.y + box.height // 2)
 
     def click(self, node, across=0.5):
         self.point_at(node, across)

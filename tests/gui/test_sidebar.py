@@ -75,8 +75,7 @@ def test_search_ticks_groups_and_undo(launch, example, samples):
     expect_selected("--process", "gallery", "--with-children")
     sidebar.press("All: Processes")
     expect_selected()
-    for across in (0.1, 0.5):  # After a menu, GTK learns where the pointer is only once that moves in the window.
-        sidebar.point_at(sidebar.find(r"backup \(\d+\)", "check box"), across)
+    sidebar.point_at(sidebar.find(r"backup \(\d+\)", "check box"))
     xdotool("click", 3)
     sidebar.find("Exclude.*")
     xdotool("key", "e")
