@@ -4,6 +4,8 @@
 #include "app/widgets/sift-widgets.h"
 #include "util/sift-text.h"
 
+#define MIN_AMOUNT_CHARS 7
+
 struct _SiftCostCell
 {
   GtkBox parent_instance;
@@ -51,7 +53,10 @@ sift_cost_cell_set (SiftCostCell *self,
   double share = sift_share_of (cost, total_cost);
   g_autofree char *amount = sift_index_format_cost (index, event, cost);
   g_autofree char *percentage = sift_format_share (share);
+  g_autofree char *total = sift_index_format_cost (index, event, total_cost);
 
+  /* Each row is laid out alone, so all must ask for the room of the longest amount. */
+  gtk_label_set_width_chars (self->amount, MAX ((int) g_utf8_strlen (total, -1), MIN_AMOUNT_CHARS));
   gtk_label_set_label (self->amount, cost > 0 ? amount : "");
   gtk_label_set_label (self->share, cost > 0 ? percentage : "–");
   sift_share_bar_set (self->bar, share, SIFT_NONE);
