@@ -160,6 +160,24 @@ sift_index_sort_rows (SiftIndex *self)
   return old_places;
 }
 
+static void
+span_waits (SiftIndex *self)
+{
+  guint64 first_ns = G_MAXUINT64;
+
+  self->last_activity_ns = self->last_sample_ns;
+  for (guint i = 0; i < self->waits->len; i++)
+    {
+      first_ns = MIN (first_ns, sift_index_get_wait (self, i)->start_ns);
+      self->last_activity_ns = MAX (self->last_activity_ns, sift_index_get_wait (self, i)->end_ns);
+    }
+  if (self->rows.count == 0 && self->waits->len > 0)
+    {
+      self->first_sample_ns = first_ns;
+      self->last_sample_ns = self->last_activity_ns;
+    }
+}
+
 void
 sift_index_finish (SiftIndex *self)
 {
@@ -183,6 +201,7 @@ sift_index_finish (SiftIndex *self)
       self->last_sample_ns = rows->time_ns[rows->count - 1];
       self->start_ns = MIN (self->start_ns, self->first_sample_ns);
     }
+  span_waits (self);
 }
 
 const guint32 *

@@ -212,9 +212,10 @@ typedef struct
   gboolean lacks_times;         /* some samples were recorded without theirs */
   gboolean has_monotonic_times; /* they are CLOCK_MONOTONIC's, as with `perf record -k mono` */
   gboolean has_cpus;            /* some samples were recorded with theirs */
-  guint64 first_sample_ns;
+  guint64 first_sample_ns;      /* without samples, these two span the waits */
   guint64 last_sample_ns;
-  guint64 start_ns; /* these two span records of every kind */
+  guint64 last_activity_ns; /* the last sample, or the end of a wait after it */
+  guint64 start_ns;         /* these two span records of every kind */
   guint64 end_ns;
 
   GPtrArray *diagnostics; /* SiftDiagnostic, about the file as a whole */

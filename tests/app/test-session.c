@@ -45,8 +45,28 @@ test_spots_tell_what_is_there (void)
   assert_has (describe_spot (&main_thread, 1100, 1101), "Woken by grep (#20), 10 ns before it ran");
   assert_has (describe_spot (&main_thread, 1400, 1401), "Preempted for 150 ns");
   assert_has (describe_spot (&main_thread, 1503, 1504), "In app (#10), on CPU #1");
+  assert_has (describe_spot (&main_thread, 1000, 1020), "The sample’s stack");
   assert_has (describe_spot (&main_thread, 1600, 1601), "No sample here");
   assert_has (describe_spot (&(SiftTrack){ SIFT_TRACK_CPU, 1, SIFT_NONE }, 1100, 1100), "In starting (#11)");
+}
+
+static void
+test_a_loss_after_the_last_sample_is_told_there (void)
+{
+  g_autoptr (SiftLayer) layer = new_layer ();
+
+  sift_array_add (layer->selection->index->losses, &(SiftLoss){ 9000, 4, SIFT_NONE });
+  assert_has (sift_spot_describe (&(SiftSpot){ NULL, { 1700, 1700 }, { 1695, 1700 } }, layer, NULL),
+              "4 events lost");
+}
+
+static void
+test_cpus_are_unknown_without_samples (void)
+{
+  g_autoptr (SiftLayer) layer = new_layer ();
+  g_autofree char *text = sift_track_describe (&(SiftTrack){ SIFT_TRACK_THREAD, 2, 2 }, layer);
+
+  g_assert_null (strstr (text, "CPUs used"));
 }
 
 static void
@@ -225,6 +245,9 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/timeline/spots-tell-what-is-there", test_spots_tell_what_is_there);
   g_test_add_func ("/timeline/tracks-tell-their-shares", test_tracks_tell_their_shares);
+  g_test_add_func ("/timeline/a-loss-after-the-last-sample-is-told-there",
+                   test_a_loss_after_the_last_sample_is_told_there);
+  g_test_add_func ("/timeline/cpus-are-unknown-without-samples", test_cpus_are_unknown_without_samples);
   g_test_add_func ("/timeline/steps-reach-every-sample-and-wait", test_steps_reach_every_sample_and_wait);
   g_test_add_func ("/timeline/menu-has-what-applies", test_menu_has_what_applies);
   g_test_add_func ("/session/a-drag-is-one-step", test_a_drag_is_one_step);

@@ -199,7 +199,8 @@ test_typed_times (void)
     { "", "", "Type a start" },
   };
   SiftIndex index = { .first_sample_ns = 448 * SIFT_NS_PER_SECOND,
-                      .last_sample_ns = 458 * SIFT_NS_PER_SECOND };
+                      .last_sample_ns = 458 * SIFT_NS_PER_SECOND,
+                      .last_activity_ns = 458 * SIFT_NS_PER_SECOND };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {

@@ -71,25 +71,59 @@ test_ticks_share_their_leading_digits (void)
 }
 
 static void
-assert_dragged (double from_x, double to_x, gboolean is_on_ruler, guint64 start_ms, guint64 end_ms)
+assert_dragged (double from_x, SiftPointer to, gboolean is_on_ruler, guint64 start_ms, guint64 end_ms)
 {
   g_autoptr (GArray) ranges = sift_array_new (SiftSpan);
   g_autoptr (GArray) dragged = NULL;
 
   sift_array_add (ranges, &(SiftSpan){ START_NS + 1000 * MS, START_NS + 2000 * MS });
-  dragged = sift_ranges_drag (ranges, &scale, scale.span,
-                              sift_ranges_find_grip (ranges, &scale, from_x, is_on_ruler), from_x, to_x);
+  dragged = sift_ranges_drag (ranges, scale.span, sift_ranges_find_grip (ranges, &scale, from_x, is_on_ruler),
+                              (SiftPointer){ scale, from_x }, to);
   assert_span (g_array_index (dragged, SiftSpan, dragged->len - 1), start_ms, end_ms);
 }
 
 static void
 test_handles_move_one_end (void)
 {
-  assert_dragged (403, 300, FALSE, 500, 2000);
-  assert_dragged (597, 700, FALSE, 1000, 2500);
-  assert_dragged (600, 300, FALSE, 500, 1000);
-  assert_dragged (500, 700, TRUE, 2000, 3000);
-  assert_dragged (500, 700, FALSE, 1500, 2500);
+  assert_dragged (403, (SiftPointer){ scale, 300 }, FALSE, 500, 2000);
+  assert_dragged (597, (SiftPointer){ scale, 700 }, FALSE, 1000, 2500);
+  assert_dragged (600, (SiftPointer){ scale, 300 }, FALSE, 500, 1000);
+  assert_dragged (500, (SiftPointer){ scale, 700 }, TRUE, 2000, 3000);
+  assert_dragged (500, (SiftPointer){ scale, 700 }, FALSE, 1500, 2500);
+}
+
+static void
+test_a_drag_outlasts_a_zoom (void)
+{
+  const SiftPointer at_3100_ms = { { { START_NS + 3000 * MS, START_NS + 3800 * MS }, 200, 800, START_NS },
+                                   300 };
+
+  assert_dragged (300, at_3100_ms, FALSE, 500, 3100);
+  assert_dragged (600, at_3100_ms, FALSE, 1000, 3100);
+  assert_dragged (500, at_3100_ms, TRUE, 2600, 3600);
+}
+
+static void
+test_zooming_out_retraces_the_way_in (void)
+{
+  g_autoptr (SiftZoom) zoom = sift_zoom_new (scale.span);
+
+  sift_zoom_in_on (zoom, (SiftSpan){ START_NS, START_NS + 1000 * MS });
+  sift_zoom_in_on (zoom, (SiftSpan){ START_NS + 100 * MS, START_NS + 220 * MS });
+  sift_zoom_scale (zoom, 3, 0.5);
+  sift_zoom_out (zoom);
+  assert_span (sift_zoom_get_view (zoom), 120, 200);
+  sift_zoom_out (zoom);
+  assert_span (sift_zoom_get_view (zoom), 100, 220);
+  sift_zoom_out (zoom);
+  assert_span (sift_zoom_get_view (zoom), 0, 1000);
+
+  /* Once all was in view, the old way is forgotten. */
+  sift_zoom_in_on (zoom, (SiftSpan){ START_NS + 100 * MS, START_NS + 220 * MS });
+  sift_zoom_scale (zoom, 1e-9, 0.5);
+  sift_zoom_scale (zoom, 10, 1);
+  sift_zoom_out (zoom);
+  assert_span (sift_zoom_get_view (zoom), 3200, 4000);
 }
 
 static void
@@ -126,5 +160,7 @@ main (int argc, char **argv)
   g_test_add_func ("/timeline/handles-move-one-end", test_handles_move_one_end);
   g_test_add_func ("/timeline/zoom-keeps-the-anchor-and-its-bounds",
                    test_zoom_keeps_the_anchor_and_its_bounds);
+  g_test_add_func ("/timeline/a-drag-outlasts-a-zoom", test_a_drag_outlasts_a_zoom);
+  g_test_add_func ("/timeline/zooming-out-retraces-the-way-in", test_zooming_out_retraces_the_way_in);
   return g_test_run ();
 }

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from support import cli, perf
+from support import cli, perf, perfdata
 
 from .desktop import wait_for, xdotool
 
@@ -94,7 +94,10 @@ def test_rows_fold_and_their_menu_filters(launch, example, samples):
     app.find(f"{len(samples)} of {len(samples)} samples")
 
     pid = next(sample.pid for sample in samples if sample.tid == tid)
-    app.click(next(node for node in rows(app) if node.name == f"gallery (#{pid})"), 0.05)
+    process = next(node for node in rows(app) if node.name == f"gallery (#{pid})")
+    app.point_at(process, 0.05)
+    xdotool("mousedown", 1, "mousemove_relative", 40, 0, "mouseup", 1)  # A drag, which folds nothing.
+    app.click(process, 0.05)
     wait_for(lambda: not any("resize" in node.name for node in rows(app)), "the threads to fold away")
     xdotool("key", "Menu")
     app.pick(f"Exclude Process #{pid}")
@@ -139,3 +142,29 @@ def test_the_keyboard_reaches_a_wait_and_its_stack(launch, waits_recording):
     app.click(app.find("Event and Rows: clock.*"))
     app.pick("sched:sched_switch")
     app.find("Event and Rows: sched:sched_switch")
+
+
+def test_waits_after_the_last_sample_are_in_view(launch, tmp_path):
+    second = 10**9
+    builder = perfdata.Builder([perfdata.Event(flags=(perfdata.SAMPLE_ID_ALL, perfdata.CONTEXT_SWITCH))])
+    builder.comm(1, 1, "sleeper")
+    builder.sample(1, 1, 50 * second)
+    builder.switch(1, 1, 51 * second, is_out=True)
+    builder.switch(1, 1, 54 * second, is_out=False)
+    app = launch(builder.write(tmp_path), "--time", "+2,+3")
+    app.find("Only waits are selected.*")
+    assert get_view(app) == (0, 4)
+
+
+def test_large_costs_stay_in_their_columns(launch, tmp_path):
+    builder = perfdata.Builder([perfdata.Event("cycles", type=0)])
+    for pid, period in enumerate([10**13, 5], start=1):
+        builder.map(pid, 0x1000, 0x1000, f"/binary{pid}")
+        builder.sample(pid, pid, pid, period=period)
+    app = launch(builder.write(tmp_path))
+
+    def get_left(name):
+        return app.get_box(app.find(name, "label", in_table=True)).x
+
+    wait_for(lambda: get_left("binary1") > 0 and get_left("binary2") > 0, "the rows to be laid out")
+    assert get_left("binary1") == get_left("binary2")

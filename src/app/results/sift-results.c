@@ -27,9 +27,10 @@ choose_page (SiftResults *self)
   const char *trouble = sift_session_get_unwinding_trouble (self->session);
   gpointer page = self->progress;
 
-  if (slice != NULL && slice->why_empty != NULL)
+  if (slice != NULL && (slice->why_empty != NULL || slice->why_no_costs != NULL))
     {
-      sift_status_page_set_text (self->nothing_page, slice->why_empty);
+      sift_status_page_set_text (self->nothing_page,
+                                 slice->why_empty != NULL ? slice->why_empty : slice->why_no_costs);
       page = self->nothing_page;
     }
   else if (trouble != NULL)

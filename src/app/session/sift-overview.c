@@ -180,7 +180,7 @@ sift_overview_unref (SiftOverview *self)
 SiftSpan
 sift_overview_get_span (const SiftOverview *self)
 {
-  return (SiftSpan){ self->index->first_sample_ns, self->index->last_sample_ns };
+  return (SiftSpan){ self->index->first_sample_ns, self->index->last_activity_ns };
 }
 
 char *

@@ -33,7 +33,7 @@ void sift_overview_unref (SiftOverview *self);
 
 /* @preferred, unless @filter lets through only other events that have samples: then the first of those. */
 guint32 sift_overview_choose_event (const SiftOverview *self, SiftFilter *filter, guint32 preferred);
-/* From the first sample to the last. */
+/* From the first sample to the last, or to the end of the last wait. */
 SiftSpan sift_overview_get_span (const SiftOverview *self);
 /* The part of @span that lies in the recording, as "1.5 – 3.25 s" after its first sample. */
 char *sift_overview_format_span (const SiftOverview *self, SiftSpan span);

@@ -1,8 +1,13 @@
+#include "config.h"
+
 #include "app/session/sift-slice.h"
+
+#include <glib/gi18n-lib.h>
 
 #include "analysis/sift-empty-selection.h"
 #include "app/session/sift-ticks.h"
 #include "app/session/sift-work.h"
+#include "util/sift-text.h"
 
 typedef struct
 {
@@ -55,6 +60,19 @@ dup_timeless (const Slicing *slicing, const SiftSlice *slice)
   return sift_layer_new (selection, slicing->event);
 }
 
+static char *
+explain_lack_of_event (const SiftSelection *selection, guint32 event)
+{
+  g_autofree char *name = sift_dup_printable (sift_index_get_event_name (selection->index, event));
+
+  for (guint32 i = 0; i < selection->n_rows; i++)
+    if (selection->index->rows.event[selection->rows[i]] == event)
+      return NULL;
+  if (selection->n_rows == 0)
+    return g_strdup (_ ("Only waits are selected. The timeline shows them"));
+  return g_strdup_printf (_ ("No sample of “%s” is selected. Choose another event in the timeline"), name);
+}
+
 static gpointer
 cut_slice (gpointer input, GError **error)
 {
@@ -74,6 +92,8 @@ cut_slice (gpointer input, GError **error)
   if (sift_selection_is_empty (self->selection))
     self->why_empty = sift_empty_selection_explain (self->selection,
                                                     self->selection->awaits_stacks ? NULL : slicing->stacks);
+  else
+    self->why_no_costs = explain_lack_of_event (self->selection, self->event);
   return self;
 }
 
@@ -129,5 +149,6 @@ sift_slice_free (SiftSlice *self)
   sift_layer_unref (self->whole);
   sift_layer_unref (self->timeless);
   g_free (self->why_empty);
+  g_free (self->why_no_costs);
   g_free (self);
 }

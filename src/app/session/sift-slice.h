@@ -15,7 +15,8 @@ typedef struct
   SiftLayer *whole;
   /* Under the filter without its terms about time, so that it lasts while a range is dragged. */
   SiftLayer *timeless;
-  char *why_empty; /* a sentence if nothing is selected, or else NULL */
+  char *why_empty;    /* a sentence if nothing is selected, or else NULL */
+  char *why_no_costs; /* a sentence, if something is selected but no sample of the event */
 } SiftSlice;
 
 /* @stacks may be NULL, or of other rows. @earlier, which may be NULL, lends the layers that still hold. */

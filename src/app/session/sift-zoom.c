@@ -5,12 +5,19 @@
 /* About a nanosecond a pixel. */
 #define MIN_LENGTH_NS 2000
 
+/* A call of sift_zoom_in_on(). */
+typedef struct
+{
+  SiftSpan view_before;
+  guint64 length_after_ns;
+} Jump;
+
 struct _SiftZoom
 {
   GObject parent_instance;
   SiftSpan whole;
   SiftSpan view;
-  GArray *earlier_views;
+  GArray *jumps;
 };
 
 static guint changed_signal;
@@ -20,7 +27,7 @@ G_DEFINE_FINAL_TYPE (SiftZoom, sift_zoom, G_TYPE_OBJECT)
 static void
 sift_zoom_finalize (GObject *object)
 {
-  g_array_unref (SIFT_ZOOM (object)->earlier_views);
+  g_array_unref (SIFT_ZOOM (object)->jumps);
   G_OBJECT_CLASS (sift_zoom_parent_class)->finalize (object);
 }
 
@@ -35,7 +42,7 @@ sift_zoom_class_init (SiftZoomClass *klass)
 static void
 sift_zoom_init (SiftZoom *self)
 {
-  self->earlier_views = sift_array_new (SiftSpan);
+  self->jumps = sift_array_new (Jump);
 }
 
 SiftZoom *
@@ -90,6 +97,8 @@ place (SiftZoom *self, double length_ns, double offset_ns, double anchor)
   if (start_ns == self->view.start_ns && start_ns + view_ns == self->view.end_ns)
     return;
   self->view = (SiftSpan){ start_ns, start_ns + view_ns };
+  if (!sift_zoom_is_zoomed (self))
+    g_array_set_size (self->jumps, 0);
   g_signal_emit (self, changed_signal, 0);
 }
 
@@ -109,21 +118,31 @@ sift_zoom_show (SiftZoom *self, SiftSpan span)
 void
 sift_zoom_in_on (SiftZoom *self, SiftSpan span)
 {
-  g_array_append_val (self->earlier_views, self->view);
+  SiftSpan before = self->view;
+
   sift_zoom_show (self, span);
+  if (sift_zoom_is_zoomed (self))
+    sift_array_add (self->jumps, &(Jump){ before, sift_span_get_length (self->view) });
 }
 
 void
 sift_zoom_out (SiftZoom *self)
 {
-  while (self->earlier_views->len > 0)
-    {
-      SiftSpan earlier = g_array_index (self->earlier_views, SiftSpan, self->earlier_views->len - 1);
+  guint64 length_ns = sift_span_get_length (self->view);
 
-      g_array_set_size (self->earlier_views, self->earlier_views->len - 1);
-      if (sift_span_get_length (earlier) > sift_span_get_length (self->view))
+  while (self->jumps->len > 0)
+    {
+      Jump jump = g_array_index (self->jumps, Jump, self->jumps->len - 1);
+
+      if (length_ns < jump.length_after_ns)
         {
-          sift_zoom_show (self, earlier);
+          sift_zoom_scale (self, MAX (0.5, (double) length_ns / (double) jump.length_after_ns), 0.5);
+          return;
+        }
+      g_array_set_size (self->jumps, self->jumps->len - 1);
+      if (sift_span_get_length (jump.view_before) > length_ns)
+        {
+          sift_zoom_show (self, jump.view_before);
           return;
         }
     }
@@ -133,7 +152,6 @@ sift_zoom_out (SiftZoom *self)
 void
 sift_zoom_reset (SiftZoom *self)
 {
-  g_array_set_size (self->earlier_views, 0);
   sift_zoom_show (self, self->whole);
 }
 

@@ -18,7 +18,8 @@ gboolean sift_zoom_can_zoom_in (SiftZoom *self);
 void sift_zoom_show (SiftZoom *self, SiftSpan span);
 /* The same, as a step that sift_zoom_out() takes back. */
 void sift_zoom_in_on (SiftZoom *self, SiftSpan span);
-/* Goes back to the last wider view, or else shows twice as much. */
+/* Takes the last of those steps back, once the view is as wide as that left it. Else it shows twice as much.
+ */
 void sift_zoom_out (SiftZoom *self);
 void sift_zoom_reset (SiftZoom *self);
 

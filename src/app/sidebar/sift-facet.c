@@ -23,7 +23,7 @@ sift_facet_is_supported (SiftFacetKind kind, const SiftIndex *index)
   switch (kind)
     {
     case SIFT_FACET_TIME:
-      return !index->lacks_times && index->last_sample_ns > index->first_sample_ns;
+      return !index->lacks_times && index->last_activity_ns > index->first_sample_ns;
     case SIFT_FACET_EVENTS:
       return n_events > 1;
     case SIFT_FACET_CPUS:

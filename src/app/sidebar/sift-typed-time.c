@@ -39,7 +39,7 @@ parse_side (SiftBound *bound, const char *typed, const SiftIndex *index, GError 
     {
       *bound = range.start;
       if (bound->kind == SIFT_BOUND_ABSOLUTE &&
-          (bound->value <= index->last_sample_ns - index->first_sample_ns ||
+          (bound->value <= index->last_activity_ns - index->first_sample_ns ||
            bound->value + SIFT_NS_PER_SECOND < index->first_sample_ns))
         bound->kind = SIFT_BOUND_RELATIVE;
       return TRUE;
@@ -52,7 +52,7 @@ parse_side (SiftBound *bound, const char *typed, const SiftIndex *index, GError 
 char *
 sift_typed_time_parse (const char *from, const char *to, const SiftIndex *index, GError **error)
 {
-  g_autofree char *length = sift_format_seconds (index->last_sample_ns - index->first_sample_ns);
+  g_autofree char *length = sift_format_seconds (index->last_activity_ns - index->first_sample_ns);
   SiftTimeRange range;
   SiftSpan span;
 
@@ -63,7 +63,7 @@ sift_typed_time_parse (const char *from, const char *to, const SiftIndex *index,
     g_set_error (error, SIFT_ERROR, SIFT_ERROR_BAD_TIME, _ ("Type a start, an end, or both"));
   else if (span.start_ns > span.end_ns)
     g_set_error (error, SIFT_ERROR, SIFT_ERROR_BAD_TIME, _ ("The range ends before it starts"));
-  else if (span.start_ns > index->last_sample_ns || span.end_ns < index->first_sample_ns)
+  else if (span.start_ns > index->last_activity_ns || span.end_ns < index->first_sample_ns)
     g_set_error (error, SIFT_ERROR, SIFT_ERROR_BAD_TIME,
                  _ ("The range is outside the recording, which runs from 0 to %s s"), length);
   else

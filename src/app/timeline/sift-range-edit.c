@@ -38,24 +38,41 @@ span_between (guint64 a, guint64 b)
   return (SiftSpan){ MIN (a, b), MAX (a, b) };
 }
 
+static guint64
+get_round_time (SiftPointer pointer)
+{
+  return sift_time_scale_select (&pointer.scale, pointer.x, pointer.x).start_ns;
+}
+
+static double
+get_pixel_ns (const SiftTimeScale *scale)
+{
+  return (double) MAX (sift_span_get_length (scale->span), 1) / scale->width;
+}
+
+/* In the pixels of @to. Either may be out of view. */
+static double
+get_distance (SiftPointer from, SiftPointer to)
+{
+  double panned_ns = (double) (gint64) (to.scale.span.start_ns - from.scale.span.start_ns);
+  double from_ns = (from.x - from.scale.x) * get_pixel_ns (&from.scale) - panned_ns;
+
+  return to.x - to.scale.x - from_ns / get_pixel_ns (&to.scale);
+}
+
 GArray *
-sift_ranges_drag (const GArray *ranges,
-                  const SiftTimeScale *scale,
-                  SiftSpan bounds,
-                  SiftGrip grip,
-                  double from_x,
-                  double to_x)
+sift_ranges_drag (const GArray *ranges, SiftSpan bounds, SiftGrip grip, SiftPointer from, SiftPointer to)
 {
   GArray *dragged = g_array_copy ((GArray *) ranges);
-  SiftSpan made = sift_time_scale_select (scale, from_x, to_x);
-  guint64 to_ns = sift_time_scale_select (scale, to_x, to_x).start_ns;
+  guint64 to_ns = get_round_time (to);
+  SiftSpan made = span_between (get_round_time (from), to_ns);
   SiftSpan *range;
 
   if (grip.kind == SIFT_GRIP_NONE)
     return g_array_append_vals (dragged, &made, made.start_ns < made.end_ns);
   range = sift_array_at (dragged, SiftSpan, grip.range);
   if (grip.kind == SIFT_GRIP_WHOLE)
-    *range = sift_time_scale_move (scale, *range, to_x - from_x, bounds);
+    *range = sift_time_scale_move (&to.scale, *range, get_distance (from, to), bounds);
   else
     *range = span_between (grip.kind == SIFT_GRIP_START ? range->end_ns : range->start_ns, to_ns);
   return dragged;
@@ -69,16 +86,17 @@ sift_ranges_step (const GArray *ranges,
                   int direction)
 {
   double distance = direction * scale->width / STEPS_ACROSS;
-  double x = direction > 0 ? scale->x : scale->x + scale->width;
+  SiftPointer edge = { *scale, direction > 0 ? scale->x : scale->x + scale->width };
   GArray *stepped;
   SiftSpan *range;
   SiftSpan end;
 
   if (ranges->len == 0)
-    return sift_ranges_drag (ranges, scale, bounds, (SiftGrip){ SIFT_GRIP_NONE }, x,
-                             x + STEPS_OF_NEW_RANGE * distance);
+    return sift_ranges_drag (ranges, bounds, (SiftGrip){ SIFT_GRIP_NONE }, edge,
+                             (SiftPointer){ *scale, edge.x + STEPS_OF_NEW_RANGE * distance });
   if (part == SIFT_GRIP_WHOLE)
-    return sift_ranges_drag (ranges, scale, bounds, (SiftGrip){ part, ranges->len - 1 }, 0, distance);
+    return sift_ranges_drag (ranges, bounds, (SiftGrip){ part, ranges->len - 1 }, edge,
+                             (SiftPointer){ *scale, edge.x + distance });
 
   stepped = g_array_copy ((GArray *) ranges);
   range = sift_array_at (stepped, SiftSpan, ranges->len - 1);

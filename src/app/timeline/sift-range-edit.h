@@ -18,19 +18,25 @@ typedef struct
   guint range;
 } SiftGrip;
 
+/* Where the pointer is, and what was in view then. */
+typedef struct
+{
+  SiftTimeScale scale;
+  double x;
+} SiftPointer;
+
 /* A range's ends can be gripped at any height, and all of it on the ruler. */
 SiftGrip sift_ranges_find_grip (const GArray *ranges,
                                 const SiftTimeScale *scale,
                                 double x,
                                 gboolean is_on_ruler);
 
-/* New ranges: what a drag of @grip from @from_x to @to_x makes of @ranges. They may overlap. */
+/* New ranges: what a drag of @grip makes of @ranges. They may overlap. */
 GArray *sift_ranges_drag (const GArray *ranges,
-                          const SiftTimeScale *scale,
                           SiftSpan bounds,
                           SiftGrip grip,
-                          double from_x,
-                          double to_x);
+                          SiftPointer from,
+                          SiftPointer to);
 /* New ranges: the last one's @part is a step further in @direction. The first step makes a range. */
 GArray *sift_ranges_step (const GArray *ranges,
                           const SiftTimeScale *scale,

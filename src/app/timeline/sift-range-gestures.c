@@ -7,6 +7,7 @@
 /* A press that moves less than this is a click. */
 #define DRAG_THRESHOLD 4
 #define EDGE_REACH 3
+#define GESTURES_KEY "sift-range-gestures"
 
 typedef enum
 {
@@ -24,8 +25,8 @@ typedef struct
   GtkGesture *drag;
 
   Hold hold;
-  double pressed_x;
-  SiftTimeScale pressed_scale;
+  SiftPointer pressed;
+  double x;
   SiftGrip grip;
   gboolean adds_range;
   GArray *ranges; /* as they were at the press */
@@ -95,8 +96,7 @@ on_drag_begin (Gestures *self, double x, double y)
       return;
     }
   self->hold = is_on_label_edge (self, x) ? HOLDS_LABEL_EDGE : HOLDS_GRAPHS;
-  self->pressed_x = x;
-  self->pressed_scale = get_scale (self);
+  self->pressed = (SiftPointer){ get_scale (self), x };
   self->grip = find_grip (self, x, y);
   self->adds_range = (gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (self->drag)) &
                       GDK_CONTROL_MASK) != 0;
@@ -108,20 +108,32 @@ on_drag_begin (Gestures *self, double x, double y)
 }
 
 static void
+follow_pointer (Gestures *self)
+{
+  if (self->hold == HOLDS_RANGE)
+    take_ranges (self, sift_ranges_drag (self->ranges, get_bounds (self), self->grip, self->pressed,
+                                         (SiftPointer){ get_scale (self), self->x }));
+}
+
+static void
+on_zoom_changed (GObject *widget)
+{
+  follow_pointer (g_object_get_data (widget, GESTURES_KEY));
+}
+
+static void
 on_drag_update (Gestures *self, double offset_x, double offset_y)
 {
+  self->x = self->pressed.x + offset_x;
   if (self->hold == HOLDS_GRAPHS && fabs (offset_x) >= DRAG_THRESHOLD)
     {
       self->hold = HOLDS_RANGE;
       gtk_gesture_set_state (self->drag, GTK_EVENT_SEQUENCE_CLAIMED);
       sift_session_begin_gesture (self->session);
     }
-  if (self->hold == HOLDS_RANGE)
-    take_ranges (self, sift_ranges_drag (self->ranges, &self->pressed_scale, get_bounds (self), self->grip,
-                                         self->pressed_x, self->pressed_x + offset_x));
-  else if (self->hold == HOLDS_LABEL_EDGE)
-    sift_time_axis_resize_labels (self->axis, (int) (self->pressed_x + offset_x),
-                                  gtk_widget_get_width (self->widget));
+  if (self->hold == HOLDS_LABEL_EDGE)
+    sift_time_axis_resize_labels (self->axis, (int) self->x, gtk_widget_get_width (self->widget));
+  follow_pointer (self);
 }
 
 static void
@@ -180,13 +192,15 @@ sift_range_gestures_add (GtkWidget *widget, SiftTimeAxis *axis)
 
   *self = (Gestures){ widget, g_object_ref (axis), sift_time_axis_get_session (axis), gtk_gesture_drag_new (),
                       .ranges = sift_array_new (SiftSpan) };
-  g_object_set_data_full (G_OBJECT (widget), "sift-range-gestures", self, free_gestures);
+  g_object_set_data_full (G_OBJECT (widget), GESTURES_KEY, self, free_gestures);
 
   g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key), self);
   g_signal_connect_swapped (self->drag, "drag-begin", G_CALLBACK (on_drag_begin), self);
   g_signal_connect_swapped (self->drag, "drag-update", G_CALLBACK (on_drag_update), self);
   g_signal_connect_swapped (self->drag, "drag-end", G_CALLBACK (on_drag_end), self);
+  g_signal_connect_object (sift_session_get_zoom (self->session), "changed", G_CALLBACK (on_zoom_changed),
+                           widget, G_CONNECT_SWAPPED);
   gtk_widget_add_controller (widget, motion);
   gtk_widget_add_controller (widget, keys);
   gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (self->drag));

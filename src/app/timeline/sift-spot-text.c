@@ -20,7 +20,18 @@ typedef struct
   const SiftIndex *index;
   GString *text;
   guint32 stack_row; /* the one whose stack is to follow */
+  const char *stack_title;
 } Telling;
+
+/* The first to ask is served. */
+static void
+ask_for_stack (Telling *self, guint32 row, const char *title)
+{
+  if (self->stack_row != SIFT_NONE)
+    return;
+  self->stack_row = row;
+  self->stack_title = title;
+}
 
 static char *
 dup_time (const Telling *self, guint64 time_ns, guint64 grain_ns)
@@ -62,7 +73,7 @@ tell_sample (Telling *self, guint32 row)
     sift_markup_add_line (self->text, _ ("In %s, on CPU #%u"), thread, rows->cpu[row]);
   else
     sift_markup_add_line (self->text, _ ("In %s"), thread);
-  self->stack_row = row;
+  ask_for_stack (self, row, _ ("The sample’s stack"));
 }
 
 static void
@@ -121,7 +132,8 @@ tell_wait (Telling *self, const SiftWait *wait)
 
   sift_markup_add_line (self->text, _ (formats[wait->kind]), length, start);
   tell_waker (self, wait);
-  if (self->stack_row == SIFT_NONE && (self->stack_row = wait->stack_row) == SIFT_NONE)
+  ask_for_stack (self, wait->stack_row, _ ("The wait’s stack"));
+  if (wait->stack_row == SIFT_NONE)
     sift_markup_add_line (self->text, "%s", _ ("No sched:sched_switch sample gives its stack"));
 }
 
@@ -174,8 +186,8 @@ tell_tracepoints (Telling *self)
                               ngettext ("Tracepoint %s, %u time", "Tracepoint %s, %u times", counts[event]),
                               name, counts[event]);
     }
-  if (n_rows == 1 && self->stack_row == SIFT_NONE && self->spot->track != NULL)
-    self->stack_row = rows[0];
+  if (n_rows == 1 && self->spot->track != NULL)
+    ask_for_stack (self, rows[0], _ ("The tracepoint’s stack"));
 }
 
 static gboolean
@@ -195,7 +207,8 @@ tell_losses (Telling *self)
     {
       const SiftLoss *loss = sift_array_at (self->index->losses, SiftLoss, i);
 
-      if (is_nearby (self, loss->time_ns) && sift_track_shows_loss (&self->track, self->index, loss))
+      if (is_nearby (self, sift_loss_get_shown_time (loss, self->index)) &&
+          sift_track_shows_loss (&self->track, self->index, loss))
         {
           n_chunks++;
           n_lost += loss->n_lost;
@@ -248,9 +261,10 @@ tell_stack (Telling *self, const SiftStackSet *stacks)
   guint n_sites = 0;
 
   g_string_append (self->text, "\n<span size=\"40%\"> </span>");
+  sift_markup_add_line (self->text, "<b>%s</b>", self->stack_title);
   if (stacks == NULL || stacks->stack_of_row[self->stack_row] == SIFT_NONE)
     {
-      sift_markup_add_line (self->text, "%s", _ ("Its stack has not been read"));
+      sift_markup_add_line (self->text, "%s", _ ("It has not been read"));
       return;
     }
   stack = sift_stack_set_get_stack (stacks, stacks->stack_of_row[self->stack_row]);

@@ -23,6 +23,7 @@ struct _SiftTimeCanvas
   SiftTrackList *list;
   GtkWidget *tooltip_label;
   guint64 probe_ns; /* the time that the keyboard has stepped to, while its card is shown */
+  GdkRectangle pressed;
 
   SiftTimeRuler *ruler;
   SiftTracks *tracks;
@@ -87,7 +88,8 @@ sift_time_canvas_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_key
 {
   SiftTimeCanvas *self = SIFT_TIME_CANVAS (widget);
   gboolean is_busy = by_keyboard || sift_session_is_in_gesture (self->session) ||
-                     gtk_widget_get_visible (GTK_WIDGET (self->menu));
+                     gtk_widget_get_visible (GTK_WIDGET (self->menu)) ||
+                     gtk_widget_get_visible (GTK_WIDGET (self->card));
   g_autofree char *markup = is_busy ? NULL : describe_place (self, x + 0.5, y);
 
   if (markup == NULL)
@@ -181,6 +183,7 @@ show_menu (SiftTimeCanvas *self, const SiftTrack *track, GdkRectangle place)
 
   if (g_menu_model_get_n_items (model) == 0)
     return;
+  hide_card (self);
   sift_tracks_set_cursor (self->tracks, track);
   sift_widget_set_css_class (GTK_WIDGET (self), "has-menu", track != NULL);
   gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (self->menu), model);
@@ -205,6 +208,7 @@ on_long_pressed (SiftTimeCanvas *self, double x, double y, GtkGesture *gesture)
 static void
 on_pressed (SiftTimeCanvas *self, int n_presses, double x, double y, GtkGesture *gesture)
 {
+  self->pressed = (GdkRectangle){ (int) x, (int) y, 1, 1 };
   hide_card (self);
   sift_tracks_set_cursor (self->tracks, pick (self, y));
 }
@@ -213,11 +217,14 @@ static void
 on_released (SiftTimeCanvas *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
 {
   guint button = gtk_gesture_single_get_current_button (gesture);
+  gboolean is_click =
+      !gtk_drag_check_threshold (GTK_WIDGET (self), self->pressed.x, self->pressed.y, (int) x, (int) y);
 
   /* Not at the press: the menu would get the release, and the next click here would be lost. */
   if (button == GDK_BUTTON_SECONDARY)
-    show_menu (self, pick (self, y), (GdkRectangle){ (int) x, (int) y, 1, 1 });
-  else if (button == GDK_BUTTON_PRIMARY && sift_is_on_labels (self->axis, x) && pick (self, y) != NULL)
+    show_menu (self, pick (self, self->pressed.y), self->pressed);
+  else if (button == GDK_BUTTON_PRIMARY && is_click && sift_is_on_labels (self->axis, x) &&
+           pick (self, y) != NULL)
     sift_track_list_toggle (self->list, pick (self, y));
 }
 
@@ -227,6 +234,7 @@ on_key (SiftTimeCanvas *self, guint keyval, guint keycode, GdkModifierType modif
   const SiftTrack *track = sift_tracks_get_cursor (self->tracks);
   gboolean has_card = gtk_widget_get_visible (GTK_WIDGET (self->card));
 
+  keyval = gdk_keyval_to_lower (keyval);
   if (modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK) || gtk_widget_get_visible (GTK_WIDGET (self->menu)))
     return GDK_EVENT_PROPAGATE;
   if (keyval == GDK_KEY_Menu || (keyval == GDK_KEY_F10 && modifiers & GDK_SHIFT_MASK))
@@ -239,7 +247,8 @@ on_key (SiftTimeCanvas *self, guint keyval, guint keycode, GdkModifierType modif
     show_track (self, TRUE);
   else if (track != NULL && (keyval == GDK_KEY_comma || keyval == GDK_KEY_period))
     step_probe (self, track, keyval == GDK_KEY_comma ? -1 : 1);
-  else if (track != NULL && (keyval == GDK_KEY_Return || keyval == GDK_KEY_space))
+  else if (track != NULL &&
+           (keyval == GDK_KEY_Return || keyval == GDK_KEY_KP_Enter || keyval == GDK_KEY_space))
     sift_track_list_toggle (self->list, track);
   else
     return GDK_EVENT_PROPAGATE;

@@ -125,6 +125,7 @@ on_key (Navigation *self, guint keyval, guint keycode, GdkModifierType modifiers
       sift_zoom_pan (self->zoom, gdk_keyval_to_lower (keyval) == GDK_KEY_a ? -PAN_STEP : PAN_STEP);
       return GDK_EVENT_STOP;
     case GDK_KEY_0:
+    case GDK_KEY_KP_0:
       sift_zoom_reset (self->zoom);
       return GDK_EVENT_STOP;
     case GDK_KEY_z:

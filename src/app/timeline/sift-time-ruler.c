@@ -75,6 +75,14 @@ paint_ticks (GtkWidget *widget,
     }
 }
 
+static gboolean
+lacks_times (SiftTimeRuler *self)
+{
+  const SiftIndex *index = sift_time_axis_get_whole (self->axis)->selection->index;
+
+  return index->lacks_times && index->first_sample_ns == index->last_activity_ns;
+}
+
 static void
 sift_time_ruler_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
@@ -96,7 +104,10 @@ sift_time_ruler_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
       paint_text (widget, snapshot, is_covered, text, sift_time_axis_get_label_width (self->axis) - LABEL_GAP,
                   1);
     }
-  paint_ticks (widget, snapshot, is_covered, &scale, step_ns, base_ns);
+  if (lacks_times (self))
+    paint_text (widget, snapshot, is_covered, _ ("No times were recorded"), (int) scale.x, 0);
+  else
+    paint_ticks (widget, snapshot, is_covered, &scale, step_ns, base_ns);
   sift_paint_track (widget, snapshot, self->axis, &scale, &(SiftTrack){ SIFT_TRACK_PROCESSES, 0, SIFT_NONE },
                     SIFT_PAINT_TRACEPOINTS | SIFT_PAINT_LOSSES, SIFT_RULER_HEIGHT - MARKS_HEIGHT - 1,
                     MARKS_HEIGHT);
@@ -130,7 +141,8 @@ on_zoom_changed (SiftTimeRuler *self)
   SiftSession *session = sift_time_axis_get_session (self->axis);
   g_autofree char *view = sift_overview_format_span (sift_session_get_overview (session),
                                                      sift_zoom_get_view (sift_session_get_zoom (session)));
-  g_autofree char *name = g_strdup_printf (_ ("Ruler: %s"), view);
+  g_autofree char *name =
+      g_strdup_printf (_ ("Ruler: %s"), lacks_times (self) ? _ ("No times were recorded") : view);
 
   sift_set_accessible_name (self, name);
 }

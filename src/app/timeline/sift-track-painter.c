@@ -224,11 +224,12 @@ paint_losses (Painter *self, const SiftInks *inks)
   for (guint i = 0; i < self->index->losses->len; i++)
     {
       const SiftLoss *loss = sift_array_at (self->index->losses, SiftLoss, i);
+      guint64 time_ns = sift_loss_get_shown_time (loss, self->index);
 
-      if (!sift_track_shows_loss (self->track, self->index, loss) || !is_in_view (self, loss->time_ns) ||
-          get_column (self, loss->time_ns) == last_column)
+      if (!sift_track_shows_loss (self->track, self->index, loss) || !is_in_view (self, time_ns) ||
+          get_column (self, time_ns) == last_column)
         continue;
-      last_column = get_column (self, loss->time_ns);
+      last_column = get_column (self, time_ns);
       for (int x = last_column; x < last_column + self->raster.density; x++)
         sift_raster_fill_column (&self->raster, x, 0, self->raster.height, inks->loss);
     }

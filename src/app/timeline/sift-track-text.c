@@ -99,20 +99,26 @@ add_waits (GString *text, const guint32 *threads, guint32 n_threads, const SiftL
                 (double) alive_ns);
 }
 
-static guint
-count_cpus (const SiftTrack *track, const SiftLayer *whole)
+static void
+add_cpus (GString *text, const SiftTrack *track, const SiftLayer *whole)
 {
+  const SiftActivity *activities[] = { whole->samples, whole->tracepoints };
   g_autofree guint8 *is_used = g_new0 (guint8, SIFT_CPU_UNKNOWN + 1);
-  guint32 n_rows;
-  const guint32 *rows =
-      sift_activity_get_rows (whole->samples, sift_track_get_lane (track), ALL_TIME, &n_rows);
   guint count = 0;
 
-  for (guint32 i = 0; i < n_rows; i++)
-    is_used[whole->selection->index->rows.cpu[rows[i]]] = TRUE;
+  for (guint i = 0; i < G_N_ELEMENTS (activities); i++)
+    {
+      guint32 n_rows;
+      const guint32 *rows =
+          sift_activity_get_rows (activities[i], sift_track_get_lane (track), ALL_TIME, &n_rows);
+
+      for (guint32 j = 0; j < n_rows; j++)
+        is_used[whole->selection->index->rows.cpu[rows[j]]] = TRUE;
+    }
   for (guint cpu = 0; cpu < SIFT_CPU_UNKNOWN; cpu++)
     count += is_used[cpu];
-  return count;
+  if (count > 0)
+    sift_markup_add_line (text, _ ("CPUs used: %u"), count);
 }
 
 static void
@@ -123,7 +129,7 @@ add_task (GString *text, const SiftTrack *track, const SiftLayer *whole)
   guint32 process = sift_task_get_process (task, index);
   guint32 n_threads = sift_task_is_process (task) ? sift_index_get_process (index, process)->n_threads : 1;
   guint64 life_ns = sift_span_get_length (get_recorded_lifetime (task, index));
-  g_autofree char *owner = sift_task_dup_title (sift_task_for_process (process), index);
+  g_autofree char *owner = sift_track_dup_title (&(SiftTrack){ SIFT_TRACK_PROCESS, process }, index);
   g_autofree char *earlier_names = sift_task_dup_earlier_names (task, index);
 
   if (sift_task_is_process (task))
@@ -135,11 +141,12 @@ add_task (GString *text, const SiftTrack *track, const SiftLayer *whole)
     sift_markup_add_line (text, _ ("Earlier names: %s"), earlier_names);
   add_part (text, _ ("Lifetime: %s (%s of the recording)"), sift_format_duration (life_ns), (double) life_ns,
             (double) (index->end_ns - index->start_ns));
-  if (index->waits->len > 0)
+  /* The idle task has no waits, though it is not always running. */
+  if (index->waits->len > 0 && sift_index_get_process (index, process)->pid != 0)
     add_waits (text, sift_task_is_process (task) ? sift_index_get_threads_of (index, process) : &task.id,
                n_threads, whole);
   if (index->has_cpus)
-    sift_markup_add_line (text, _ ("CPUs used: %u"), count_cpus (track, whole));
+    add_cpus (text, track, whole);
 }
 
 char *

@@ -43,6 +43,12 @@ sift_track_shows_loss (const SiftTrack *self, const SiftIndex *index, const Sift
                                                       : sift_index_get_thread (index, loss->thread)->process);
 }
 
+guint64
+sift_loss_get_shown_time (const SiftLoss *loss, const SiftIndex *index)
+{
+  return loss->time_ns > 0 ? CLAMP (loss->time_ns, index->first_sample_ns, index->last_activity_ns) : 0;
+}
+
 /* Narrows @beyond, which lies in @direction, so that it ends at @time_ns. */
 static gboolean
 approach (SiftSpan *beyond, int direction, guint64 time_ns)

@@ -49,6 +49,9 @@ gboolean sift_track_is_renamed_by (const SiftTrack *self, const SiftIndex *index
 SiftLane sift_track_get_lane (const SiftTrack *self);
 /* A loss is shown on the task that noticed it, and wherever there is no one task. */
 gboolean sift_track_shows_loss (const SiftTrack *self, const SiftIndex *index, const SiftLoss *loss);
+/* One from before the first sample or after the last is shown at that end. 0 if the file does not say when.
+ */
+guint64 sift_loss_get_shown_time (const SiftLoss *loss, const SiftIndex *index);
 /* The time of its nearest sample, tracepoint or start of a wait after @time_ns, or with a negative @direction
  * before it. FALSE if there is none. */
 gboolean sift_track_find_next (const SiftTrack *self,
