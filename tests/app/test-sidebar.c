@@ -178,9 +178,10 @@ test_a_tick_keeps_what_the_search_hides (void)
   sift_facet_count (facet);
   g_assert_cmpuint (sift_facet_count_listed (facet), ==, 1);
   ticks = sift_facet_ticks_new (facet, before);
-  check_filter (ticked = sift_facet_ticks_choose (ticks, 0, SIFT_CHOICE_TOGGLE),
-                "event=cycles,off-cpu:blocked");
-  check_filter (matches = sift_facet_ticks_keep_matches (ticks), "event=cycles");
+  ticked = sift_facet_ticks_choose (ticks, 0, SIFT_CHOICE_TOGGLE);
+  check_filter (ticked, "event=cycles,off-cpu:blocked");
+  matches = sift_facet_ticks_keep_matches (ticks);
+  check_filter (matches, "event=cycles");
 }
 
 static void
