@@ -229,7 +229,7 @@ sift_compat_name_split_button (AdwSplitButton *button)
 {
   sift_compat_name_menu_button (gtk_widget_get_last_child (GTK_WIDGET (button)),
                                 adw_split_button_get_dropdown_tooltip (button));
-  sift_compat_name_menu_items (GTK_WIDGET (adw_split_button_get_popover (button)));
+  sift_compat_mend_menu (GTK_WIDGET (adw_split_button_get_popover (button)));
 }
 
 void
@@ -270,7 +270,7 @@ on_menu_closed (GtkWidget *menu)
 }
 
 void
-sift_compat_name_menu_items (GtkWidget *menu)
+sift_compat_mend_menu (GtkWidget *menu)
 {
   g_signal_connect (menu, "closed", G_CALLBACK (on_menu_closed), NULL);
   g_signal_connect (menu, "map", G_CALLBACK (name_items), NULL);

@@ -37,13 +37,14 @@ void sift_compat_show_page (GtkWindow *parent, const char *title, GtkWidget *pag
 
 /* Key caps for @accelerators, which are alternatives between spaces. */
 GtkWidget *sift_compat_keys_new (const char *accelerators);
-/* Gives its arrow the name of its tooltip, which libadwaita 1.2 does not, and names its menu's items. */
+/* Gives its arrow the name of its tooltip, which libadwaita 1.2 does not, and mends its menu. */
 void sift_compat_name_split_button (AdwSplitButton *button);
 
 /* Lets the child of a GtkMenuButton have all its width. */
 void sift_compat_fill_menu_button (GtkWidget *button);
-/* Names the items of a GtkPopoverMenu whenever it shows. In GTK 4.22 they have no accessible name. */
-void sift_compat_name_menu_items (GtkWidget *menu);
+/* For every GtkPopoverMenu. In GTK 4.22 its items have no accessible name, and in 4.8 it can swallow a click
+ * after it has closed. */
+void sift_compat_mend_menu (GtkWidget *menu);
 /* Names the button inside a GtkMenuButton too, which is what screen readers reach in GTK 4.8. */
 void sift_compat_name_menu_button (GtkWidget *button, const char *name);
 /* Keeps screen readers out of the pages that @stack is not showing, which GTK 4.8 does not. */

@@ -391,7 +391,7 @@ sift_window_init (SiftWindow *self)
 {
   self->shows_sidebar = TRUE;
   gtk_widget_init_template (GTK_WIDGET (self));
-  sift_compat_name_menu_items (GTK_WIDGET (gtk_menu_button_get_popover (self->menu_button)));
+  sift_compat_mend_menu (GTK_WIDGET (gtk_menu_button_get_popover (self->menu_button)));
   sift_compat_hide_idle_pages (self->pages);
   sift_window_init_opening (self);
   sift_window_init_paths (self);

@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import itertools
 import os
 import re
 import subprocess
@@ -47,7 +48,7 @@ class Perfsift:
 
     # Reading
 
-    def _walk(self, node, skip):
+    def _walk(self, node, skip, order=iter):
         try:
             states = node.getState()
             if not states.contains(_atspi().STATE_VISIBLE) or node.name in skip:
@@ -55,9 +56,9 @@ class Perfsift:
             yield node
             if node.getRoleName() == "check box":
                 return
-            for child in node:
+            for child in order(node):
                 if child is not None:
-                    yield from self._walk(child, skip)
+                    yield from self._walk(child, skip, order)
         except (GLib.Error, LookupError):
             return  # It went away meanwhile.
 
@@ -116,6 +117,19 @@ class Perfsift:
                              if re.fullmatch(pattern, _get_name(node)) and role in node.getRoleName()), None)
 
         return wait_for(look, lambda: f"{pattern!r} among {[node.name for node in self.nodes() if node.name]}")[0]
+
+    @contextlib.contextmanager
+    def expect_toast(self, text, title):
+        """A toast can be gone before find() gets there, so this reads only the end of the window called `title`."""
+        window = self.windows()[self.titles().index(title)]
+
+        def is_shown():
+            with contextlib.suppress(GLib.Error):
+                nodes = self._walk(window, (), lambda children: reversed(list(children)))
+                return any(node.name == text for node in itertools.islice(nodes, 20))
+
+        yield
+        wait_for(is_shown, f"the toast {text!r}")
 
     def children(self, node, role):
         """All that is shown inside `node` with this role."""
@@ -212,6 +226,10 @@ class Perfsift:
             finally:
                 xdotool("mouseup", 1)
                 source.kill()
+
+    def open_menu(self, name):
+        """It is the inner of two buttons that acts. GTK 4.22 tells a wrong place for a split button's arrow."""
+        [node for node in self.part(name).nodes() if node.name == name][-1].queryAction().doAction(0)
 
     def pick(self, label):
         """In a menu that is open, or about to be."""

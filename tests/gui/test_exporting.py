@@ -268,8 +268,8 @@ def test_two_windows_cannot_write_one_file_and_a_toast_hides_no_other(launch, ga
     gates.exporting.unlink()
     app.find("Wrote .* of 1 process .*")
     app.focus(other.name)
-    xdotool("key", "ctrl+shift+c")
-    app.find("Command line copied")
+    with app.expect_toast("Command line copied", other.name):
+        xdotool("key", "ctrl+shift+c")
 
 
 def test_an_interrupted_export_leaves_nothing_behind(launch, gates, example, samples, tmp_path):

@@ -58,7 +58,7 @@ def test_the_next_run_remembers_files_and_panes(launch, settings, example, sampl
     app.find(".*example.perfparser”.*No such file.*")
     wait_for(lambda: str(example) not in settings.file.read_text(), "the missing file to be forgotten")
     assert abs(app.get_box(app.windows()[0]).width - 1100) <= 10
-    app.click(app.find("Recent Files"))
+    app.open_menu("Recent Files")
     app.pick(".*/data/example.perfparser")
     assert app.count_selected() == len(samples)
     assert app.look("Search processes.*") is None

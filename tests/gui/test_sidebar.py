@@ -197,8 +197,8 @@ def test_symbols_many_terms_and_saved_filters(launch, example, fp_recording, tmp
     bar.find("Apply “codec”")
     saved = folder / "codec.filter"
     assert saved.read_text() == "--symbols=*jpeg::*\n"
-    bar.press("Copy as Command Line")
-    app.find("Command line copied")
+    with app.expect_toast("Command line copied", example.name):
+        bar.press("Copy as Command Line")
     command = subprocess.run([sys.executable, "-c", READ_CLIPBOARD], capture_output=True, text=True, timeout=PATIENCE)
     assert shlex.split(command.stdout) == ["perfsift-cli", "report", str(example), "--symbols=*jpeg::*"]
 

@@ -192,7 +192,7 @@ show_menu (SiftChecklistView *self, GdkRectangle place)
     {
       self->menu = g_object_new (GTK_TYPE_POPOVER_MENU, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
       gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
-      sift_compat_name_menu_items (self->menu);
+      sift_compat_mend_menu (self->menu);
       g_signal_connect_object (self->menu, "closed", G_CALLBACK (on_menu_closed), self, G_CONNECT_SWAPPED);
     }
   g_free (self->menu_title);

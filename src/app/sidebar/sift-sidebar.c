@@ -294,8 +294,7 @@ sift_sidebar_init (SiftSidebar *self)
   self->searched = g_strdup ("");
   gtk_widget_init_template (GTK_WIDGET (self));
   sift_compat_name_menu_button (self->grouping_button, _ ("Arrange Processes"));
-  sift_compat_name_menu_items (
-      GTK_WIDGET (gtk_menu_button_get_popover (GTK_MENU_BUTTON (self->grouping_button))));
+  sift_compat_mend_menu (GTK_WIDGET (gtk_menu_button_get_popover (GTK_MENU_BUTTON (self->grouping_button))));
 }
 
 void

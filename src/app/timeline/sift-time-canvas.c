@@ -324,7 +324,7 @@ static void
 sift_time_canvas_init (SiftTimeCanvas *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  sift_compat_name_menu_items (GTK_WIDGET (self->menu));
+  sift_compat_mend_menu (GTK_WIDGET (self->menu));
   self->tooltip_label = g_object_ref_sink (g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, NULL));
   gtk_widget_add_css_class (self->tooltip_label, "spot-text");
 }

@@ -180,8 +180,7 @@ sift_timeline_init (SiftTimeline *self)
   gtk_widget_insert_action_group (GTK_WIDGET (self), "timeline", G_ACTION_GROUP (self->actions));
   gtk_widget_init_template (GTK_WIDGET (self));
   sift_compat_fill_menu_button (self->event_button);
-  sift_compat_name_menu_items (
-      GTK_WIDGET (gtk_menu_button_get_popover (GTK_MENU_BUTTON (self->event_button))));
+  sift_compat_mend_menu (GTK_WIDGET (gtk_menu_button_get_popover (GTK_MENU_BUTTON (self->event_button))));
   /* Time runs from left to right in every language. */
   gtk_widget_set_direction (self->header, GTK_TEXT_DIR_LTR);
 }
