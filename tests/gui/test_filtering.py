@@ -18,8 +18,13 @@ def expect_selected(app, recording, *flags):
 def test_a_command_line_filter_shows_and_can_be_changed(launch, dwarf_recording):
     app = launch(dwarf_recording, "--comms", "resize-*", "--time", "0%-95%")
     expect_selected(app, dwarf_recording, "--comms", "resize-*", "--time", "0%-95%")
-    assert app.boxes()[0] == ("gallery", "mixed")
-    assert {name for name, tick in app.boxes()[1:] if tick != "off"} == {"resize-1", "resize-2"}
+
+    def shows_the_threads():  # Rows are filled in a later frame than the status line.
+        boxes = app.boxes()
+        return (boxes[:1] == [("gallery", "mixed")]
+                and {name for name, tick in boxes[1:] if tick != "off"} == {"resize-1", "resize-2"})
+
+    wait_for(shows_the_threads, lambda: f"other boxes than {app.boxes()}")
     app.find(".*inverse_dct.*", in_table=True)
 
     app.press("Remove Filter: threads named.*")
