@@ -122,7 +122,7 @@ sift_cursor_leb128 (SiftCursor *self, gboolean is_signed)
 static inline const char *
 sift_cursor_peek_text (const SiftCursor *self, gsize *length)
 {
-  *length = strnlen ((const char *) self->at, sift_cursor_remaining (self));
+  *length = self->at != NULL ? strnlen ((const char *) self->at, sift_cursor_remaining (self)) : 0;
   return (const char *) self->at;
 }
 
