@@ -1,6 +1,7 @@
 """Uses the real program as a person would: it reads through AT-SPI, and points and types through xdotool."""
 
 import contextlib
+import itertools
 import copy
 import itertools
 import os
@@ -188,6 +189,18 @@ class Perfsift:
     def click(self, node, across=0.5):
         self.point_at(node, across)
         xdotool("click", 1)
+
+    def scroll_to_function(self, pattern):
+        """The table has only the rows in sight. This goes down and up, since it may be filled at any moment."""
+        wheel = itertools.cycle([5] * 8 + [4] * 8)
+
+        def look_or_scroll():
+            if self.look(pattern, in_table=True) is not None:
+                return True
+            self.point_at(self.find("Top functions", in_table=True))
+            xdotool("click", next(wheel))
+
+        wait_for(look_or_scroll, f"{pattern!r} in the table")
 
     def tick(self, name):
         self.click(self.find(rf"{re.escape(name)}( \(\d+\))?", "check box"))

@@ -25,11 +25,11 @@ def test_a_command_line_filter_shows_and_can_be_changed(launch, dwarf_recording)
                 and {name for name, tick in boxes[1:] if tick != "off"} == {"resize-1", "resize-2"})
 
     wait_for(shows_the_threads, lambda: f"other boxes than {app.boxes()}")
-    app.find(".*inverse_dct.*", in_table=True)
+    app.scroll_to_function(".*inverse_dct.*")
 
     app.press("Remove Filter: threads named.*")
     expect_selected(app, dwarf_recording, "--time", "0%-95%")
-    app.find(".*adler32.*", in_table=True)  # It had not been unwound.
+    app.scroll_to_function(".*adler32.*")  # It had not been unwound.
     app.press("Clear Filter")
     expect_selected(app, dwarf_recording)
 
