@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 import copy
-import itertools
 import os
 import re
 import subprocess
