@@ -77,6 +77,9 @@ write_sample (Writer *writer, const guint32 *chosen, guint32 n_chosen, guint64 t
   guint32 n_costs = 0;
   guint32 n_rows = 0;
 
+  if (n_chosen > 8)
+    sift_interner_prefetch (writer->stacks->stacks, writer->stacks->stack_of_row[chosen[4]],
+                            writer->stacks->stack_of_row[chosen[8]]);
   for (; n_rows < MIN (n_chosen, writer->index->events->len) &&
          rows->position[chosen[n_rows]] == rows->position[chosen[0]];
        n_rows++)

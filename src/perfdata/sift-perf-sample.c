@@ -178,6 +178,10 @@ sift_perf_sample_get_stack (const SiftPerfSample *self, gboolean *is_full)
   SiftCursor count = sift_cursor_slice_end (&dump, WORD);
   guint64 n_real_bytes = sift_cursor_u64 (&count);
 
+  /* Unwinding reads a word here and there, each after the last, so it is worth asking for them all at once.
+   */
+  for (gsize at = 0; at < MIN (MIN (n_real_bytes, sift_cursor_remaining (&dump)), 2048); at += 64)
+    __builtin_prefetch (dump.at + at);
   *is_full = n_real_bytes > 0 && n_real_bytes >= sift_cursor_remaining (&dump);
   return sift_cursor_slice (&dump, MIN (n_real_bytes, sift_cursor_remaining (&dump)), 1);
 }

@@ -74,6 +74,9 @@ sift_perf_record_take (SiftPerfRecord *record, SiftCursor *bytes)
   record->body = sift_cursor_slice (&rest, size - SIFT_RECORD_HEADER_SIZE, 1);
   if (rest.overrun)
     return FALSE;
+  /* Neighbours mostly have one size, and with stack dumps each header is a miss of the CPU's cache. */
+  for (gsize ahead = 0; ahead <= 2 * (gsize) size && ahead < sift_cursor_remaining (&rest); ahead += size)
+    __builtin_prefetch (rest.at + ahead);
   *bytes = rest;
   return TRUE;
 }

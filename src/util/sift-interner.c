@@ -182,6 +182,13 @@ sift_interner_get (const SiftInterner *self, guint32 id, gsize *size)
   return self->keys[id].bytes;
 }
 
+void
+sift_interner_prefetch (const SiftInterner *self, guint32 soon, guint32 later)
+{
+  __builtin_prefetch (self->keys[soon].bytes);
+  __builtin_prefetch (&self->keys[later]);
+}
+
 SiftInterner *
 sift_interner_new_for_text (void)
 {

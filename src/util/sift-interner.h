@@ -18,6 +18,8 @@ guint32 sift_interner_find (const SiftInterner *self, gconstpointer key, gsize s
 guint32 sift_interner_get_count (const SiftInterner *self);
 /* The key is followed by a NUL that @size (optional) does not count. */
 gconstpointer sift_interner_get (const SiftInterner *self, guint32 id, gsize *size);
+/* A hint that these two ids are to be read. Each should come first as @later, and then as @soon. */
+void sift_interner_prefetch (const SiftInterner *self, guint32 soon, guint32 later);
 
 /* An interner of strings, in which id 0 is the empty one. */
 SiftInterner *sift_interner_new_for_text (void);
