@@ -79,7 +79,8 @@ sift_objects_new (const SiftIndex *index,
   self->kernel = sift_kernel_names_new (index, self->locator);
   self->slots = g_new0 (Slot, index->binaries->len);
   for (guint32 i = 0; i < index->binaries->len; i++)
-    pthread_mutex_init (&self->slots[i].lock, NULL);
+    /* Finding a rule is quicker than sleeping and being woken. */
+    self->slots[i].lock = (pthread_mutex_t) PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
   return self;
 }
 
