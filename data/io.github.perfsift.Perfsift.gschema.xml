@@ -50,8 +50,16 @@
       <default>"name"</default>
       <summary>Whether the sidebar gathers processes by name, or lists them under their parents</summary>
     </key>
+    <key name="result-view" type="s">
+      <default>"summary"</default>
+      <summary>The result view that is shown</summary>
+    </key>
+    <key name="hierarchy-keys" type="s">
+      <default>"process,dso,symbol"</default>
+      <summary>The levels of the Hierarchy view, as for --sort</summary>
+    </key>
     <key name="results-height" type="i">
-      <default>290</default>
+      <default>380</default>
       <summary>Height of the results above the timeline, in pixels</summary>
     </key>
     <key name="label-width" type="i">

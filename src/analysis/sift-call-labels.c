@@ -4,12 +4,9 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/sift-function-key.h"
 #include "util/sift-id-table.h"
 #include "util/sift-sort.h"
-#include "util/sift-text.h"
-
-/* Not translated, like "[truncated]": scripts read it in folded stacks. */
-#define UNKNOWN "[unknown]"
 
 struct _SiftCallLabels
 {
@@ -25,19 +22,16 @@ struct _SiftCallLabels
 char *
 sift_call_label_dup_text (const SiftCallLabel *self, const SiftIndex *index)
 {
-  const char *binary = sift_index_get_binary_name (index, self->binary);
-  g_autofree char *bracketed = NULL;
+  SiftFunctionKey function = { self->name, sift_index_get_binary_name (index, self->binary) };
+  g_autofree char *title = NULL;
 
   if (self->role == SIFT_CALL_ROOT)
     return g_strdup (C_ ("the root of a call tree", "all"));
   if (self->name == NULL)
     return g_strdup_printf ("%" G_GINT64_FORMAT, self->number);
-  if (*self->name != '\0')
-    return sift_dup_printable (self->name);
-  if (*binary == '\0')
-    return g_strdup (UNKNOWN);
-  bracketed = g_strdup_printf (*binary == '[' ? "%s" : "[%s]", binary);
-  return sift_dup_printable (bracketed);
+  title = sift_function_key_dup_title (&function);
+  return self->number != 0 ? g_strdup_printf ("%s (#%" G_GINT64_FORMAT ")", title, self->number)
+                           : g_steal_pointer (&title);
 }
 
 static guint32
@@ -102,6 +96,10 @@ sift_call_labels_add_group (SiftCallLabels *self, SiftKey key, guint32 id)
       SiftCallLabel group = { SIFT_CALL_GROUP, value.is_known ? value.name : "",
                               value.is_known ? value.number : 0 };
 
+      if (key == SIFT_KEY_TID)
+        group.name = sift_index_get_text (
+            self->index,
+            sift_index_get_thread (self->index, sift_index_get_state (self->index, id)->thread)->name);
       /* Names are interned, so equal ones have one address. */
       *label = add (self, &group, (guintptr) group.name, (guint64) group.number);
     }

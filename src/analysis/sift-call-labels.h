@@ -16,7 +16,7 @@ typedef enum
 typedef struct
 {
   SiftCallRole role;
-  const char *name; /* empty if it is not known; NULL for a group that is a number */
+  const char *name; /* empty if it is not known; NULL for a group that is only a number */
   gint64 number;
   guint32 binary; /* of the index; 0 unless it is a function's */
 } SiftCallLabel;

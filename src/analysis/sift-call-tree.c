@@ -93,8 +93,7 @@ add_samples (Builder *builder, const SiftSelection *selection)
       const SiftWaitPiece *piece = sift_selection_get_piece (selection, i);
       const SiftWait *wait = sift_index_get_wait (index, piece->wait);
 
-      if (event == sift_index_get_wait_event (index, wait->kind) ||
-          event == sift_index_get_wait_event (index, SIFT_WAIT_UNTOLD))
+      if (sift_index_is_wait_of (index, wait, event))
         add_sample (builder, is_by_cpu, wait->state, wait->cpu, wait->stack_row,
                     piece->end_ns - piece->start_ns);
     }

@@ -11,6 +11,7 @@
 #include "analysis/sift-report-values.h"
 #include "util/sift-sort.h"
 
+#define STEPS_BETWEEN_CHECKS 4096
 #define FRAME_SCOPE (1U << SIFT_SCOPE_FRAME)
 #define BRANCH_SCOPES (1U << SIFT_SCOPE_BRANCH_FROM | 1U << SIFT_SCOPE_BRANCH_TO)
 
@@ -169,12 +170,18 @@ count_branches (Tally *tally, Subject *subject, SiftBranchRun run)
     }
 }
 
+static gboolean
+goes_on (const Tally *tally, guint32 step)
+{
+  return step % STEPS_BETWEEN_CHECKS != 0 || !g_cancellable_is_cancelled (tally->options->cancellable);
+}
+
 static void
 count_samples (Tally *tally)
 {
   const SiftRows *rows = &tally->index->rows;
 
-  for (guint32 i = 0; i < tally->selection->n_rows; i++)
+  for (guint32 i = 0; i < tally->selection->n_rows && goes_on (tally, i); i++)
     {
       guint32 row = tally->selection->rows[i];
       Subject subject = make_subject (tally, rows->event[row], rows->state[row], rows->cpu[row], row);
@@ -203,7 +210,7 @@ asks_for_all_waits (SiftFilter *filter)
 static void
 count_waits (Tally *tally)
 {
-  gboolean are_one_event = asks_for_all_waits (tally->selection->filter);
+  gboolean are_one_event = !tally->options->parts_waits && asks_for_all_waits (tally->selection->filter);
 
   for (guint i = 0; i < tally->selection->waits->len; i++)
     {
@@ -279,7 +286,7 @@ add_inclusive_costs (Tally *tally)
   g_autofree guint32 *order = sift_new_indices (tally->bundles->len);
 
   sift_sort_indices (order, tally->bundles->len, contexts);
-  for (guint32 i = 0; i < tally->bundles->len; i++)
+  for (guint32 i = 0; i < tally->bundles->len && goes_on (tally, i); i++)
     spread_over_stack (tally, sift_array_at (tally->bundles, Bundle, order[i]), i + 1,
                        (guint32) contexts[order[i]], shortcuts);
 }
@@ -341,6 +348,8 @@ sift_report_new (const SiftSelection *selection, const SiftStackSet *stacks, con
   self->events = sift_report_tree_finish (self->tree);
   if (options->is_absolute)
     make_totals_absolute (&tally);
+  if (!goes_on (&tally, 0))
+    g_clear_pointer (&self, sift_report_free);
   return self;
 }
 

@@ -7,12 +7,14 @@
 
 typedef struct
 {
-  const GArray *keys;       /* SiftKey: at least one, and none twice */
-  gboolean is_hierarchy;    /* a level for each key, in place of one level with all */
-  gboolean has_inclusive;   /* this also gives rows to what is only ever a caller */
-  gboolean has_inlined;     /* functions are the inlined ones, not those that hold their code */
-  gboolean is_absolute;     /* shares are of the whole recording, not of the selection */
-  gboolean ranks_inclusive; /* rows go by that cost first */
+  const GArray *keys;        /* SiftKey: at least one, and none twice */
+  gboolean is_hierarchy;     /* a level for each key, in place of one level with all */
+  gboolean has_inclusive;    /* this also gives rows to what is only ever a caller */
+  gboolean has_inlined;      /* functions are the inlined ones, not those that hold their code */
+  gboolean is_absolute;      /* shares are of the whole recording, not of the selection */
+  gboolean ranks_inclusive;  /* rows go by that cost first */
+  gboolean parts_waits;      /* the kinds of wait are events of their own, whatever the filter */
+  GCancellable *cancellable; /* or NULL */
 } SiftReportOptions;
 
 typedef struct _SiftReportRow SiftReportRow;
@@ -49,7 +51,7 @@ gboolean sift_report_groups_by_cpu (const GArray *keys);
 gboolean sift_report_check_keys (const GArray *keys, SiftRecording *recording, GError **error);
 
 /* @selection has been refined, with the keys if they count branches. It and @stacks, which may be NULL unless
- * the keys need it, lend the values' strings and must outlive the report. */
+ * the keys need it, lend the values' strings and must outlive the report. NULL if it is cancelled. */
 SiftReport *sift_report_new (const SiftSelection *selection,
                              const SiftStackSet *stacks,
                              const SiftReportOptions *options);

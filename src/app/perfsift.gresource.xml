@@ -9,8 +9,6 @@
     <file>export/sift-export-form.ui</file>
     <file>export/sift-export-row.ui</file>
     <file>notices/sift-notice-list.ui</file>
-    <file>results/sift-cost-cell.ui</file>
-    <file>results/sift-function-table.ui</file>
     <file>results/sift-results.ui</file>
     <file>sidebar/sift-section.ui</file>
     <file>sidebar/sift-sidebar.ui</file>
@@ -18,6 +16,7 @@
     <file>sift-recording-view.ui</file>
     <file>sift-window.ui</file>
     <file>start/sift-start-page.ui</file>
+    <file>table/sift-table-view.ui</file>
     <file>timeline/sift-time-canvas.ui</file>
     <file>timeline/sift-timeline.ui</file>
     <file>widgets/sift-progress-view.ui</file>

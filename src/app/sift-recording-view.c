@@ -2,7 +2,6 @@
 
 #include "app/bars/sift-filter-bar.h"
 #include "app/bars/sift-status-bar.h"
-#include "app/results/sift-results.h"
 #include "app/sidebar/sift-sidebar.h"
 #include "app/sift-settings.h"
 #include "app/timeline/sift-timeline.h"
@@ -63,6 +62,7 @@ sift_recording_view_attach (SiftRecordingView *self, SiftSession *session, GSett
   sift_settings_remember (settings, "process-grouping", self->sidebar, "grouping");
   sift_sidebar_attach (self->sidebar, session);
   sift_filter_bar_attach (self->filter_bar, session);
+  sift_settings_remember (settings, "result-view", self->results, "view");
   sift_results_attach (self->results, session);
   sift_timeline_attach (self->timeline, session, settings);
   sift_status_bar_attach (self->status_bar, session);
@@ -94,4 +94,10 @@ gboolean
 sift_recording_view_show_notices (SiftRecordingView *self)
 {
   return sift_status_bar_show_notices (self->status_bar);
+}
+
+SiftResults *
+sift_recording_view_get_results (SiftRecordingView *self)
+{
+  return self->results;
 }

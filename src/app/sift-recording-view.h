@@ -4,7 +4,7 @@
 
 #include <adwaita.h>
 
-#include "app/session/sift-session.h"
+#include "app/results/sift-results.h"
 
 #define SIFT_TYPE_RECORDING_VIEW (sift_recording_view_get_type ())
 G_DECLARE_FINAL_TYPE (SiftRecordingView, sift_recording_view, SIFT, RECORDING_VIEW, GtkBox)
@@ -16,3 +16,4 @@ void sift_recording_view_focus_timeline (SiftRecordingView *self);
 void sift_recording_view_show_sidebar (SiftRecordingView *self, gboolean is_shown);
 /* FALSE if there are none. */
 gboolean sift_recording_view_show_notices (SiftRecordingView *self);
+SiftResults *sift_recording_view_get_results (SiftRecordingView *self);

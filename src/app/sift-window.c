@@ -42,7 +42,8 @@ update_actions (SiftWindow *self)
 {
   static const char *const of_recording[] = { "win.export",         "win.export-process", "win.open-process",
                                               "win.locate",         "win.notices",        "win.search",
-                                              "win.focus-timeline", "win.show-sidebar" };
+                                              "win.focus-timeline", "win.show-sidebar",   "win.view",
+                                              "win.search-view" };
   GtkWidget *widget = GTK_WIDGET (self);
   gboolean shows_recording = self->session != NULL && self->loading == NULL;
   g_autoptr (GSimpleActionGroup) actions = shows_recording ? sift_session_actions_new (self->session) : NULL;
@@ -261,6 +262,19 @@ on_search (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
+on_view (GtkWidget *widget, const char *action, GVariant *name)
+{
+  sift_results_go_to (sift_recording_view_get_results (get_view (SIFT_WINDOW (widget))),
+                      g_variant_get_string (name, NULL));
+}
+
+static void
+on_search_view (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  sift_results_search (sift_recording_view_get_results (get_view (SIFT_WINDOW (widget))));
+}
+
+static void
 on_notices (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   if (!sift_recording_view_show_notices (get_view (SIFT_WINDOW (widget))))
@@ -377,6 +391,8 @@ sift_window_class_init (SiftWindowClass *klass)
   gtk_widget_class_install_action (widget_class, "win.notices", NULL, on_notices);
   gtk_widget_class_install_action (widget_class, "win.shortcuts", NULL, on_shortcuts);
   gtk_widget_class_install_action (widget_class, "win.search", NULL, on_search);
+  gtk_widget_class_install_action (widget_class, "win.view", "s", on_view);
+  gtk_widget_class_install_action (widget_class, "win.search-view", NULL, on_search_view);
   gtk_widget_class_install_action (widget_class, "win.focus-timeline", NULL, on_focus_timeline);
   gtk_widget_class_install_action (widget_class, "win.cancel", NULL, on_cancel);
   /* Not accelerators, so that entries and popovers get the keys first. */

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "cli/sift-shorten.h"
+#include "analysis/sift-shorten.h"
 #include "cli/sift-table.h"
 #include "util/sift-text.h"
 
@@ -202,14 +202,14 @@ append_heading (const Sheet *sheet, GString *out, const SiftTerminal *terminal)
   g_autofree char *note = g_strdup_printf ("(%s: %s)", name_what_is_counted (sheet), count);
   g_autofree char *whole_name =
       sift_dup_printable (sift_index_get_event_name (sheet->index, sheet->event->event));
-  guint used = sift_terminal_measure (": ") + sift_terminal_measure (total);
+  guint used = sift_count_cells (": ") + sift_count_cells (total);
   g_autofree char *name = sift_shorten_name (whole_name, MAX (room, used + LEAST_EVENT_WIDTH) - used);
 
   sift_terminal_append (terminal, out, SIFT_STYLE_STRONG, name);
   g_string_append_printf (out, ": %s", total);
-  used += sift_terminal_measure (name);
+  used += sift_count_cells (name);
   if (!sheet->counts_branches)
-    g_string_append_printf (out, "%c%s", used + sift_terminal_measure (note) < room ? ' ' : '\n', note);
+    g_string_append_printf (out, "%c%s", used + sift_count_cells (note) < room ? ' ' : '\n', note);
   g_string_append_c (out, '\n');
 }
 

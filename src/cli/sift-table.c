@@ -1,6 +1,6 @@
 #include "cli/sift-table.h"
 
-#include "cli/sift-shorten.h"
+#include "analysis/sift-shorten.h"
 #include "util/sift-text.h"
 
 #define GAP 2
@@ -73,7 +73,7 @@ sift_table_take_cell (SiftTable *self, SiftCell cell)
   guint width;
 
   cell.text = make_printable (cell.text);
-  width = cell.indent + sift_terminal_measure (cell.text);
+  width = cell.indent + sift_count_cells (cell.text);
   column->width = MAX (column->width, width);
   column->fair_width = MAX (column->fair_width, column->kind == 'l' ? MIN (width, fair_width) : width);
   column->least_width =
@@ -191,7 +191,7 @@ append_row (const SiftTable *self,
         {
           shorter = (cell->is_function ? sift_shorten_function
                                        : sift_shorten_name) (cell->text, widths[i] - cell->indent);
-          width = cell->indent + sift_terminal_measure (shorter);
+          width = cell->indent + sift_count_cells (shorter);
         }
       before = self->columns[i].kind == 'l' ? 0 : widths[i] - width;
       owed_spaces += before + cell->indent;

@@ -43,26 +43,3 @@ sift_terminal_append (const SiftTerminal *self, GString *out, SiftStyle style, c
   else
     g_string_append (out, text);
 }
-
-guint
-sift_terminal_measure_character (const char *character)
-{
-  gunichar code;
-
-  if ((guchar) *character < 0x80)
-    return 1;
-  code = g_utf8_get_char (character);
-  if (g_unichar_iszerowidth (code))
-    return 0;
-  return g_unichar_iswide (code) ? 2 : 1;
-}
-
-guint
-sift_terminal_measure (const char *text)
-{
-  guint width = 0;
-
-  for (; *text != '\0'; text = g_utf8_next_char (text))
-    width += sift_terminal_measure_character (text);
-  return width;
-}

@@ -1,4 +1,4 @@
-/* Where text goes, and how much room it takes there. */
+/* Where text goes. */
 
 #pragma once
 
@@ -23,7 +23,3 @@ typedef enum
 /* That of standard output. It heeds COLUMNS, NO_COLOR and TERM=dumb. */
 SiftTerminal sift_terminal_detect (void);
 void sift_terminal_append (const SiftTerminal *self, GString *out, SiftStyle style, const char *text);
-
-/* In cells. These take printable UTF-8. */
-guint sift_terminal_measure_character (const char *character);
-guint sift_terminal_measure (const char *text);

@@ -1,5 +1,8 @@
+#include "config.h"
+
 #include "model/sift-index.h"
 
+#include <glib/gi18n-lib.h>
 #include <linux/perf_event.h>
 
 #include "model/sift-event-name.h"
@@ -274,6 +277,16 @@ sift_index_get_event_name (const SiftIndex *self, guint32 event)
 
   return event < self->events->len ? sift_index_get_text (self, sift_index_get_event (self, event)->name)
                                    : wait_names[event - self->events->len];
+}
+
+char *
+sift_index_dup_event_title (const SiftIndex *self, guint32 event)
+{
+  static const char *const wait_titles[SIFT_N_WAIT_KINDS] = { N_ ("Blocked"), N_ ("Preempted"),
+                                                              N_ ("Off CPU") };
+
+  return event < self->events->len ? sift_dup_printable (sift_index_get_event_name (self, event))
+                                   : g_strdup (_ (wait_titles[event - self->events->len]));
 }
 
 guint32

@@ -285,10 +285,20 @@ sift_index_get_wait_event (const SiftIndex *self, SiftWaitKind kind)
   return self->events->len + kind;
 }
 
+/* Whether @wait counts for @event. That of SIFT_WAIT_UNTOLD stands for all waits. */
+static inline gboolean
+sift_index_is_wait_of (const SiftIndex *self, const SiftWait *wait, guint32 event)
+{
+  return event == sift_index_get_wait_event (self, wait->kind) ||
+         event == sift_index_get_wait_event (self, SIFT_WAIT_UNTOLD);
+}
+
 /* The event that ranks things unless the user picks another: the first that has samples. */
 guint32 sift_index_get_main_event (const SiftIndex *self);
-/* These three take the events of waits too. */
+/* These four take the events of waits too. */
 const char *sift_index_get_event_name (const SiftIndex *self, guint32 event);
+/* For people: printable, and translated for waits. */
+char *sift_index_dup_event_title (const SiftIndex *self, guint32 event);
 /* Whether its costs are nanoseconds. */
 gboolean sift_index_event_is_time (const SiftIndex *self, guint32 event);
 /* @cost of @event for people, with its unit: "4.23 s", or a count. */

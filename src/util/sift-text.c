@@ -153,3 +153,26 @@ sift_is_library_name (const char *name)
   return g_str_has_prefix (name, "[vdso") || (suffix != NULL && (suffix[3] == '\0' || suffix[3] == '.' ||
                                                                  strcmp (suffix + 3, SIFT_DELETED) == 0));
 }
+
+guint
+sift_count_cells_of_character (const char *character)
+{
+  gunichar code;
+
+  if ((guchar) *character < 0x80)
+    return 1;
+  code = g_utf8_get_char (character);
+  if (g_unichar_iszerowidth (code))
+    return 0;
+  return g_unichar_iswide (code) ? 2 : 1;
+}
+
+guint
+sift_count_cells (const char *text)
+{
+  guint width = 0;
+
+  for (; *text != '\0'; text = g_utf8_next_char (text))
+    width += sift_count_cells_of_character (text);
+  return width;
+}

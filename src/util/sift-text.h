@@ -21,6 +21,10 @@ GByteArray *sift_parse_hex (const char *hex);
  * break a line. */
 char *sift_dup_printable (const char *text);
 
+/* The cells that printable text takes in a terminal. */
+guint sift_count_cells_of_character (const char *character);
+guint sift_count_cells (const char *text);
+
 /* @name, which comes from a recording, as a part of a file name that is safe on any system and in any shell:
  * it is not empty, hidden, long or like a flag. */
 char *sift_dup_file_stem (const char *name);

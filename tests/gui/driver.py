@@ -1,8 +1,9 @@
 """Uses the real program as a person would: it reads through AT-SPI, and points and types through xdotool."""
 
 import contextlib
-import itertools
 import copy
+import fnmatch
+import itertools
 import os
 import re
 import subprocess
@@ -13,6 +14,8 @@ from pathlib import Path
 from gi.repository import GLib
 
 from .desktop import PATIENCE, wait_for, xdotool
+
+VIEWS = ("Summary", "Flame Graph", "Top Down", "Bottom Up", "Callers", "Hierarchy", "Samples", "Source")
 
 
 def _atspi():
@@ -51,7 +54,9 @@ class Perfsift:
     def _walk(self, node, skip, order=iter):
         try:
             states = node.getState()
-            if not states.contains(_atspi().STATE_VISIBLE) or node.name in skip:
+            if not states.contains(_atspi().STATE_VISIBLE):
+                return
+            if node.name in skip and node.getRoleName() not in ("toggle button", "push button", "label"):
                 return
             yield node
             if node.getRoleName() == "check box":
@@ -79,9 +84,9 @@ class Perfsift:
             with contextlib.suppress(GLib.Error):  # A window closed while it was read.
                 return [window.name for window in self.windows()]
 
-    def part(self, pattern):
+    def part(self, pattern, role=None, in_table=False):
         """A driver that reads only the widget of that name and what is in it, which is much quicker."""
-        node, part = self.find(pattern), copy.copy(self)
+        node, part = self.find(pattern, role, in_table), copy.copy(self)
 
         def windows():
             while GLib.MainContext.default().iteration(False):
@@ -92,9 +97,9 @@ class Perfsift:
         return part
 
     def nodes(self, in_table=False):
-        """All that is shown, newest window first. The table and the timeline are large, so they must be asked for."""
+        """All that is shown, newest window first. The views and the timeline are large, so they must be asked for."""
         for window in reversed(self.windows()):
-            yield from self._walk(window, () if in_table else ("Top functions", "Rows of the Timeline", "Legend"))
+            yield from self._walk(window, () if in_table else (*VIEWS, "Rows of the Timeline", "Legend"))
 
     def look(self, pattern, role=None, in_table=False):
         """The first widget whose whole name matches, or None."""
@@ -189,17 +194,25 @@ class Perfsift:
         self.point_at(node, across)
         xdotool("click", 1)
 
-    def scroll_to_function(self, pattern):
-        """The table has only the rows in sight. This goes down and up, since it may be filled at any moment."""
-        wheel = itertools.cycle([5] * 8 + [4] * 8)
+    def show_view(self, name):
+        """Returns a driver that reads only that result view."""
+        self.press(name)
+        return self.part(name, "panel", in_table=True)
 
-        def look_or_scroll():
-            if self.look(pattern, in_table=True) is not None:
-                return True
-            self.point_at(self.find("Top functions", in_table=True))
-            xdotool("click", next(wheel))
+    def rows(self, table):
+        """The rows in sight of the table of that name, from the top, as {"name": first cell, title: cell, ...}."""
+        while True:
+            with contextlib.suppress(GLib.Error):  # A row went away while it was read.
+                rows = self.children(self.find(table, "list", in_table=True), "list item")
+                lines = [row.name.split("\n") for row in sorted(rows, key=lambda row: self.get_box(row).y)]
+                return [{"name": name, **dict(cell.split(": ", 1) for cell in cells)} for name, *cells in lines]
 
-        wait_for(look_or_scroll, f"{pattern!r} in the table")
+    def find_function(self, pattern):
+        """Waits for the list of all functions to have one whose name holds `pattern`, which has wildcards."""
+        view = self.show_view("Callers")
+        view.find("Search in the View", in_table=True).queryEditableText().setTextContents(pattern)
+        wait_for(lambda: any(fnmatch.fnmatch(row["name"], f"*{pattern}*") for row in view.rows("All Functions")),
+                 f"{pattern!r} among the functions")
 
     def tick(self, name):
         self.click(self.find(rf"{re.escape(name)}( \(\d+\))?", "check box"))

@@ -25,11 +25,11 @@ def test_a_command_line_filter_shows_and_can_be_changed(launch, dwarf_recording)
                 and {name for name, tick in boxes[1:] if tick != "off"} == {"resize-1", "resize-2"})
 
     wait_for(shows_the_threads, lambda: f"other boxes than {app.boxes()}")
-    app.scroll_to_function(".*inverse_dct.*")
+    app.find_function("inverse_dct")
 
     app.press("Remove Filter: threads named.*")
     expect_selected(app, dwarf_recording, "--time", "0%-95%")
-    app.scroll_to_function(".*adler32.*")  # It had not been unwound.
+    app.find_function("adler32")  # It had not been unwound.
     app.press("Clear Filter")
     expect_selected(app, dwarf_recording)
 
@@ -57,10 +57,10 @@ def test_a_click_or_escape_clears_the_range(launch, example, samples):
 def test_the_table_starts_with_the_hottest_function(launch, example, samples):
     hottest, n_samples = Counter(sample.frames[0].function for sample in samples).most_common(1)[0]
     app = launch(example)
-    app.find(re.escape(hottest), in_table=True)
-    labels = [node.name for node in app.nodes(in_table=True) if node.getRoleName() == "label"]
-    first_row = labels[labels.index("Inclusive") + 1:][:3]
-    assert (first_row[0], first_row[2]) == (hottest, f"{100 * n_samples / len(samples):.1f} %")
+    view = app.show_view("Callers")
+    first = wait_for(lambda: view.rows("All Functions"), "the functions")[0]
+    assert first["name"].startswith(hottest)
+    assert first["Self"].startswith(f"{100 * n_samples / len(samples):.1f} %")
 
 
 def test_a_filter_on_stacks_applies_once_they_are_there(launch, gates, dwarf_recording, tmp_path):
@@ -71,8 +71,11 @@ def test_a_filter_on_stacks_applies_once_they_are_there(launch, gates, dwarf_rec
     app.find(r"Up to \d+ of \d+ samples")
     gates.unwinding.unlink()
     assert app.count_selected() == len(expected)
-    app.find("image::sharpen.*", in_table=True)
-    assert app.look("jpeg::.*", in_table=True) is None
+    app.find_function("image::sharpen")
+    app.find("Search in the View", in_table=True).queryEditableText().setTextContents("jpeg::")
+    # They stay only as the callers of something else.
+    wait_for(lambda: all("jpeg::" in row["name"] and "Self" not in row for row in app.rows("All Functions")),
+             lambda: f"other rows than {app.rows('All Functions')}")
     app.open_export_dialog()
     app.export_as(str(tmp_path / "part.perfparser"))
     app.find("Wrote .*")

@@ -11,7 +11,7 @@ from .desktop import wait_for, xdotool
 def locate(app, notice, path):
     def is_listed():
         app.focus()
-        xdotool("key", "ctrl+i")
+        xdotool("key", "ctrl+m")
         return app.look(notice, "label") is not None
 
     wait_for(is_listed, notice)
@@ -38,7 +38,7 @@ def test_a_binary_and_then_its_debug_file_are_located(launch, tmp_path):
     locate(app, "/gone/plain is stripped", program)
     expect_refusal(app, "“plain” has no more debug information than the plain that is in use")
     locate(app, "Install its debug symbols.*", tmp_path / "any-name")
-    app.find("middle.*", in_table=True)
+    app.find_function("middle")
     app.wait_until_gone("1 notice")
 
     app.focus()
@@ -58,13 +58,13 @@ def test_preferences_name_the_frames_again_and_give_way_to_flags(launch, setting
     xdotool("key", "ctrl+comma")
     app.press("Choose Sysroot")
     app.choose_file("^Choose Sysroot$", tmp_path / "root")
-    app.find("middle.*", in_table=True)
+    app.find_function("middle")
     app.find("Remove Filter: .*plain")
     app.process.terminate()
     app.finish()
 
     stored, given = launch(recording, env=settings.env), launch(recording, "--sysroot=empty", env=settings.env)
-    stored.find("middle.*", in_table=True)
+    stored.find_function("middle")
     given.find("1 notice")
     given.focus()
     xdotool("key", "ctrl+comma")

@@ -117,7 +117,7 @@ def test_unwinding_can_be_stopped_and_resumed(launch, gates, dwarf_recording):
     app.find("No Call Stacks")
     gates.unwinding.unlink()
     app.press("Read Stacks")
-    app.find(".*adler32.*", in_table=True)
+    app.find_function("adler32")
 
 
 def test_a_download_can_be_cancelled_and_done_without(launch, tmp_path):
@@ -130,7 +130,7 @@ def test_a_download_can_be_cancelled_and_done_without(launch, tmp_path):
         app.find("Downloading debug information")
         app.press("Cancel")
         app.press("Read Without Downloads")
-        app.find("work", in_table=True)
+        app.find_function("work")
         assert len(server.requests) == 1
 
 

@@ -114,7 +114,7 @@ def waits_recording(gallery, tmp_path):
 
 def test_the_keyboard_reaches_a_wait_and_its_stack(launch, waits_recording):
     app = launch(waits_recording)
-    app.scroll_to_function(".*inverse_dct.*")
+    app.find_function("inverse_dct")
     app.focus()
     legend = {node.name for node in app.children(app.find("Legend", in_table=True), "label")}
     assert {"User", "Blocked", "Tracepoint", "Renamed"} <= legend and "Lost" not in legend

@@ -54,10 +54,12 @@ show_counts (SiftStatusBar *self)
 }
 
 static gpointer
-collect_notices (const SiftAnalysisInput *input)
+collect_notices (SiftAnalysisInput *input, gpointer question, GCancellable *cancellable)
 {
   return sift_notices_collect (input->selection, input->stacks);
 }
+
+static const SiftAnalyzer notice_collector = { collect_notices, NULL, (GDestroyNotify) g_ptr_array_unref };
 
 static void
 on_collected (GObject *source, GAsyncResult *result, gpointer user_data)
@@ -84,8 +86,8 @@ catch_up (SiftStatusBar *self)
       sift_session_get_slice (self->session) == NULL)
     return;
   self->is_behind = FALSE;
-  sift_analyze_async (self->session, collect_notices, (GDestroyNotify) g_ptr_array_unref,
-                      sift_work_renew (&self->collecting), on_collected, self);
+  sift_analyze_async (self->session, &notice_collector, NULL, sift_work_renew (&self->collecting),
+                      on_collected, self);
 }
 
 static void

@@ -1,24 +1,65 @@
+#include "config.h"
+
 #include "app/results/sift-results.h"
 
-#include "app/results/sift-function-table.h"
+#include <glib/gi18n-lib.h>
+
+#include "app/ledger/sift-callers-view.h"
+#include "app/ledger/sift-hierarchy-view.h"
+#include "app/ledger/sift-tree-view.h"
+#include "app/results/sift-result-menus.h"
 #include "app/sift-compat.h"
 #include "app/widgets/sift-progress-view.h"
 #include "app/widgets/sift-widgets.h"
 
+typedef struct
+{
+  const char *name;
+  const char *title;
+  GType (*get_type) (void);
+} Tab;
+
+static const Tab tabs[] = {
+  { "top-down", N_ ("Top Down"), sift_top_down_view_get_type },
+  { "bottom-up", N_ ("Bottom Up"), sift_bottom_up_view_get_type },
+  { "callers", N_ ("Callers"), sift_callers_view_get_type },
+  { "hierarchy", N_ ("Hierarchy"), sift_hierarchy_view_get_type },
+};
+
+enum
+{
+  PROP_VIEW = 1,
+};
+
 struct _SiftResults
 {
-  AdwBin parent_instance;
+  GtkBox parent_instance;
   SiftSession *session;
+  const Tab *tab;
 
+  GtkBox *tab_bar;
   GtkStack *pages;
   SiftProgressView *progress;
   AdwStatusPage *nothing_page;
   AdwStatusPage *trouble_page;
   GtkWidget *offline_button;
-  SiftFunctionTable *functions;
 };
 
-G_DEFINE_FINAL_TYPE (SiftResults, sift_results, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (SiftResults, sift_results, GTK_TYPE_BOX)
+
+static GtkWidget *
+make_view (SiftResults *self)
+{
+  GtkWidget *view = gtk_stack_get_child_by_name (self->pages, self->tab->name);
+
+  if (view != NULL)
+    return view;
+  view = g_object_new (self->tab->get_type (), NULL);
+  sift_set_accessible_name (view, _ (self->tab->title));
+  gtk_stack_add_named (self->pages, view, self->tab->name);
+  sift_result_view_attach (SIFT_RESULT_VIEW (view), self->session);
+  return view;
+}
 
 static void
 choose_page (SiftResults *self)
@@ -27,10 +68,9 @@ choose_page (SiftResults *self)
   const char *trouble = sift_session_get_unwinding_trouble (self->session);
   gpointer page = self->progress;
 
-  if (slice != NULL && (slice->why_empty != NULL || slice->why_no_costs != NULL))
+  if (slice != NULL && slice->why_empty != NULL)
     {
-      sift_status_page_set_text (self->nothing_page,
-                                 slice->why_empty != NULL ? slice->why_empty : slice->why_no_costs);
+      sift_status_page_set_text (self->nothing_page, slice->why_empty);
       page = self->nothing_page;
     }
   else if (trouble != NULL)
@@ -40,7 +80,7 @@ choose_page (SiftResults *self)
       page = self->trouble_page;
     }
   else if (sift_session_get_stacks (self->session) != NULL)
-    page = self->functions;
+    page = make_view (self);
 
   sift_progress_view_watch (self->progress, sift_session_get_unwinding_progress (self->session));
   gtk_stack_set_visible_child (self->pages, page);
@@ -66,10 +106,52 @@ on_resume_offline (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
+on_filter (GtkWidget *widget, const char *action, GVariant *term)
+{
+  SiftSession *session = SIFT_RESULTS (widget)->session;
+  g_autoptr (SiftFilter) filter = sift_result_menu_apply_term (sift_session_get_filter (session), term);
+
+  sift_session_set_filter (session, filter);
+}
+
+static void
+on_view_function (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  SiftResults *self = SIFT_RESULTS (widget);
+  SiftFunctionKey function;
+
+  g_variant_get (parameter, "(&sm&s)", &function.name, &function.binary);
+  sift_spotlight_set_function (sift_session_get_spotlight (self->session), &function);
+  sift_results_go_to (self, action + strlen ("results.view-"));
+}
+
+static void
+on_copy (GtkWidget *widget, const char *action, GVariant *text)
+{
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), g_variant_get_string (text, NULL));
+}
+
+static void
+sift_results_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  g_value_set_string (value, SIFT_RESULTS (object)->tab->name);
+}
+
+static void
+sift_results_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  SiftResults *self = SIFT_RESULTS (object);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (tabs); i++)
+    if (g_strcmp0 (tabs[i].name, g_value_get_string (value)) == 0)
+      self->tab = &tabs[i];
+  if (self->session != NULL)
+    choose_page (self);
+}
+
+static void
 sift_results_dispose (GObject *object)
 {
-  /* First, or the template would unparent it behind the bin's back. */
-  adw_bin_set_child (ADW_BIN (object), NULL);
   gtk_widget_dispose_template (GTK_WIDGET (object), SIFT_TYPE_RESULTS);
   g_clear_object (&SIFT_RESULTS (object)->session);
   G_OBJECT_CLASS (sift_results_parent_class)->dispose (object);
@@ -80,9 +162,14 @@ sift_results_class_init (SiftResultsClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->get_property = sift_results_get_property;
+  G_OBJECT_CLASS (klass)->set_property = sift_results_set_property;
   G_OBJECT_CLASS (klass)->dispose = sift_results_dispose;
+  g_object_class_install_property (
+      G_OBJECT_CLASS (klass), PROP_VIEW,
+      g_param_spec_string ("view", NULL, NULL, NULL, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
 
-  g_type_ensure (SIFT_TYPE_FUNCTION_TABLE);
+  gtk_widget_class_set_css_name (widget_class, "results");
   g_type_ensure (SIFT_TYPE_PROGRESS_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, SIFT_RESOURCE ("results/sift-results.ui"));
   gtk_widget_class_bind_template_child (widget_class, SiftResults, pages);
@@ -90,24 +177,73 @@ sift_results_class_init (SiftResultsClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SiftResults, nothing_page);
   gtk_widget_class_bind_template_child (widget_class, SiftResults, trouble_page);
   gtk_widget_class_bind_template_child (widget_class, SiftResults, offline_button);
-  gtk_widget_class_bind_template_child (widget_class, SiftResults, functions);
+  gtk_widget_class_bind_template_child (widget_class, SiftResults, tab_bar);
+  gtk_widget_class_install_property_action (widget_class, "results.view", "view");
+  gtk_widget_class_install_action (widget_class, "results.filter", "(uus)", on_filter);
+  gtk_widget_class_install_action (widget_class, "results.view-callers", "(sms)", on_view_function);
+  gtk_widget_class_install_action (widget_class, "results.view-source", "(sms)", on_view_function);
+  gtk_widget_class_install_action (widget_class, "results.copy", "s", on_copy);
   gtk_widget_class_install_action (widget_class, "results.stop", NULL, on_stop);
   gtk_widget_class_install_action (widget_class, "results.resume", NULL, on_resume);
   gtk_widget_class_install_action (widget_class, "results.resume-offline", NULL, on_resume_offline);
 }
 
+static GtkWidget *
+new_tab_button (const Tab *tab)
+{
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "label", _ (tab->title), "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  GtkWidget *button = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "child", label, "has-frame", FALSE, NULL);
+
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", tab->name);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "results.view");
+  sift_set_accessible_name (button, _ (tab->title));
+  return button;
+}
+
 static void
 sift_results_init (SiftResults *self)
 {
+  self->tab = &tabs[0];
   gtk_widget_init_template (GTK_WIDGET (self));
+  for (gsize i = 0; i < G_N_ELEMENTS (tabs); i++)
+    gtk_box_append (self->tab_bar, new_tab_button (&tabs[i]));
   sift_compat_hide_idle_pages (self->pages);
 }
 
 void
 sift_results_attach (SiftResults *self, SiftSession *session)
 {
+  g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
+  g_autoptr (GPropertyAction) group =
+      g_property_action_new ("group", sift_session_get_spotlight (session), "grouping");
+
   self->session = g_object_ref (session);
-  sift_function_table_attach (self->functions, session);
+  g_action_map_add_action (G_ACTION_MAP (actions), G_ACTION (group));
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "results", G_ACTION_GROUP (actions));
   g_signal_connect_object (session, "stacks-changed", G_CALLBACK (choose_page), self, G_CONNECT_SWAPPED);
   choose_page (self);
+}
+
+SiftResultView *
+sift_results_get_view (SiftResults *self)
+{
+  GtkWidget *page = gtk_stack_get_visible_child (self->pages);
+
+  return SIFT_IS_RESULT_VIEW (page) ? SIFT_RESULT_VIEW (page) : NULL;
+}
+
+void
+sift_results_go_to (SiftResults *self, const char *name)
+{
+  g_object_set (self, "view", name, NULL);
+  if (sift_results_get_view (self) != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (sift_results_get_view (self)));
+}
+
+void
+sift_results_search (SiftResults *self)
+{
+  if (sift_results_get_view (self) != NULL)
+    sift_result_view_search (sift_results_get_view (self));
 }

@@ -4,8 +4,10 @@
 
 typedef struct
 {
-  SiftAnalysisInput input;
-  SiftAnalysisFunc analyze;
+  const SiftAnalyzer *analyzer;
+  SiftAnalysisInput *input;
+  gpointer question;
+  GCancellable *cancellable;
 } Analysis;
 
 typedef struct
@@ -14,6 +16,45 @@ typedef struct
   GAsyncReadyCallback callback;
   gpointer user_data;
 } Request;
+
+SiftAnalysisInput *
+sift_analysis_input_new (SiftSession *session)
+{
+  const SiftSlice *slice = sift_session_get_slice (session);
+  SiftStackSet *stacks = sift_session_get_stacks (session);
+  SiftAnalysisInput *self = g_atomic_rc_box_new (SiftAnalysisInput);
+
+  *self = (SiftAnalysisInput){
+    .overview = sift_overview_ref (sift_session_get_overview (session)),
+    .index = slice->selection->index,
+    .selection = sift_selection_ref (slice->selection),
+    .stacks = stacks != NULL ? sift_stack_set_ref (stacks) : NULL,
+    .event = slice->event,
+  };
+  return self;
+}
+
+SiftAnalysisInput *
+sift_analysis_input_ref (SiftAnalysisInput *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_input (gpointer data)
+{
+  SiftAnalysisInput *self = data;
+
+  g_clear_pointer (&self->stacks, sift_stack_set_unref);
+  sift_selection_unref (self->selection);
+  sift_overview_unref (self->overview);
+}
+
+void
+sift_analysis_input_unref (SiftAnalysisInput *self)
+{
+  g_atomic_rc_box_release_full (self, clear_input);
+}
 
 static void
 on_analyzed (GObject *source, GAsyncResult *result, gpointer user_data)
@@ -30,8 +71,11 @@ static gpointer
 run_analysis (gpointer input, GError **error)
 {
   Analysis *self = input;
+  gpointer result = self->analyzer->run (self->input, self->question, self->cancellable);
 
-  return self->analyze (&self->input);
+  if (result == NULL)
+    g_cancellable_set_error_if_cancelled (self->cancellable, error);
+  return result;
 }
 
 static void
@@ -39,34 +83,30 @@ free_analysis (gpointer input)
 {
   Analysis *self = input;
 
-  sift_selection_unref (self->input.selection);
-  g_clear_pointer (&self->input.stacks, sift_stack_set_unref);
+  if (self->question != NULL)
+    self->analyzer->free_question (self->question);
+  sift_analysis_input_unref (self->input);
+  g_object_unref (self->cancellable);
   g_free (self);
 }
 
 void
 sift_analyze_async (SiftSession *session,
-                    SiftAnalysisFunc analyze,
-                    GDestroyNotify free_result,
+                    const SiftAnalyzer *analyzer,
+                    gpointer question,
                     GCancellable *cancellable,
                     GAsyncReadyCallback callback,
                     gpointer user_data)
 {
-  SiftStackSet *stacks = sift_session_get_stacks (session);
   Analysis *self = g_new (Analysis, 1);
   Request *request = g_new (Request, 1);
 
   *request = (Request){ NULL, callback, user_data };
   g_set_weak_pointer (&request->session, session);
   sift_session_hold (session);
-  self->analyze = analyze;
-  self->input = (SiftAnalysisInput){
-    .selection = sift_selection_ref (sift_session_get_slice (session)->selection),
-    .stacks = stacks != NULL ? sift_stack_set_ref (stacks) : NULL,
-    .event = sift_session_get_slice (session)->event,
-  };
-  sift_work_async (&(SiftWork){ run_analysis, free_analysis, free_result }, self, cancellable, on_analyzed,
-                   request);
+  *self = (Analysis){ analyzer, sift_analysis_input_new (session), question, g_object_ref (cancellable) };
+  sift_work_async (&(SiftWork){ run_analysis, free_analysis, analyzer->free_result }, self, cancellable,
+                   on_analyzed, request);
 }
 
 gpointer

@@ -4,22 +4,37 @@
 
 #include "app/session/sift-session.h"
 
+/* It never changes, and keeps alive all that a result may borrow from. */
 typedef struct
 {
+  SiftOverview *overview;
+  const SiftIndex *index;
   SiftSelection *selection;
   SiftStackSet *stacks; /* NULL if the session has none yet */
-  guint32 event;
+  guint32 event;        /* the chosen one, which may be a kind of wait */
 } SiftAnalysisInput;
 
-/* Runs on a worker, and cannot fail. */
-typedef gpointer (*SiftAnalysisFunc) (const SiftAnalysisInput *input);
-
 /* @session must have a slice. */
+SiftAnalysisInput *sift_analysis_input_new (SiftSession *session);
+SiftAnalysisInput *sift_analysis_input_ref (SiftAnalysisInput *self);
+void sift_analysis_input_unref (SiftAnalysisInput *self);
+
+typedef struct
+{
+  /* Runs on a worker. It returns NULL if, and only if, it has seen @cancellable cancelled. */
+  gpointer (*run) (SiftAnalysisInput *input, gpointer question, GCancellable *cancellable);
+  GDestroyNotify free_question; /* NULL if there are none */
+  GDestroyNotify free_result;
+} SiftAnalyzer;
+
+/* @session must have a slice. It takes @question. */
 void sift_analyze_async (SiftSession *session,
-                         SiftAnalysisFunc analyze,
-                         GDestroyNotify free_result,
+                         const SiftAnalyzer *analyzer,
+                         gpointer question,
                          GCancellable *cancellable,
                          GAsyncReadyCallback callback,
                          gpointer user_data);
 /* NULL if it was cancelled. */
 gpointer sift_analyze_finish (GAsyncResult *result);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftAnalysisInput, sift_analysis_input_unref)

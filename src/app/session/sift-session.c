@@ -4,7 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "app/session/sift-history.h"
+#include "app/session/sift-trail.h"
 #include "app/session/sift-unwinding.h"
 #include "app/session/sift-work.h"
 #include "symbols/sift-debuginfod.h"
@@ -16,9 +16,10 @@ struct _SiftSession
   SiftOptions *options;
 
   SiftZoom *zoom;
+  SiftSpotlight *spotlight;
   guint8 *matches;
 
-  SiftHistory *history;
+  SiftTrail *history; /* of filters */
   gboolean is_in_gesture;
   SiftFilter *filter; /* the history's, but for a gesture */
   SiftTicks *ticks;
@@ -175,9 +176,10 @@ sift_session_finalize (GObject *object)
   g_clear_pointer (&self->ticks, sift_ticks_free);
   g_clear_pointer (&self->ranges, g_array_unref);
   g_clear_object (&self->filter);
-  g_clear_pointer (&self->history, sift_history_free);
+  g_clear_pointer (&self->history, sift_trail_free);
   g_free (self->matches);
   g_clear_object (&self->zoom);
+  g_clear_object (&self->spotlight);
   g_clear_pointer (&self->overview, sift_overview_unref);
   g_clear_pointer (&self->options, sift_options_free);
   G_OBJECT_CLASS (sift_session_parent_class)->finalize (object);
@@ -250,9 +252,16 @@ apply_filter (SiftSession *self, SiftFilter *filter)
 }
 
 static void
+add_step (SiftSession *self, SiftFilter *filter)
+{
+  if (!sift_filter_equal (filter, sift_trail_get (self->history)))
+    sift_trail_push (self->history, g_object_ref (filter));
+}
+
+static void
 follow_history (SiftSession *self)
 {
-  apply_filter (self, sift_history_get (self->history));
+  apply_filter (self, sift_trail_get (self->history));
   g_signal_emit (self, signals[HISTORY_CHANGED], 0);
 }
 
@@ -265,8 +274,12 @@ sift_session_new (SiftOverview *overview, SiftFilter *filter, const SiftOptions 
   self->options = sift_options_copy (options);
   self->scope = sift_filter_copy_only_tasks (filter);
   self->zoom = sift_zoom_new (sift_overview_get_span (overview));
+  self->spotlight = sift_spotlight_new ();
   self->event = overview->whole->event;
-  self->history = sift_history_new (filter);
+  self->history = sift_trail_new (g_object_unref);
+  /* A first filter is a step that can be undone. */
+  sift_trail_push (self->history, sift_filter_new ());
+  add_step (self, filter);
   follow_history (self);
   start_unwinding (self);
   return self;
@@ -290,6 +303,12 @@ sift_session_get_zoom (SiftSession *self)
   return self->zoom;
 }
 
+SiftSpotlight *
+sift_session_get_spotlight (SiftSession *self)
+{
+  return self->spotlight;
+}
+
 SiftFilter *
 sift_session_get_filter (SiftSession *self)
 {
@@ -304,7 +323,7 @@ sift_session_set_filter (SiftSession *self, SiftFilter *filter)
       apply_filter (self, filter);
       return;
     }
-  sift_history_push (self->history, filter);
+  add_step (self, filter);
   follow_history (self);
 }
 
@@ -368,7 +387,7 @@ void
 sift_session_end_gesture (SiftSession *self, gboolean is_kept)
 {
   if (is_kept)
-    sift_history_push (self->history, self->filter);
+    add_step (self, self->filter);
   self->is_in_gesture = FALSE;
   follow_history (self);
   slice_when_free (self);
@@ -383,7 +402,7 @@ sift_session_is_in_gesture (SiftSession *self)
 gboolean
 sift_session_can_step (SiftSession *self, int direction)
 {
-  return sift_history_can_step (self->history, direction);
+  return sift_trail_can_step (self->history, direction);
 }
 
 void
@@ -391,7 +410,7 @@ sift_session_step (SiftSession *self, int direction)
 {
   if (self->is_in_gesture)
     return;
-  sift_history_step (self->history, direction);
+  sift_trail_step (self->history, direction);
   follow_history (self);
 }
 

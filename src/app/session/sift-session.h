@@ -14,6 +14,7 @@
 
 #include "app/session/sift-search.h"
 #include "app/session/sift-slice.h"
+#include "app/session/sift-spotlight.h"
 #include "app/session/sift-ticks.h"
 #include "app/session/sift-zoom.h"
 #include "cli/sift-cli.h"
@@ -27,6 +28,7 @@ SiftSession *sift_session_new (SiftOverview *overview, SiftFilter *filter, const
 SiftOverview *sift_session_get_overview (SiftSession *self);
 const SiftOptions *sift_session_get_options (SiftSession *self);
 SiftZoom *sift_session_get_zoom (SiftSession *self);
+SiftSpotlight *sift_session_get_spotlight (SiftSession *self);
 
 /* Change only a copy of it. */
 SiftFilter *sift_session_get_filter (SiftSession *self);

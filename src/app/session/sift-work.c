@@ -53,6 +53,18 @@ sift_work_finish (GAsyncResult *result, GError **error)
   return g_task_propagate_pointer (G_TASK (result), error);
 }
 
+static gpointer
+do_nothing (gpointer input, GError **error)
+{
+  return input;
+}
+
+void
+sift_work_discard (gpointer data, GDestroyNotify free_data)
+{
+  sift_work_async (&(SiftWork){ do_nothing, free_data }, data, NULL, NULL, NULL);
+}
+
 GCancellable *
 sift_work_renew (GCancellable **slot)
 {

@@ -26,6 +26,9 @@ void sift_work_async (const SiftWork *work,
                       gpointer user_data);
 gpointer sift_work_finish (GAsyncResult *result, GError **error);
 
+/* Frees something large on a worker. */
+void sift_work_discard (gpointer data, GDestroyNotify free_data);
+
 /* Cancels the request in @slot, if any, and lends the cancellable for the next. */
 GCancellable *sift_work_renew (GCancellable **slot);
 void sift_work_stop (GCancellable **slot);

@@ -15,6 +15,7 @@ struct _SiftRowPool
 
   guint32 length;
   int row_height;
+  int row_width; /* the least, if rows scroll sideways */
   guint binding_tick;
   gboolean is_allocating;
   GArray *rows; /* position p is shown by row p modulo their number, so that scrolling rebinds few */
@@ -128,7 +129,11 @@ place_row (SiftRowPool *self, GtkWidget *row, int top, int width)
   int least_width;
 
   gtk_widget_measure (row, GTK_ORIENTATION_HORIZONTAL, -1, &least_width, NULL, NULL, NULL);
-  gtk_widget_size_allocate (row, &(GtkAllocation){ 0, top, MAX (width, least_width), self->row_height }, -1);
+  gtk_widget_size_allocate (row,
+                            &(GtkAllocation){ -sift_row_pool_get_left (self), top,
+                                              MAX (MAX (width, least_width), self->row_width),
+                                              self->row_height },
+                            -1);
 }
 
 static void
@@ -144,6 +149,8 @@ sift_row_pool_size_allocate (GtkWidget *widget, int width, int height, int basel
   self->row_height = MAX (self->row_height, 1);
   self->is_allocating = TRUE;
   configure (self, height);
+  gtk_adjustment_configure (self->hadjustment, gtk_adjustment_get_value (self->hadjustment), 0,
+                            MAX (self->row_width, width), self->row_height, width * 0.9, width);
   self->is_allocating = FALSE;
   end = find_visible (self, height, &first);
   for (guint i = 0; i < self->rows->len; i++)
@@ -172,15 +179,15 @@ on_scrolled (SiftRowPool *self)
 }
 
 static void
-set_vadjustment (SiftRowPool *self, GtkAdjustment *adjustment)
+set_adjustment (SiftRowPool *self, GtkAdjustment **slot, GtkAdjustment *adjustment)
 {
-  if (self->vadjustment != NULL)
-    g_signal_handlers_disconnect_by_data (self->vadjustment, self);
+  if (*slot != NULL)
+    g_signal_handlers_disconnect_by_data (*slot, self);
   if (adjustment == NULL)
     adjustment = gtk_adjustment_new (0, 0, 0, 0, 0, 0);
   g_object_ref_sink (adjustment);
-  g_clear_object (&self->vadjustment);
-  self->vadjustment = adjustment;
+  g_clear_object (slot);
+  *slot = adjustment;
   g_signal_connect_object (adjustment, "value-changed", G_CALLBACK (on_scrolled), self, G_CONNECT_SWAPPED);
 }
 
@@ -190,9 +197,9 @@ sift_row_pool_set_property (GObject *object, guint id, const GValue *value, GPar
   SiftRowPool *self = SIFT_ROW_POOL (object);
 
   if (id == PROP_HADJUSTMENT)
-    g_set_object (&self->hadjustment, g_value_get_object (value));
+    set_adjustment (self, &self->hadjustment, g_value_get_object (value));
   else if (id == PROP_VADJUSTMENT)
-    set_vadjustment (self, g_value_get_object (value));
+    set_adjustment (self, &self->vadjustment, g_value_get_object (value));
 }
 
 static void
@@ -276,6 +283,28 @@ sift_row_pool_refill (SiftRowPool *self, guint32 length)
     sift_array_at (self->rows, Row, i)->position = SIFT_NONE;
   configure (self, gtk_widget_get_height (GTK_WIDGET (self)));
   bind_rows_soon (self);
+}
+
+void
+sift_row_pool_set_row_width (SiftRowPool *self, int width)
+{
+  self->row_width = width;
+}
+
+int
+sift_row_pool_get_left (SiftRowPool *self)
+{
+  return (int) gtk_adjustment_get_value (self->hadjustment);
+}
+
+guint32
+sift_row_pool_get_visible (SiftRowPool *self, guint32 *first)
+{
+  gint64 position;
+  gint64 end = find_visible (self, gtk_widget_get_height (GTK_WIDGET (self)), &position);
+
+  *first = (guint32) position;
+  return (guint32) end;
 }
 
 guint32

@@ -22,6 +22,13 @@ void sift_row_pool_attach (SiftRowPool *self,
 /* Binds all rows in sight again, to a list of this length. */
 void sift_row_pool_refill (SiftRowPool *self, guint32 length);
 
+/* Rows are at least this wide, and scroll sideways. For a parent to call before it allocates the pool. */
+void sift_row_pool_set_row_width (SiftRowPool *self, int width);
+/* How far they are scrolled. */
+int sift_row_pool_get_left (SiftRowPool *self);
+/* The positions from *@first up to the result are in sight. */
+guint32 sift_row_pool_get_visible (SiftRowPool *self, guint32 *first);
+
 /* The position at @y, or SIFT_NONE. */
 guint32 sift_row_pool_pick (SiftRowPool *self, double y);
 void sift_row_pool_scroll_to_top (SiftRowPool *self, guint32 position);

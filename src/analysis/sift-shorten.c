@@ -1,15 +1,16 @@
-#include "cli/sift-shorten.h"
+#include "analysis/sift-shorten.h"
 
-#include "cli/sift-terminal.h"
 #include "model/sift-function-name.h"
+#include "util/sift-text.h"
 
 #define ELLIPSIS "…"
+#define LONG_NAME 72
 
 /* The end of as much of @text as fits. A character keeps its combining marks, here and below. */
 static const char *
 find_end_of_head (const char *text, guint width)
 {
-  for (guint used = 0; *text != '\0' && (used += sift_terminal_measure_character (text)) <= width;)
+  for (guint used = 0; *text != '\0' && (used += sift_count_cells_of_character (text)) <= width;)
     text = g_utf8_next_char (text);
   return text;
 }
@@ -17,11 +18,11 @@ find_end_of_head (const char *text, guint width)
 static const char *
 find_tail (const char *text, guint width)
 {
-  guint left = sift_terminal_measure (text);
+  guint left = sift_count_cells (text);
 
-  for (; *text != '\0' && (left > width || sift_terminal_measure_character (text) == 0);
+  for (; *text != '\0' && (left > width || sift_count_cells_of_character (text) == 0);
        text = g_utf8_next_char (text))
-    left -= sift_terminal_measure_character (text);
+    left -= sift_count_cells_of_character (text);
   return text;
 }
 
@@ -44,7 +45,7 @@ cut_middle (const char *name, guint width)
   guint tail_width = room / 3;
   const char *tail;
 
-  if (sift_terminal_measure (name) <= width)
+  if (sift_count_cells (name) <= width)
     return g_strdup (name);
   if (*name == '/')
     tail_width = room;
@@ -52,8 +53,7 @@ cut_middle (const char *name, guint width)
     tail_width = MAX (tail_width, measure_last_number (name));
   tail = find_tail (name, tail_width);
   return g_strdup_printf ("%.*s" ELLIPSIS "%s",
-                          (int) (find_end_of_head (name, room - sift_terminal_measure (tail)) - name), name,
-                          tail);
+                          (int) (find_end_of_head (name, room - sift_count_cells (tail)) - name), name, tail);
 }
 
 char *
@@ -63,10 +63,10 @@ sift_shorten_name (const char *name, guint width)
   g_autofree char *stem = NULL;
   guint stem_width;
 
-  if (suffix == NULL || *name == '/' || sift_terminal_measure (name) <= width)
+  if (suffix == NULL || *name == '/' || sift_count_cells (name) <= width)
     return cut_middle (name, width);
   stem = g_strndup (name, (gsize) (suffix - name));
-  if ((stem_width = sift_terminal_measure (stem)) >= width)
+  if ((stem_width = sift_count_cells (stem)) >= width)
     return cut_middle (stem, width);
   return g_strconcat (stem, stem_width + strlen (".so") < width ? ".so" : "", ELLIPSIS, NULL);
 }
@@ -173,11 +173,11 @@ drop_parameters (GString *name)
 static char *
 drop_scopes (const char *name, guint width)
 {
-  guint left = sift_terminal_measure (name);
+  guint left = sift_count_cells (name);
   const char *start = name;
 
   for (const char *at = name; *at != '\0';
-       left -= sift_terminal_measure_character (at), at = g_utf8_next_char (at))
+       left -= sift_count_cells_of_character (at), at = g_utf8_next_char (at))
     {
       if (g_str_has_prefix (at, "::{") || g_str_has_prefix (at, "::operator"))
         break;
@@ -198,12 +198,24 @@ sift_shorten_function (const char *name, guint width)
   g_autoptr (GString) shorter = g_string_new (name);
   g_autofree char *inner = NULL;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (steps) && sift_terminal_measure (shorter->str) > width; i++)
+  for (gsize i = 0; i < G_N_ELEMENTS (steps) && sift_count_cells (shorter->str) > width; i++)
     steps[i](shorter);
-  if (sift_terminal_measure (shorter->str) <= width)
+  if (sift_count_cells (shorter->str) <= width)
     return g_strdup (shorter->str);
   inner = drop_scopes (shorter->str, width);
-  if (sift_terminal_measure (inner) > width && g_str_has_prefix (inner, ELLIPSIS "::"))
+  if (sift_count_cells (inner) > width && g_str_has_prefix (inner, ELLIPSIS "::"))
     return cut_middle (inner + strlen (ELLIPSIS "::"), width);
   return cut_middle (inner, width);
+}
+
+char *
+sift_fold_function (const char *name, guint width)
+{
+  g_autoptr (GString) folded = g_string_new (name);
+
+  if (sift_count_cells (folded->str) > LONG_NAME)
+    fold_nested_arguments (folded);
+  if (sift_count_cells (folded->str) > LONG_NAME)
+    fold_arguments (folded);
+  return sift_shorten_function (folded->str, width);
 }

@@ -1,0 +1,14 @@
+/* A report's hierarchy as a book, with inlined functions and inclusive costs. */
+
+#pragma once
+
+#include "analysis/sift-book.h"
+
+/* @keys holds a SiftKey for each level. A @search keeps the ways to the entries whose titles hold it. The
+ * column of @event comes first. NULL if it is cancelled. */
+SiftBook *sift_report_book_new (SiftSelection *selection,
+                                const SiftStackSet *stacks,
+                                const GArray *keys,
+                                guint32 event,
+                                const char *search,
+                                GCancellable *cancellable);
