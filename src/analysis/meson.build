@@ -9,6 +9,7 @@ engine_sources += files(
   'sift-flame-layout.c',
   'sift-function-key.c',
   'sift-header-text.c',
+  'sift-inactivity-sums.c',
   'sift-inactivity.c',
   'sift-ledger.c',
   'sift-line-book.c',

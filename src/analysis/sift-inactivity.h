@@ -10,6 +10,12 @@ typedef struct
   guint64 ns[SIFT_N_WAIT_KINDS];
 } SiftWaited;
 
+static inline guint64
+sift_waited_get_total (SiftWaited self)
+{
+  return self.ns[SIFT_WAIT_BLOCKED] + self.ns[SIFT_WAIT_PREEMPTED] + self.ns[SIFT_WAIT_UNTOLD];
+}
+
 typedef struct _SiftInactivity SiftInactivity;
 
 SiftInactivity *sift_inactivity_new (SiftSelection *selection);

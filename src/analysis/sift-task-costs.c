@@ -91,9 +91,11 @@ sift_task_costs_new (const SiftSelection *selection, guint32 event)
   for (guint i = 0; i < selection->waits->len; i++)
     {
       const SiftWaitPiece *piece = sift_selection_get_piece (selection, i);
+      const SiftWait *wait = sift_index_get_wait (index, piece->wait);
+      guint64 length_ns = piece->end_ns - piece->start_ns;
 
-      self->of_thread[sift_index_get_state (index, sift_index_get_wait (index, piece->wait)->state)->thread]
-          .off_cpu_ns += piece->end_ns - piece->start_ns;
+      add_cost (&self->of_thread[sift_index_get_state (index, wait->state)->thread],
+                (SiftCost){ 0, sift_index_is_wait_of (index, wait, event) ? length_ns : 0, length_ns });
     }
 
   for (guint32 thread = 0; thread < index->threads->len; thread++)
@@ -102,6 +104,7 @@ sift_task_costs_new (const SiftSelection *selection, guint32 event)
 
       self->n_sampled_threads += self->of_thread[thread].n_samples > 0;
       self->n_sampled_processes += self->of_thread[thread].n_samples > 0 && process->n_samples == 0;
+      self->n_active_threads += sift_cost_is_some (self->of_thread[thread]);
       self->n_active_processes +=
           sift_cost_is_some (self->of_thread[thread]) && !sift_cost_is_some (*process);
       add_cost (process, self->of_thread[thread]);

@@ -7,7 +7,7 @@
 typedef struct
 {
   guint32 n_samples; /* of all events */
-  guint64 cost;      /* of the one event */
+  guint64 cost;      /* of the one event, which may be a kind of wait */
   guint64 off_cpu_ns;
 } SiftCost;
 
@@ -25,6 +25,7 @@ typedef struct
   guint32 n_sampled_processes; /* those with a selected sample */
   guint32 n_sampled_threads;
   guint32 n_active_processes; /* those with a selected sample or wait */
+  guint32 n_active_threads;
 
   /* All processes of the index by falling cost, samples and time off the CPU, and then by id and lifetime. */
   guint32 *ranked_processes;

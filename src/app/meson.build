@@ -113,6 +113,7 @@ app_sources = files(
   'timeline/sift-track-painter.c',
   'timeline/sift-track-row.c',
   'timeline/sift-tracks.c',
+  'widgets/sift-event-button.c',
   'widgets/sift-progress-view.c',
   'widgets/sift-row-pool.c',
   'widgets/sift-share-bar.c',

@@ -1,5 +1,5 @@
 #include "analysis/sift-activity.h"
-#include "analysis/sift-inactivity.h"
+#include "analysis/sift-inactivity-sums.h"
 #include "sift-test-recording.h"
 
 #define N_BUCKETS 4
@@ -152,6 +152,55 @@ test_waits_are_cut_at_the_columns (void)
   g_assert_cmpuint (n_pieces, ==, 0);
 }
 
+static void
+test_overlapping_waits_equal_a_plain_sum (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (2);
+  g_autoptr (SiftRecording) recording = sift_test_recording_new ();
+  const SiftIndex *index = sift_recording_get_index (recording);
+  /* So late that the running sums wrap. */
+  const guint64 base_ns = G_MAXUINT64 / 4;
+  g_autoptr (SiftSelection) selection = NULL;
+
+  g_array_set_size (index->waits, 0);
+  for (guint64 i = 0; i < 500; i++)
+    sift_array_add (index->waits,
+                    &(SiftWait){ base_ns + 10 * i,
+                                 base_ns + 10 * i + (guint64) g_rand_int_range (random, 1, 900),
+                                 .state = (guint32) g_rand_int_range (random, 0, (int) index->states->len),
+                                 .cpu = i % 3, .kind = g_rand_boolean (random) });
+  selection = sift_selection_new (recording, NULL);
+  for (guint round = 0; round < 120; round++)
+    {
+      guint32 event = sift_index_get_wait_event (index, round % SIFT_N_WAIT_KINDS);
+      g_autoptr (SiftInactivitySums) sums = sift_inactivity_sums_new (selection, event);
+      SiftLane lane = { round % SIFT_N_LANE_KINDS, (guint32) g_rand_int_range (random, 0, 4) };
+      guint64 start_ns = base_ns - 100 + (guint64) g_rand_int_range (random, 0, 6000);
+      SiftSpan span = { start_ns, start_ns + (guint64) g_rand_int_range (random, 1, 3000) };
+      SiftWaited waited[N_BUCKETS], expected[N_BUCKETS] = { 0 };
+      guint32 n_waits = 0;
+
+      for (guint32 i = 0; i < index->waits->len; i++)
+        {
+          const SiftWait *wait = sift_index_get_wait (index, i);
+          guint32 thread = sift_index_get_state (index, wait->state)->thread;
+          const guint32 ids[] = { 0, sift_index_get_thread (index, thread)->process, thread, wait->cpu };
+
+          if (ids[lane.kind] != lane.id || !sift_index_is_wait_of (index, wait, event))
+            continue;
+          n_waits += wait->start_ns <= span.end_ns && wait->end_ns > span.start_ns;
+          for (guint j = 0; j < N_BUCKETS; j++)
+            expected[j].ns[wait->kind] += sift_span_get_length (
+                sift_span_clamp ((SiftSpan){ wait->start_ns, wait->end_ns },
+                                 (SiftSpan){ sift_span_get_edge (span, j, N_BUCKETS),
+                                             sift_span_get_edge (span, j + 1, N_BUCKETS) }));
+        }
+      sift_inactivity_sums_fill (sums, lane, span, waited, N_BUCKETS);
+      g_assert_cmpmem (waited, sizeof waited, expected, sizeof expected);
+      g_assert_cmpuint (sift_inactivity_sums_count (sums, lane, span), ==, n_waits);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -161,5 +210,6 @@ main (int argc, char **argv)
   g_test_add_func ("/activity/counts-only-the-selection", test_counts_only_the_selection);
   g_test_add_func ("/activity/spread-equals-a-plain-sum", test_spread_equals_a_plain_sum);
   g_test_add_func ("/activity/waits-are-cut-at-the-columns", test_waits_are_cut_at_the_columns);
+  g_test_add_func ("/activity/overlapping-waits-equal-a-plain-sum", test_overlapping_waits_equal_a_plain_sum);
   return g_test_run ();
 }

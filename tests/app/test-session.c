@@ -51,6 +51,30 @@ test_spots_tell_what_is_there (void)
 }
 
 static void
+test_waits_can_be_the_cost (void)
+{
+  static const char *const expected[SIFT_N_WAIT_KINDS] = { "Blocked: 190 ns", "Preempted: 150 ns",
+                                                           "Off CPU: 340 ns" };
+  g_autoptr (SiftRecording) recording = sift_test_recording_new ();
+  g_autoptr (SiftSelection) everything = sift_selection_new (recording, NULL);
+  g_autoptr (GArray) ranges = g_array_append_vals (sift_array_new (SiftSpan), &(SiftSpan){ 1000, 1700 }, 1);
+  const SiftTrack process = { SIFT_TRACK_PROCESS, 0, SIFT_NONE };
+
+  for (SiftWaitKind kind = 0; kind < SIFT_N_WAIT_KINDS; kind++)
+    {
+      g_autoptr (SiftLayer) layer =
+          sift_layer_new (everything, sift_index_get_wait_event (everything->index, kind));
+      g_autofree char *share = g_strconcat (expected[kind], " (100", NULL);
+
+      assert_has (sift_track_describe (&process, layer), share);
+      assert_has (sift_ranges_describe (ranges, everything->index, layer->event, layer->costs),
+                  expected[kind]);
+      assert_has (sift_spot_describe (&(SiftSpot){ &process, { 1400, 1410 }, { 1400, 1410 } }, layer, NULL),
+                  kind == SIFT_WAIT_BLOCKED ? "No wait here" : "1.0 threads on average, in 1 wait");
+    }
+}
+
+static void
 test_a_loss_after_the_last_sample_is_told_there (void)
 {
   g_autoptr (SiftLayer) layer = new_layer ();
@@ -251,5 +275,6 @@ main (int argc, char **argv)
   g_test_add_func ("/timeline/steps-reach-every-sample-and-wait", test_steps_reach_every_sample_and_wait);
   g_test_add_func ("/timeline/menu-has-what-applies", test_menu_has_what_applies);
   g_test_add_func ("/session/a-drag-is-one-step", test_a_drag_is_one_step);
+  g_test_add_func ("/timeline/waits-can-be-the-cost", test_waits_can_be_the_cost);
   return g_test_run ();
 }

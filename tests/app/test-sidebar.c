@@ -22,6 +22,7 @@ make_overview (void)
   overview->everything = sift_selection_new (recording, NULL);
   overview->index = test_index = (SiftIndex *) overview->everything->index;
   overview->costs = sift_task_costs_new (overview->everything, 0);
+  overview->has_waits[SIFT_WAIT_BLOCKED] = overview->has_waits[SIFT_WAIT_PREEMPTED] = TRUE;
   overview->state_is_sampled = state_is_sampled;
   sift_array_at (test_index->processes, SiftProcessInfo, 1)->parent = 0;
   sift_array_at (test_index->processes, SiftProcessInfo, 2)->parent = 3;
@@ -64,7 +65,8 @@ test_outlines (void)
 static SiftFacet *
 count_facet (SiftFacetKind kind, SiftFilter *filter)
 {
-  SiftFacet *facet = sift_facet_new (kind, overview, filter, NULL, 0, "");
+  SiftFacet *facet =
+      sift_facet_new (kind, overview, filter, NULL, sift_overview_choose_event (overview, filter, 0), "");
 
   sift_facet_count (facet);
   return facet;
@@ -87,6 +89,7 @@ test_costs_leave_out_their_own_part (void)
 {
   check_costs (SIFT_FACET_CPUS, "cpu=1 process=grep", "3 3 12 12");
   check_costs (SIFT_FACET_CPUS, "event=off-cpu:blocked,off-cpu:preempted", "340 340 0 0");
+  check_costs (SIFT_FACET_CPUS, "event=off-cpu:preempted", "150 150 0 0");
   check_costs (SIFT_FACET_EVENTS, "event=off-cpu cpu=0", "16 340 190 150");
   check_costs (SIFT_FACET_TIME, "time=+0,+0.0000002 exclude-time=+0.0000001, pid=10", "3 15");
 }

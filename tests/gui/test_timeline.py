@@ -152,8 +152,28 @@ def test_waits_after_the_last_sample_are_in_view(launch, tmp_path):
     builder.switch(1, 1, 51 * second, is_out=True)
     builder.switch(1, 1, 54 * second, is_out=False)
     app = launch(builder.write(tmp_path), "--time", "+2,+3")
-    app.find("Only waits are selected.*")
+    app.show_view("Callers").find("Only waits are selected.*", in_table=True)
     assert get_view(app) == (0, 4)
+
+
+def test_a_file_with_only_waits_lists_its_processes_by_them(launch, tmp_path):
+    second = 10**9
+    builder = perfdata.Builder([perfdata.Event(flags=(perfdata.SAMPLE_ID_ALL, perfdata.CONTEXT_SWITCH))])
+    for pid, name, seconds in (1, "napper", 1), (2, "sleeper", 3):
+        builder.comm(pid, pid, name)
+        builder.switch(pid, pid, 50 * second, is_out=True)
+        builder.switch(pid, pid, (50 + seconds) * second, is_out=False)
+    app = launch(builder.write(tmp_path))
+    app.find("Event and Rows: Off CPU")
+    app.find("2 of 2 processes")
+    assert app.boxes()[:2] == [("sleeper", "off"), ("napper", "off")]
+    assert [node.name for node in rows(app)] == ["sleeper (#2)", "napper (#1)"]
+    app.focus()
+    app.tick("sleeper")
+    app.find("1 of 2 processes")
+    app.open_menu("Event and Rows: Off CPU")
+    app.pick("Blocked")
+    app.find("Event and Rows: Blocked")
 
 
 def test_large_costs_stay_in_their_columns(launch, tmp_path):

@@ -49,8 +49,8 @@ show_counts (SiftStatusBar *self)
                  ? ngettext ("Up to %s of %s sample", "Up to %s of %s samples", all->total.n_samples)
                  : ngettext ("%s of %s sample", "%s of %s samples", all->total.n_samples),
              selected->total.n_samples, all->total.n_samples);
-  show_part (self->processes, ngettext ("%s of %s process", "%s of %s processes", all->n_sampled_processes),
-             selected->n_sampled_processes, all->n_sampled_processes);
+  show_part (self->processes, ngettext ("%s of %s process", "%s of %s processes", all->n_active_processes),
+             selected->n_active_processes, all->n_active_processes);
 }
 
 static gpointer

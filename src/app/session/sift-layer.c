@@ -21,6 +21,8 @@ sift_layer_new (SiftSelection *selection, guint32 event)
   self->samples = sift_activity_new (selection, is_drawn);
   self->tracepoints = sift_activity_new (selection, is_tracepoint);
   self->waits = sift_inactivity_new (selection);
+  if (event >= index->events->len)
+    self->waited = sift_inactivity_sums_new (selection, event);
   return self;
 }
 
@@ -35,6 +37,7 @@ clear (gpointer data)
 {
   SiftLayer *self = data;
 
+  g_clear_pointer (&self->waited, sift_inactivity_sums_free);
   sift_inactivity_free (self->waits);
   sift_activity_free (self->tracepoints);
   sift_activity_free (self->samples);
@@ -46,4 +49,23 @@ void
 sift_layer_unref (SiftLayer *self)
 {
   g_atomic_rc_box_release_full (self, clear);
+}
+
+guint32
+sift_layer_count_lanes (const SiftLayer *self, SiftLaneKind kind)
+{
+  return self->waited != NULL ? sift_inactivity_sums_count_lanes (self->waited, kind)
+                              : sift_activity_count_lanes (self->samples, kind);
+}
+
+guint32
+sift_layer_count (const SiftLayer *self, SiftLane lane)
+{
+  SiftSpan all_time = { 0, G_MAXUINT64 };
+  guint32 n_rows;
+
+  if (self->waited != NULL)
+    return sift_inactivity_sums_count (self->waited, lane, all_time);
+  sift_activity_get_rows (self->samples, lane, all_time, &n_rows);
+  return n_rows;
 }

@@ -22,11 +22,18 @@ find_sampled_tasks (SiftOverview *self)
   self->state_is_sampled = g_new0 (guint8, (gsize) index->states->len + 1);
   for (guint32 row = 0; row < index->rows.count; row++)
     self->state_is_sampled[index->rows.state[row]] = TRUE;
+  for (guint32 i = 0; i < index->waits->len; i++)
+    {
+      guint32 state = sift_index_get_wait (index, i)->state;
 
-  self->n_sampled_threads = g_new0 (guint32, (gsize) index->processes->len + 1);
+      if (self->costs->of_thread[sift_index_get_state (index, state)->thread].n_samples == 0)
+        self->state_is_sampled[state] = TRUE;
+    }
+
+  self->n_active_threads = g_new0 (guint32, (gsize) index->processes->len + 1);
   for (guint32 thread = 0; thread < index->threads->len; thread++)
-    if (self->costs->of_thread[thread].n_samples > 0)
-      self->n_sampled_threads[sift_index_get_thread (index, thread)->process]++;
+    if (sift_cost_is_some (self->costs->of_thread[thread]))
+      self->n_active_threads[sift_index_get_thread (index, thread)->process]++;
 }
 
 static void
@@ -81,15 +88,40 @@ list_keywords (const SiftOverview *self, guint32 thread)
   return g_utf8_casefold (words->str, (gssize) words->len);
 }
 
+gboolean
+sift_overview_has_event (const SiftOverview *self, guint32 event)
+{
+  const SiftIndex *index = self->index;
+
+  if (event < index->events->len)
+    return sift_index_get_event (index, event)->n_samples > 0;
+  if (event == sift_index_get_wait_event (index, SIFT_WAIT_UNTOLD))
+    return index->waits->len > 0;
+  return event - index->events->len < SIFT_N_WAIT_KINDS && self->has_waits[event - index->events->len];
+}
+
 guint32
 sift_overview_choose_event (const SiftOverview *self, SiftFilter *filter, guint32 preferred)
 {
   g_autofree guint8 *admits = sift_filter_sift (filter, self->index, SIFT_SCOPE_EVENT);
+  guint32 all_waits = sift_index_get_wait_event (self->index, SIFT_WAIT_UNTOLD);
+  guint32 waits = SIFT_NONE;
 
-  for (guint32 event = 0; event < self->index->events->len && !admits[preferred]; event++)
-    if (sift_index_get_event (self->index, event)->n_samples > 0 && admits[event])
+  for (SiftWaitKind kind = 0; kind < SIFT_N_WAIT_KINDS; kind++)
+    if (self->has_waits[kind] && admits[sift_index_get_wait_event (self->index, kind)])
+      waits = waits == SIFT_NONE ? sift_index_get_wait_event (self->index, kind) : all_waits;
+  if (preferred == all_waits ? waits != SIFT_NONE
+                             : sift_overview_has_event (self, preferred) && admits[preferred])
+    return preferred;
+  for (guint32 event = 0; event < self->index->events->len; event++)
+    if (sift_overview_has_event (self, event) && admits[event])
       return event;
-  return preferred;
+  if (waits != SIFT_NONE)
+    return admits[sift_index_get_wait_event (self->index, SIFT_WAIT_BLOCKED)] &&
+                   admits[sift_index_get_wait_event (self->index, SIFT_WAIT_PREEMPTED)]
+               ? all_waits
+               : waits;
+  return sift_overview_has_event (self, preferred) || self->index->waits->len == 0 ? preferred : all_waits;
 }
 
 static gpointer
@@ -107,6 +139,8 @@ open_file (gpointer input, GError **error)
   self->import = import;
   self->everything = sift_selection_new (sift_import_get_recording (import), NULL);
   self->index = self->everything->index;
+  for (guint32 i = 0; i < self->index->waits->len; i++)
+    self->has_waits[sift_index_get_wait (self->index, i)->kind] = TRUE;
   self->whole =
       sift_layer_new (self->everything, sift_overview_choose_event (self, opening->filter,
                                                                     sift_index_get_main_event (self->index)));
@@ -163,7 +197,7 @@ clear (gpointer data)
 
   g_ptr_array_unref (self->keywords);
   g_free (self->colors);
-  g_free (self->n_sampled_threads);
+  g_free (self->n_active_threads);
   g_free (self->state_is_sampled);
   sift_layer_unref (self->whole);
   sift_selection_unref (self->everything);

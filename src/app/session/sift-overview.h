@@ -15,10 +15,11 @@ typedef struct
   SiftLayer *whole;           /* of the event that it was opened with */
   const SiftTaskCosts *costs; /* that layer's */
 
-  guint8 *state_is_sampled;
-  guint32 *n_sampled_threads; /* by process */
-  guint32 *colors;            /* by process: the rank of its name, so that equal names look alike */
-  GPtrArray *keywords;        /* by thread: its names and ids, case-folded, one a line */
+  gboolean has_waits[SIFT_N_WAIT_KINDS];
+  guint8 *state_is_sampled;  /* of a thread that only waits, the states in which it does */
+  guint32 *n_active_threads; /* by process: those with a sample or a wait */
+  guint32 *colors;           /* by process: the rank of its name, so that equal names look alike */
+  GPtrArray *keywords;       /* by thread: its names and ids, case-folded, one a line */
 } SiftOverview;
 
 /* Its event is the first that @filter lets through. It is cancelled through @progress. */
@@ -31,7 +32,11 @@ SiftOverview *sift_overview_open_finish (GAsyncResult *result, GError **error);
 SiftOverview *sift_overview_ref (SiftOverview *self);
 void sift_overview_unref (SiftOverview *self);
 
-/* @preferred, unless @filter lets through only other events that have samples: then the first of those. */
+/* Whether @event can be chosen: it has samples, or is a kind of wait that the file has, or that of all its
+ * waits. */
+gboolean sift_overview_has_event (const SiftOverview *self, guint32 event);
+/* @preferred, unless @filter lets through only other events that can be chosen: then the first of those, or
+ * all waits if it keeps both kinds. */
 guint32 sift_overview_choose_event (const SiftOverview *self, SiftFilter *filter, guint32 preferred);
 /* From the first sample to the last, or to the end of the last wait. */
 SiftSpan sift_overview_get_span (const SiftOverview *self);

@@ -124,6 +124,12 @@ on_cpu (GSimpleAction *action, GVariant *cpu, gpointer session)
 }
 
 static void
+on_event (GSimpleAction *action, GVariant *event, gpointer session)
+{
+  sift_session_set_event (session, g_variant_get_uint32 (event));
+}
+
+static void
 enable (GActionMap *group, const char *name, gboolean is_enabled)
 {
   g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (group, name)), is_enabled);
@@ -136,6 +142,8 @@ update (GActionMap *group)
   gboolean is_filtered = sift_filter_get_n_terms (sift_session_get_filter (session)) > 0;
   gboolean is_zoomed = sift_zoom_is_zoomed (sift_session_get_zoom (session));
 
+  g_simple_action_set_state (G_SIMPLE_ACTION (g_action_map_lookup_action (group, "event")),
+                             g_variant_new_uint32 (sift_session_get_event (session)));
   enable (group, "undo", sift_session_can_step (session, -1));
   enable (group, "redo", sift_session_can_step (session, 1));
   enable (group, "reset-filter", is_filtered);
@@ -169,6 +177,7 @@ sift_session_actions_new (SiftSession *session)
     { "exclude-thread", on_exclude_task, "u" },
     { "only-cpu", on_cpu, "u" },
     { "exclude-cpu", on_cpu, "u" },
+    { "event", NULL, "u", "uint32 0", on_event },
   };
   GActionMap *group = G_ACTION_MAP (g_simple_action_group_new ());
 

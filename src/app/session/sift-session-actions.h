@@ -5,7 +5,8 @@
  *   zoom-in-on-selection, filter-in-on-selection
  *   only-process, exclude-process, only-thread, exclude-thread,
  *   zoom-in-on-thread, filter-by-time-of-thread      these take a task's place in the index, as "u"
- *   only-cpu, exclude-cpu                            and these a CPU's number */
+ *   only-cpu, exclude-cpu                            and these a CPU's number
+ *   event                                            its state is the chosen event, as "u" */
 
 #pragma once
 

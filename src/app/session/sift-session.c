@@ -423,7 +423,7 @@ sift_session_get_event (SiftSession *self)
 void
 sift_session_set_event (SiftSession *self, guint32 event)
 {
-  if (event == self->event)
+  if (event == self->event || !sift_overview_has_event (self->overview, event))
     return;
   self->event = event;
   announce_filter (self);

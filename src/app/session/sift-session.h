@@ -53,7 +53,8 @@ gboolean sift_session_is_in_gesture (SiftSession *self);
 gboolean sift_session_can_step (SiftSession *self, int direction);
 void sift_session_step (SiftSession *self, int direction);
 
-/* The event that is drawn, and that costs are of. It gives way to a filter that wants only others. */
+/* The event that is drawn, and that costs are of, which may be a kind of wait. It gives way to a filter that
+ * wants only others. Setting one that the recording lacks does nothing. */
 guint32 sift_session_get_event (SiftSession *self);
 void sift_session_set_event (SiftSession *self, guint32 event);
 

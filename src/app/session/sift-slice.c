@@ -61,15 +61,22 @@ dup_timeless (const Slicing *slicing, const SiftSlice *slice)
 }
 
 static char *
-explain_lack_of_event (const SiftSelection *selection, guint32 event)
+explain_lack_of_event (const SiftSelection *selection, guint32 event, const SiftTaskCosts *costs)
 {
-  g_autofree char *name = sift_dup_printable (sift_index_get_event_name (selection->index, event));
+  static const char *const lacking_waits[SIFT_N_WAIT_KINDS] = {
+    [SIFT_WAIT_BLOCKED] = N_ ("No blocked time is selected. Choose another event in the timeline"),
+    [SIFT_WAIT_PREEMPTED] = N_ ("No preempted time is selected. Choose another event in the timeline"),
+    [SIFT_WAIT_UNTOLD] = N_ ("No time off the CPU is selected. Choose another event in the timeline"),
+  };
+  g_autofree char *name = sift_index_dup_event_title (selection->index, event);
 
+  if (event >= selection->index->events->len)
+    return costs->total.cost > 0 ? NULL : g_strdup (_ (lacking_waits[event - selection->index->events->len]));
   for (guint32 i = 0; i < selection->n_rows; i++)
     if (selection->index->rows.event[selection->rows[i]] == event)
       return NULL;
   if (selection->n_rows == 0)
-    return g_strdup (_ ("Only waits are selected. The timeline shows them"));
+    return g_strdup (_ ("Only waits are selected. Choose “Off CPU” as the event in the timeline"));
   return g_strdup_printf (_ ("No sample of “%s” is selected. Choose another event in the timeline"), name);
 }
 
@@ -93,7 +100,7 @@ cut_slice (gpointer input, GError **error)
     self->why_empty = sift_empty_selection_explain (self->selection,
                                                     self->selection->awaits_stacks ? NULL : slicing->stacks);
   else
-    self->why_no_costs = explain_lack_of_event (self->selection, self->event);
+    self->why_no_costs = explain_lack_of_event (self->selection, self->event, self->costs);
   return self;
 }
 

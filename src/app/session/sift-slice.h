@@ -8,7 +8,7 @@
 typedef struct
 {
   SiftSelection *selection;
-  guint32 event; /* the one that costs are of */
+  guint32 event; /* the one that costs are of, which may be a kind of wait */
   SiftTaskCosts *costs;
   /* Under the filter without its terms about tasks, so that a task that is not ticked keeps its cost. */
   SiftTaskCosts *offered_costs;
@@ -16,7 +16,7 @@ typedef struct
   /* Under the filter without its terms about time, so that it lasts while a range is dragged. */
   SiftLayer *timeless;
   char *why_empty;    /* a sentence if nothing is selected, or else NULL */
-  char *why_no_costs; /* a sentence, if something is selected but no sample of the event */
+  char *why_no_costs; /* a sentence, if something is selected but nothing of the event */
 } SiftSlice;
 
 /* @stacks may be NULL, or of other rows. @earlier, which may be NULL, lends the layers that still hold. */

@@ -100,26 +100,3 @@ sift_task_dup_earlier_names (SiftTask self, const SiftIndex *index)
     }
   return sift_dup_printable (names->str);
 }
-
-char *
-sift_task_describe (SiftTask self, const SiftIndex *index, const SiftTaskCosts *costs, guint32 event)
-{
-  SiftCost cost = sift_task_get_cost (self, costs);
-  g_autofree char *title = sift_task_dup_title (self, index);
-  g_autofree char *earlier_names = sift_task_dup_earlier_names (self, index);
-  g_autofree char *amount = sift_index_format_cost (index, event, cost.cost);
-  g_autofree char *n_samples = sift_format_count (cost.n_samples);
-  GString *text = g_string_new (NULL);
-
-  g_string_append_printf (text, sift_task_is_process (self) ? _ ("Process %s") : _ ("Thread %s"), title);
-  g_string_append_c (text, '\n');
-  if (*earlier_names != '\0')
-    {
-      g_string_append_printf (text, _ ("Earlier names: %s"), earlier_names);
-      g_string_append_c (text, '\n');
-    }
-  /* Translators: a cost such as "4.23 s", and a count */
-  g_string_append_printf (text, ngettext ("%s in %s sample", "%s in %s samples", cost.n_samples), amount,
-                          n_samples);
-  return g_string_free (text, FALSE);
-}

@@ -42,5 +42,3 @@ char *sift_task_dup_id (SiftTask self, const SiftIndex *index);    /* "4711", or
 char *sift_task_dup_title (SiftTask self, const SiftIndex *index); /* "myApp (4711)" */
 /* The latest few, oldest first. Empty if it only ever had one name. */
 char *sift_task_dup_earlier_names (SiftTask self, const SiftIndex *index);
-/* A few lines for a tooltip: what it is, its earlier names, and what it costs in @event. */
-char *sift_task_describe (SiftTask self, const SiftIndex *index, const SiftTaskCosts *costs, guint32 event);

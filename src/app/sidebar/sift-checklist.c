@@ -74,14 +74,6 @@ sift_checklist_apply (gpointer self, SiftFilter *filter)
   g_object_unref (filter);
 }
 
-gboolean
-sift_checklist_weighs_waits (const SiftSelection *selection, guint32 event)
-{
-  g_autofree guint8 *admits = sift_filter_sift (selection->filter, selection->index, SIFT_SCOPE_EVENT);
-
-  return !admits[event] && selection->index->waits->len > 0;
-}
-
 guint
 sift_checklist_get_length (SiftChecklist *self)
 {

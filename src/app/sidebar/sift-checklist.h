@@ -67,8 +67,6 @@ void sift_checklist_announce (gpointer self);
 SiftSession *sift_checklist_get_session (gpointer self);
 /* Takes @filter, and makes it the session's. */
 void sift_checklist_apply (gpointer self, SiftFilter *filter);
-/* Whether costs are times off the CPU, as when the filter of @selection lets no sample of @event through. */
-gboolean sift_checklist_weighs_waits (const SiftSelection *selection, guint32 event);
 
 guint sift_checklist_get_length (SiftChecklist *self);
 /* Past the end, a line has no name, there is no tooltip, and nothing can be chosen. */

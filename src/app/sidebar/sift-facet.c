@@ -1,7 +1,8 @@
 #include "app/sidebar/sift-facet.h"
 
 #include "analysis/sift-report.h"
-#include "app/sidebar/sift-checklist.h"
+#include "app/session/sift-search.h"
+#include "app/session/sift-slice.h"
 #include "model/sift-pattern.h"
 
 /* The key of its entries, and another that is about the same. */
@@ -110,7 +111,6 @@ share_out (SiftFacet *self, guint64 total)
     sift_facet_get_entry (self, i)->share = divide (sift_facet_get_entry (self, i)->cost, total);
 }
 
-/* @event may be that of all waits. */
 static SiftFacetEntry
 weigh_span (const SiftSelection *selection, guint32 event, SiftSpan span)
 {
@@ -131,6 +131,9 @@ weigh_span (const SiftSelection *selection, guint32 event, SiftSpan span)
       guint64 length_ns =
           sift_span_get_length (sift_span_clamp (span, (SiftSpan){ piece->start_ns, piece->end_ns }));
 
+      if (!sift_index_is_wait_of (selection->index, sift_index_get_wait (selection->index, piece->wait),
+                                  event))
+        continue;
       sum.cost += length_ns;
       sum.count += length_ns > 0;
     }
@@ -276,10 +279,25 @@ compare_entries (gconstpointer pointer_a, gconstpointer pointer_b)
   return a->cost != b->cost ? SIFT_COMPARE (b->cost, a->cost) : sift_key_value_compare (&a->value, &b->value);
 }
 
-/* Through a report, so that the figures are the command line's. The two kinds of wait are summed. */
-static void
-count_values (SiftFacet *self, const SiftSelection *selection, guint32 event)
+static SiftSelection *
+select_waits_of (const SiftSelection *selection, guint32 event)
 {
+  g_autoptr (GArray) waits = sift_array_new (SiftWaitPiece);
+
+  for (guint i = 0; i < selection->waits->len; i++)
+    if (sift_index_is_wait_of (
+            selection->index,
+            sift_index_get_wait (selection->index, sift_selection_get_piece (selection, i)->wait), event))
+      sift_array_add (waits, sift_selection_get_piece (selection, i));
+  return sift_selection_new_part (selection, NULL, 0, waits, (SiftSpan){ 0, G_MAXUINT64 });
+}
+
+/* Through a report, so that the figures are the command line's. The kinds of wait that count are summed. */
+static void
+count_values (SiftFacet *self, SiftSelection *all, guint32 event)
+{
+  g_autoptr (SiftSelection) selection =
+      event < all->index->events->len ? sift_selection_ref (all) : select_waits_of (all, event);
   SiftKey key = own_keys[self->kind][0];
   g_autofree guint32 *place_of_cpu = key == SIFT_KEY_CPU ? list_cpus (self, event) : NULL;
   g_autoptr (SiftInterner) values = sift_interner_new ();
@@ -370,9 +388,7 @@ sift_facet_count (SiftFacet *self)
 {
   g_autoptr (SiftFilter) others = sift_facet_copy_other_terms (self->kind, self->filter);
   g_autoptr (SiftSelection) selection = sift_slice_select (self->overview, others, self->stacks);
-  guint32 event = sift_checklist_weighs_waits (selection, self->event)
-                      ? sift_index_get_wait_event (selection->index, SIFT_WAIT_UNTOLD)
-                      : self->event;
+  guint32 event = self->event;
 
   self->entries = sift_array_new (SiftFacetEntry);
   if (self->kind == SIFT_FACET_TIME)

@@ -42,7 +42,8 @@ add_tasks (Draft *self, const SiftOverview *overview, const SiftCost *costs, con
       guint32 n_samples = overview->costs->of_thread[thread].n_samples;
       guint32 parent = get_process_key (self->index, sift_index_get_thread (self->index, thread)->process);
 
-      if (n_samples == 0 || (matches != NULL && matches[thread] == SIFT_MATCH_NONE))
+      if (!sift_cost_is_some (overview->costs->of_thread[thread]) ||
+          (matches != NULL && matches[thread] == SIFT_MATCH_NONE))
         continue;
       self->nodes[thread] = (SiftNode){
         SIFT_NODE_THREAD,

@@ -39,7 +39,6 @@ typedef struct
 {
   SiftCost total;
   guint32 event;
-  gboolean is_of_waits;
 } Scale;
 
 struct _SiftTaskList
@@ -86,7 +85,7 @@ is_family (const SiftNode *node)
 static gboolean
 can_expand (SiftTaskList *self, const SiftNode *node)
 {
-  return node->size > 2 || (node->size == 2 && self->overview->n_sampled_threads[node->id] > 1);
+  return node->size > 2 || (node->size == 2 && self->overview->n_active_threads[node->id] > 1);
 }
 
 static gboolean
@@ -100,7 +99,7 @@ is_expanded (SiftTaskList *self, const SiftNode *node)
                            node->n_whole_samples > self->overview->costs->total.n_samples / 2))
     return TRUE;
   return node->has_lone_match ||
-         (node->kind != SIFT_NODE_GROUP && self->overview->costs->n_sampled_threads <= FEW_THREADS);
+         (node->kind != SIFT_NODE_GROUP && self->overview->costs->n_active_threads <= FEW_THREADS);
 }
 
 static void
@@ -134,8 +133,6 @@ prepare_ranking (SiftTaskList *self)
                         g_memdup2 (costs->of_thread, n_threads * sizeof (SiftCost)),
                         matches != NULL ? g_memdup2 (matches, n_threads) : NULL };
   self->next_scale = (Scale){ costs->total, slice != NULL ? slice->event : self->overview->whole->event };
-  if (slice != NULL)
-    self->next_scale.is_of_waits = sift_checklist_weighs_waits (slice->selection, slice->event);
   self->is_outdated = FALSE;
   return ranking;
 }
@@ -227,12 +224,6 @@ get_tick (SiftTaskList *self, const SiftNode *node)
   return tick;
 }
 
-static guint64
-weigh (SiftTaskList *self, SiftCost cost)
-{
-  return self->scale.is_of_waits ? cost.off_cpu_ns : cost.cost;
-}
-
 static void
 name_group (SiftTaskList *self, const SiftNode *node, SiftLine *line)
 {
@@ -297,19 +288,19 @@ sift_task_list_describe (SiftChecklist *list, guint position, SiftLine *line)
 {
   SiftTaskList *self = SIFT_TASK_LIST (list);
   const SiftNode *node = get_node (self, position);
-  guint64 total = weigh (self, self->scale.total);
+  guint64 total = self->scale.total.cost;
 
   if (node->kind == SIFT_NODE_GROUP)
     name_group (self, node, line);
   else
     name_task (self, node, line);
-  line->share = total > 0 ? (double) weigh (self, node->cost) / (double) total : 0;
+  line->share = total > 0 ? (double) node->cost.cost / (double) total : 0;
   line->figure = sift_format_share (line->share);
   line->depth = node->depth;
   line->parent = g_array_index (self->lines, Line, position).parent;
   line->tick = get_tick (self, node);
   line->choices = SIFT_USUAL_CHOICES | (node->kind != SIFT_NODE_THREAD ? 1U << SIFT_CHOICE_WITH_CHILDREN : 0);
-  if (node->kind == SIFT_NODE_PROCESS && self->overview->n_sampled_threads[node->id] == 0)
+  if (node->kind == SIFT_NODE_PROCESS && self->overview->n_active_threads[node->id] == 0)
     line->choices &= ~(1U << SIFT_CHOICE_ONLY);
   line->can_expand = can_expand (self, node);
   line->is_expanded = is_expanded (self, node);
@@ -318,6 +309,11 @@ sift_task_list_describe (SiftChecklist *list, guint position, SiftLine *line)
 static char *
 sift_task_list_dup_tooltip (SiftChecklist *list, guint position)
 {
+  static const char *const wait_formats[SIFT_N_WAIT_KINDS] = {
+    [SIFT_WAIT_BLOCKED] = N_ ("%s blocked"),
+    [SIFT_WAIT_PREEMPTED] = N_ ("%s preempted"),
+    [SIFT_WAIT_UNTOLD] = N_ ("%s off the CPU"),
+  };
   SiftTaskList *self = SIFT_TASK_LIST (list);
   const SiftIndex *index = self->overview->index;
   const SiftNode *node = get_node (self, position);
@@ -325,9 +321,7 @@ sift_task_list_dup_tooltip (SiftChecklist *list, guint position)
   g_autofree char *earlier =
       node->kind != SIFT_NODE_GROUP ? sift_task_dup_earlier_names (get_task (node), index) : g_strdup ("");
   g_autofree char *n_samples = sift_format_samples (node->cost.n_samples);
-  g_autofree char *amount = self->scale.is_of_waits
-                                ? sift_format_duration (node->cost.off_cpu_ns)
-                                : sift_index_format_cost (index, self->scale.event, node->cost.cost);
+  g_autofree char *amount = sift_index_format_cost (index, self->scale.event, node->cost.cost);
   GString *text = g_string_new (NULL);
 
   g_string_append_printf (text,
@@ -342,8 +336,8 @@ sift_task_list_dup_tooltip (SiftChecklist *list, guint position)
       g_string_append_printf (text, _ ("Earlier names: %s"), earlier);
       g_string_append_c (text, '\n');
     }
-  if (self->scale.is_of_waits)
-    g_string_append_printf (text, _ ("%s off the CPU"), amount);
+  if (self->scale.event >= index->events->len)
+    g_string_append_printf (text, _ (wait_formats[self->scale.event - index->events->len]), amount);
   else
     /* Translators: a cost such as "4.23 s", and a count such as "12 samples" */
     g_string_append_printf (text, _ ("%s in %s"), amount, n_samples);
@@ -362,7 +356,7 @@ change_nodes (SiftTaskList *self,
 
   for (guint32 i = 0; i < n_nodes; i++)
     if (nodes[i].kind == SIFT_NODE_THREAD ||
-        (nodes[i].kind == SIFT_NODE_PROCESS && self->overview->n_sampled_threads[nodes[i].id] == 0))
+        (nodes[i].kind == SIFT_NODE_PROCESS && self->overview->n_active_threads[nodes[i].id] == 0))
       threads[sift_task_get_thread (get_task (&nodes[i]), index)] = TRUE;
   return sift_ticks_change (sift_session_get_ticks (self->session), threads, change, hints);
 }

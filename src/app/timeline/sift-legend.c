@@ -14,7 +14,7 @@ typedef enum
   ENTRY_USER,
   ENTRY_KERNEL,
   ENTRY_IDLE,
-  ENTRY_BLOCKED,
+  ENTRY_BLOCKED, /* these three in the order of SiftWaitKind */
   ENTRY_PREEMPTED,
   ENTRY_UNTOLD,
   ENTRY_ALIVE,
@@ -48,18 +48,24 @@ struct _SiftSwatch
 {
   GtkWidget parent_instance;
   Entry entry;
+  gboolean is_cost; /* it is a kind of wait, and the chosen event */
 };
 
 G_DEFINE_FINAL_TYPE (SiftSwatch, sift_swatch, GTK_TYPE_WIDGET)
 
 static void
-paint_column (SiftRaster *raster, int x, Entry entry, const SiftInks *inks)
+paint_column (SiftRaster *raster, int x, const SiftSwatch *swatch, const SiftInks *inks)
 {
+  Entry entry = swatch->entry;
   int size = raster->height;
   gboolean is_middle = x / raster->density == SWATCH_SIZE / 2;
 
   if (entry <= ENTRY_IDLE)
     sift_raster_fill_column (raster, x, 0, size, inks->tones[entry - ENTRY_USER]);
+  else if (swatch->is_cost && entry == ENTRY_PREEMPTED)
+    sift_raster_hatch_column (raster, x, 0, size, inks->tones[SIFT_TONE_USER], inks->tones[SIFT_TONE_KERNEL]);
+  else if (swatch->is_cost)
+    sift_raster_fill_column (raster, x, 0, size, inks->tones[SIFT_TONE_USER]);
   else if (entry == ENTRY_BLOCKED || entry == ENTRY_UNTOLD)
     sift_raster_fill_column (raster, x, 0, size, inks->blocked);
   else if (entry == ENTRY_PREEMPTED)
@@ -82,7 +88,7 @@ sift_swatch_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   SiftInks inks = sift_inks_get (widget, 0, TRUE);
 
   for (int x = 0; x < raster.right; x++)
-    paint_column (&raster, x, SIFT_SWATCH (widget)->entry, &inks);
+    paint_column (&raster, x, SIFT_SWATCH (widget), &inks);
   sift_raster_end (&raster, snapshot, 0, 0);
 }
 
@@ -101,7 +107,7 @@ sift_swatch_init (SiftSwatch *self)
 }
 
 static GtkWidget *
-new_entry (Entry entry)
+new_entry (Entry entry, gboolean is_cost)
 {
   GtkWidget *box =
       g_object_new (GTK_TYPE_BOX, "spacing", 4, "tooltip-text", _ (entries[entry].meaning), NULL);
@@ -110,9 +116,18 @@ new_entry (Entry entry)
   SiftSwatch *swatch = g_object_new (SIFT_TYPE_SWATCH, NULL);
 
   swatch->entry = entry;
+  swatch->is_cost = is_cost;
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (swatch));
   gtk_box_append (GTK_BOX (box), label);
   return box;
+}
+
+static gboolean
+is_cost (Entry entry, const SiftLayer *whole)
+{
+  return entry >= ENTRY_BLOCKED && entry <= ENTRY_UNTOLD &&
+         sift_index_is_wait_of (whole->selection->index,
+                                &(SiftWait){ .kind = (guint8) (entry - ENTRY_BLOCKED) }, whole->event);
 }
 
 void
@@ -138,5 +153,5 @@ sift_legend_fill (GtkBox *box, const SiftLayer *whole)
   sift_box_remove_all (box);
   for (Entry entry = 0; entry < N_ENTRIES; entry++)
     if (is_drawn[entry])
-      gtk_box_append (box, new_entry (entry));
+      gtk_box_append (box, new_entry (entry, is_cost (entry, whole)));
 }

@@ -169,6 +169,25 @@ tell_waits (Telling *self)
 }
 
 static void
+tell_sum_of_waits (Telling *self)
+{
+  SiftLane lane = sift_track_get_lane (&self->track);
+  SiftSpan span = { self->spot->pixel.start_ns,
+                    MAX (self->spot->pixel.end_ns, self->spot->pixel.start_ns + 1) };
+  guint32 n_waits = sift_inactivity_sums_count (self->whole->waited, lane, self->spot->pixel);
+  g_autofree char *event = sift_index_dup_event_title (self->index, self->whole->event);
+  SiftWaited waited;
+  guint64 total_ns = sift_inactivity_sums_fill (self->whole->waited, lane, span, &waited, 1);
+
+  if (n_waits > 0)
+    /* Translators: the first is "Blocked", "Preempted" or "Off CPU" */
+    sift_markup_add_line (self->text,
+                          ngettext ("%s: %.1f threads on average, in %u wait",
+                                    "%s: %.1f threads on average, in %u waits", n_waits),
+                          event, (double) total_ns / (double) sift_span_get_length (span), n_waits);
+}
+
+static void
 tell_tracepoints (Telling *self)
 {
   g_autofree guint32 *counts = g_new0 (guint32, (gsize) self->index->events->len + 1);
@@ -297,6 +316,8 @@ sift_spot_describe (const SiftSpot *spot, const SiftLayer *whole, const SiftStac
     tell_samples (&self);
   if (self.track.thread != SIFT_NONE)
     tell_waits (&self);
+  else if (spot->track != NULL && whole->waited != NULL)
+    tell_sum_of_waits (&self);
   tell_tracepoints (&self);
   tell_losses (&self);
   if (sift_track_is_task (&self.track))
@@ -305,6 +326,6 @@ sift_spot_describe (const SiftSpot *spot, const SiftLayer *whole, const SiftStac
   if (self.stack_row != SIFT_NONE)
     tell_stack (&self, stacks);
   if (self.text->len == heading_size && spot->track != NULL)
-    sift_markup_add_line (self.text, "%s", _ ("No sample here"));
+    sift_markup_add_line (self.text, "%s", whole->waited != NULL ? _ ("No wait here") : _ ("No sample here"));
   return g_string_free (self.text, FALSE);
 }

@@ -4,14 +4,13 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "app/sift-compat.h"
 #include "app/sift-settings.h"
 #include "app/timeline/sift-legend.h"
 #include "app/timeline/sift-overview-strip.h"
 #include "app/timeline/sift-time-canvas.h"
 #include "app/timeline/sift-track-text.h"
+#include "app/widgets/sift-event-button.h"
 #include "app/widgets/sift-widgets.h"
-#include "util/sift-text.h"
 
 #define LABEL_WIDTH_STEP 40
 
@@ -24,11 +23,10 @@ struct _SiftTimeline
   GActionMap *actions;
   guint32 shown_event;
 
-  GMenu *events;
+  GMenuModel *menu;
   GtkWidget *header;
   GtkWidget *corner;
-  GtkWidget *event_button;
-  GtkLabel *event_label;
+  GtkMenuButton *event_button;
   SiftOverviewStrip *strip;
   SiftTimeCanvas *canvas;
   GtkWidget *legend;
@@ -38,23 +36,13 @@ struct _SiftTimeline
 G_DEFINE_FINAL_TYPE (SiftTimeline, sift_timeline, GTK_TYPE_BOX)
 
 static void
-show_event (SiftTimeline *self)
+show_legend (SiftTimeline *self)
 {
   const SiftLayer *whole = sift_time_axis_get_whole (self->axis);
-  g_autofree char *event = NULL;
-  g_autofree char *name = NULL;
 
-  if (whole->event == self->shown_event)
-    return;
+  if (whole->event != self->shown_event)
+    sift_legend_fill (GTK_BOX (self->legend), whole);
   self->shown_event = whole->event;
-  event = sift_dup_printable (sift_index_get_event_name (whole->selection->index, whole->event));
-  name = g_strdup_printf (_ ("Event and Rows: %s"), event);
-  gtk_label_set_label (self->event_label, event);
-  gtk_widget_set_tooltip_text (self->event_button, name);
-  sift_compat_name_menu_button (self->event_button, name);
-  g_simple_action_set_state (G_SIMPLE_ACTION (g_action_map_lookup_action (self->actions, "event")),
-                             g_variant_new_uint32 (whole->event));
-  sift_legend_fill (GTK_BOX (self->legend), whole);
 }
 
 /* While a range is dragged, it takes the legend's place. */
@@ -72,31 +60,6 @@ show_range (SiftTimeline *self)
   gtk_label_set_label (self->range_label, is_shown ? text : "");
   gtk_widget_set_visible (GTK_WIDGET (self->range_label), is_shown);
   gtk_widget_set_visible (self->legend, !is_shown);
-}
-
-static void
-list_events (SiftTimeline *self)
-{
-  const SiftIndex *index = sift_session_get_overview (self->session)->index;
-
-  for (guint32 event = 0; event < index->events->len; event++)
-    if (sift_index_get_event (index, event)->n_samples > 0)
-      {
-        g_autofree char *name = sift_dup_printable (sift_index_get_event_name (index, event));
-        g_autoptr (GString) label = g_string_new (name);
-        g_autoptr (GMenuItem) item = NULL;
-
-        g_string_replace (label, "_", "__", 0);
-        item = g_menu_item_new (label->str, NULL);
-        g_menu_item_set_action_and_target (item, "timeline.event", "u", event);
-        g_menu_append_item (self->events, item);
-      }
-}
-
-static void
-on_event (GSimpleAction *action, GVariant *event, gpointer self)
-{
-  sift_session_set_event (SIFT_TIMELINE (self)->session, g_variant_get_uint32 (event));
 }
 
 static void
@@ -153,11 +116,10 @@ sift_timeline_class_init (SiftTimelineClass *klass)
   g_type_ensure (SIFT_TYPE_TIME_CANVAS);
   gtk_widget_class_set_css_name (widget_class, "timeline");
   gtk_widget_class_set_template_from_resource (widget_class, SIFT_RESOURCE ("timeline/sift-timeline.ui"));
-  gtk_widget_class_bind_template_child (widget_class, SiftTimeline, events);
+  gtk_widget_class_bind_template_child (widget_class, SiftTimeline, menu);
   gtk_widget_class_bind_template_child (widget_class, SiftTimeline, header);
   gtk_widget_class_bind_template_child (widget_class, SiftTimeline, corner);
   gtk_widget_class_bind_template_child (widget_class, SiftTimeline, event_button);
-  gtk_widget_class_bind_template_child (widget_class, SiftTimeline, event_label);
   gtk_widget_class_bind_template_child (widget_class, SiftTimeline, strip);
   gtk_widget_class_bind_template_child (widget_class, SiftTimeline, canvas);
   gtk_widget_class_bind_template_child (widget_class, SiftTimeline, legend);
@@ -168,7 +130,6 @@ static void
 sift_timeline_init (SiftTimeline *self)
 {
   static const GActionEntry entries[] = {
-    { "event", NULL, "u", "uint32 0", on_event },
     { "order", NULL, "i", "0", on_order },
     { "expand", on_expand, "b" },
     { "resize-labels", on_resize_labels, "i" },
@@ -179,8 +140,6 @@ sift_timeline_init (SiftTimeline *self)
   g_action_map_add_action_entries (self->actions, entries, G_N_ELEMENTS (entries), self);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "timeline", G_ACTION_GROUP (self->actions));
   gtk_widget_init_template (GTK_WIDGET (self));
-  sift_compat_fill_menu_button (self->event_button);
-  sift_compat_mend_menu (GTK_WIDGET (gtk_menu_button_get_popover (GTK_MENU_BUTTON (self->event_button))));
   /* Time runs from left to right in every language. */
   gtk_widget_set_direction (self->header, GTK_TEXT_DIR_LTR);
 }
@@ -196,9 +155,9 @@ sift_timeline_attach (SiftTimeline *self, SiftSession *session, GSettings *setti
   sift_overview_strip_attach (self->strip, self->axis);
   sift_time_canvas_attach (self->canvas, self->axis, self->list);
 
-  list_events (self);
-  show_event (self);
-  g_signal_connect_object (session, "slice-changed", G_CALLBACK (show_event), self, G_CONNECT_SWAPPED);
+  sift_event_button_attach (self->event_button, session, self->menu, _ ("Event and Rows: %s"));
+  show_legend (self);
+  g_signal_connect_object (session, "slice-changed", G_CALLBACK (show_legend), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "slice-changed", G_CALLBACK (show_range), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "history-changed", G_CALLBACK (show_range), self, G_CONNECT_SWAPPED);
 }

@@ -73,16 +73,9 @@ static void
 add_cpus (SiftTrackList *self)
 {
   sift_array_add (self->tracks, &(SiftTrack){ SIFT_TRACK_CPUS, 0, SIFT_NONE, TRUE, self->shows_cpus });
-  for (guint32 cpu = 0;
-       self->shows_cpus && cpu < sift_activity_count_lanes (self->whole->samples, SIFT_LANE_CPU); cpu++)
-    {
-      guint32 n_rows;
-
-      sift_activity_get_rows (self->whole->samples, (SiftLane){ SIFT_LANE_CPU, cpu },
-                              (SiftSpan){ 0, G_MAXUINT64 }, &n_rows);
-      if (n_rows > 0)
-        sift_array_add (self->tracks, &(SiftTrack){ SIFT_TRACK_CPU, cpu, SIFT_NONE });
-    }
+  for (guint32 cpu = 0; self->shows_cpus && cpu < sift_layer_count_lanes (self->whole, SIFT_LANE_CPU); cpu++)
+    if (sift_layer_count (self->whole, (SiftLane){ SIFT_LANE_CPU, cpu }) > 0)
+      sift_array_add (self->tracks, &(SiftTrack){ SIFT_TRACK_CPU, cpu, SIFT_NONE });
 }
 
 static void
@@ -127,7 +120,7 @@ arrange (SiftTrackList *self, gboolean has_new_top)
 {
   guint32 top;
   /* A .perfparser file gives CPU 0 to samples that were recorded without theirs. */
-  gboolean has_headings = sift_activity_count_lanes (self->whole->samples, SIFT_LANE_CPU) > 1 &&
+  gboolean has_headings = sift_layer_count_lanes (self->whole, SIFT_LANE_CPU) > 1 &&
                           sift_session_get_matches (self->session) == NULL;
 
   g_array_set_size (self->tracks, 0);
@@ -169,7 +162,7 @@ on_filter_changed (SiftTrackList *self)
 
   self->is_admitted = find_admitted (self);
   for (guint32 process = 0; process < self->index->processes->len; process++)
-    if (self->whole->costs->of_process[process].n_samples > 0)
+    if (sift_cost_is_some (self->whole->costs->of_process[process]))
       {
         n_added += self->is_admitted[process] > was_admitted[process];
         n_dropped += self->is_admitted[process] < was_admitted[process];
@@ -238,7 +231,7 @@ sift_track_list_new (SiftSession *session)
   self->whole = sift_layer_ref (sift_session_get_overview (session)->whole);
   self->is_collapsed = g_new0 (guint8, (gsize) self->index->processes->len + 1);
   self->is_admitted = find_admitted (self);
-  self->shows_cpus = sift_activity_count_lanes (self->whole->samples, SIFT_LANE_CPU) <= FEW_CPUS &&
+  self->shows_cpus = sift_layer_count_lanes (self->whole, SIFT_LANE_CPU) <= FEW_CPUS &&
                      memchr (self->is_admitted, FALSE, self->index->processes->len) == NULL;
   sort (self);
   arrange (self, TRUE);

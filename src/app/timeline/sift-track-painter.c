@@ -86,7 +86,8 @@ get_column_ns (const Painter *self)
   return (double) MAX (sift_span_get_length (self->scale.span), 1) / self->n_columns;
 }
 
-/* Hangs from the top, so that samples and waits together fill the track. */
+/* Hangs from the top, so that samples and waits together fill the track. Those of the event are bars instead.
+ */
 static void
 paint_waits (Painter *self, const Coat *coat)
 {
@@ -95,10 +96,12 @@ paint_waits (Painter *self, const Coat *coat)
   guint32 n_pieces;
 
   sift_inactivity_get_pieces (coat->layer->waits, self->track->thread, self->scale.span, &n_pieces);
-  if (n_pieces == 0)
+  if (n_pieces == 0 || self->whole->event == sift_index_get_wait_event (self->index, SIFT_WAIT_UNTOLD))
     return;
   waited = g_new (SiftWaited, self->n_columns);
   sift_inactivity_fill (coat->layer->waits, self->track->thread, self->scale.span, waited, self->n_columns);
+  for (guint x = 0; self->whole->waited != NULL && x < self->n_columns; x++)
+    waited[x].ns[self->whole->event - self->index->events->len] = 0;
   for (int x = self->raster.left; x < self->raster.right; x++)
     {
       double blocked =
@@ -183,6 +186,45 @@ paint_samples (Painter *self, const Coat *coats, guint n_coats)
 }
 
 static void
+paint_wait_bars (Painter *self, const Coat *coat, const SiftWaited *waited, double full_ns)
+{
+  for (int x = self->raster.left; x < self->raster.right; x++)
+    {
+      double total_ns = (double) sift_waited_get_total (waited[x]);
+      double height = CLAMP (total_ns / full_ns * self->floor, self->raster.density, self->floor);
+      int top = self->floor - (int) (height + 0.5);
+      int middle;
+
+      if (total_ns == 0 || !covers (coat, x))
+        continue;
+      middle = top + (int) (height * (double) waited[x].ns[SIFT_WAIT_PREEMPTED] / total_ns + 0.5);
+      sift_raster_fill_column (&self->raster, x, middle, self->floor, coat->inks.tones[SIFT_TONE_USER]);
+      if (middle > top)
+        sift_raster_hatch_column (&self->raster, x, top, middle, coat->inks.tones[SIFT_TONE_USER],
+                                  coat->inks.tones[SIFT_TONE_KERNEL]);
+    }
+}
+
+/* The track is as high as a whole number of waiting threads. */
+static void
+paint_waits_as_cost (Painter *self, const Coat *coats, guint n_coats)
+{
+  g_autofree SiftWaited *waited = g_new (SiftWaited, self->n_columns);
+  guint64 peak_ns =
+      sift_inactivity_sums_fill (self->whole->waited, self->lane, self->scale.span, waited, self->n_columns);
+  /* Some columns are a nanosecond longer than others. */
+  double n_threads = ceil ((double) peak_ns / (get_column_ns (self) + 1));
+
+  for (guint i = 0; i < n_coats && peak_ns > 0; i++)
+    {
+      if (coats[i].layer != self->whole || i > 0)
+        sift_inactivity_sums_fill (coats[i].layer->waited, self->lane, self->scale.span, waited,
+                                   self->n_columns);
+      paint_wait_bars (self, &coats[i], waited, n_threads * get_column_ns (self));
+    }
+}
+
+static void
 paint_tracepoints (Painter *self, const Coat *coat)
 {
   g_autofree SiftLoad *loads = NULL;
@@ -254,7 +296,9 @@ paint_parts (Painter *self, GtkWidget *widget, SiftPaintParts parts, SiftSpan li
     sift_raster_fill_column (&self->raster, x, self->floor, self->raster.height, both[1].inks.alive);
   for (guint i = 0; i < n_coats && self->track->thread != SIFT_NONE; i++)
     paint_waits (self, &coats[i]);
-  if (parts & SIFT_PAINT_SAMPLES)
+  if (parts & SIFT_PAINT_SAMPLES && self->whole->waited != NULL)
+    paint_waits_as_cost (self, coats, n_coats);
+  else if (parts & SIFT_PAINT_SAMPLES)
     paint_samples (self, coats, n_coats);
   for (guint i = 0; i < n_coats && parts & SIFT_PAINT_TRACEPOINTS; i++)
     paint_tracepoints (self, &coats[i]);

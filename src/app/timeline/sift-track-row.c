@@ -25,14 +25,11 @@ static gboolean
 is_selected (SiftTrackRow *self)
 {
   const SiftSlice *slice = sift_session_get_slice (sift_time_axis_get_session (self->axis));
-  guint32 n_rows = 1;
 
   if (slice != NULL && sift_track_is_task (&self->track))
     return sift_cost_is_some (sift_task_get_cost (sift_track_get_task (&self->track), slice->costs));
-  if (slice != NULL && self->track.kind == SIFT_TRACK_CPU)
-    sift_activity_get_rows (slice->timeless->samples, sift_track_get_lane (&self->track),
-                            (SiftSpan){ 0, G_MAXUINT64 }, &n_rows);
-  return n_rows > 0;
+  return slice == NULL || self->track.kind != SIFT_TRACK_CPU ||
+         sift_layer_count (slice->timeless, sift_track_get_lane (&self->track)) > 0;
 }
 
 static void

@@ -58,6 +58,22 @@ add_costs (GString *text, const SiftTrack *track, const SiftLayer *whole)
               load.cost[SIFT_TONE_IDLE], cost);
 }
 
+static void
+add_waits_as_cost (GString *text, const SiftTrack *track, const SiftLayer *whole)
+{
+  g_autofree char *event = sift_index_dup_event_title (whole->selection->index, whole->event);
+  guint32 n_waits = sift_layer_count (whole, sift_track_get_lane (track));
+  SiftWaited waited;
+  guint64 cost_ns =
+      sift_inactivity_sums_fill (whole->waited, sift_track_get_lane (track), ALL_TIME, &waited, 1);
+  g_autofree char *amount = sift_format_duration (cost_ns);
+
+  add_part (text, _ ("Waits: %s (%s of all)"), sift_format_count (n_waits), n_waits,
+            sift_layer_count (whole, (SiftLane){ SIFT_LANE_ALL }));
+  add_part (text, _ ("%s (%s of all)"), g_strdup_printf (_ ("%s: %s"), event, amount), (double) cost_ns,
+            (double) whole->costs->total.cost);
+}
+
 static SiftSpan
 get_recorded_lifetime (SiftTask task, const SiftIndex *index)
 {
@@ -145,7 +161,7 @@ add_task (GString *text, const SiftTrack *track, const SiftLayer *whole)
   if (index->waits->len > 0 && sift_index_get_process (index, process)->pid != 0)
     add_waits (text, sift_task_is_process (task) ? sift_index_get_threads_of (index, process) : &task.id,
                n_threads, whole);
-  if (index->has_cpus)
+  if (index->has_cpus && whole->waited == NULL)
     add_cpus (text, track, whole);
 }
 
@@ -158,7 +174,10 @@ sift_track_describe (const SiftTrack *track, const SiftLayer *whole)
   sift_markup_add_line (text, "<b>%s</b>", title);
   if (sift_track_is_task (track))
     add_task (text, track, whole);
-  add_costs (text, track, whole);
+  if (whole->waited != NULL)
+    add_waits_as_cost (text, track, whole);
+  else
+    add_costs (text, track, whole);
   return g_string_free (text, FALSE);
 }
 
@@ -168,7 +187,10 @@ sift_ranges_describe (const GArray *ranges, const SiftIndex *index, guint32 even
   g_autoptr (GPtrArray) parts = g_ptr_array_new_null_terminated (0, g_free, TRUE);
   g_autofree char *samples = sift_format_samples (costs->total.n_samples);
   g_autofree char *cost = sift_index_format_cost (index, event, costs->total.cost);
-  g_autofree char *name = sift_dup_printable (sift_index_get_event_name (index, event));
+  g_autofree char *name = sift_index_dup_event_title (index, event);
+  gboolean is_of_waits = event >= index->events->len;
+  guint32 n_threads = is_of_waits ? costs->n_active_threads : costs->n_sampled_threads;
+  guint32 n_processes = is_of_waits ? costs->n_active_processes : costs->n_sampled_processes;
   g_autofree char *rate = NULL;
   guint64 length_ns = 0;
 
@@ -177,13 +199,16 @@ sift_ranges_describe (const GArray *ranges, const SiftIndex *index, guint32 even
   rate = sift_format_count (costs->total.n_samples * SIFT_NS_PER_SECOND / MAX (length_ns, 1));
 
   g_ptr_array_add (parts, sift_format_duration (length_ns));
-  /* Translators: as in "1,200 samples (600/s)" */
-  g_ptr_array_add (parts, g_strdup_printf (_ ("%s (%s/s)"), samples, rate));
-  g_ptr_array_add (parts, g_strdup_printf (ngettext ("%u thread", "%u threads", costs->n_sampled_threads),
-                                           costs->n_sampled_threads));
+  if (is_of_waits)
+    /* Translators: a number of threads */
+    g_ptr_array_add (parts, g_strdup_printf (_ ("%.1f waiting on average"),
+                                             (double) costs->total.cost / (double) MAX (length_ns, 1)));
+  else
+    /* Translators: as in "1,200 samples (600/s)" */
+    g_ptr_array_add (parts, g_strdup_printf (_ ("%s (%s/s)"), samples, rate));
+  g_ptr_array_add (parts, g_strdup_printf (ngettext ("%u thread", "%u threads", n_threads), n_threads));
   g_ptr_array_add (parts,
-                   g_strdup_printf (ngettext ("%u process", "%u processes", costs->n_sampled_processes),
-                                    costs->n_sampled_processes));
+                   g_strdup_printf (ngettext ("%u process", "%u processes", n_processes), n_processes));
   g_ptr_array_add (parts, g_strdup_printf (_ ("%s: %s"), name, cost));
   return g_strjoinv (" · ", (char **) parts->pdata);
 }
