@@ -32,6 +32,8 @@ def _get_name(node):
 
 
 class Perfsift:
+    reads_all = False
+
     def __init__(self, program, *arguments, cwd=None, env=None):
         self._log = tempfile.TemporaryFile("w+")
         self.process = subprocess.Popen(
@@ -93,13 +95,14 @@ class Perfsift:
                 pass
             return [node]
 
-        part.windows = windows
+        part.windows, part.reads_all = windows, in_table or self.reads_all
         return part
 
     def nodes(self, in_table=False):
         """All that is shown, newest window first. The views and the timeline are large, so they must be asked for."""
+        skip = () if in_table or self.reads_all else (*VIEWS, "Rows of the Timeline", "Legend")
         for window in reversed(self.windows()):
-            yield from self._walk(window, () if in_table else (*VIEWS, "Rows of the Timeline", "Legend"))
+            yield from self._walk(window, skip)
 
     def look(self, pattern, role=None, in_table=False):
         """The first widget whose whole name matches, or None."""
@@ -254,7 +257,8 @@ class Perfsift:
 
     def open_menu(self, name):
         """It is the inner of two buttons that acts. GTK 4.22 tells a wrong place for a split button's arrow."""
-        [node for node in self.part(name).nodes() if node.name == name][-1].queryAction().doAction(0)
+        buttons = [node for node in self.part(name).nodes() if node.name == name and "button" in node.getRoleName()]
+        buttons[-1].queryAction().doAction(0)
 
     def pick(self, label):
         """In a menu that is open, or about to be."""
