@@ -21,6 +21,7 @@ if not traceevent_dep.found()
 endif
 
 engine_deps = [
+  dependency('capstone', version: '>= 4.0', include_type: 'system'),
   dependency('gio-unix-2.0', version: '>= 2.74'),
   dependency('json-glib-1.0', version: '>= 1.6'),
   dependency('libarchive', version: '>= 3.4'),

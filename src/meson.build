@@ -10,6 +10,7 @@ subdir('unwind')
 subdir('model')
 subdir('import')
 subdir('analysis')
+subdir('annotate')
 subdir('export')
 
 engine_dep = declare_dependency(

@@ -2,7 +2,10 @@ cli_dep = declare_dependency(
   link_with: static_library(
     'sift-cli',
     files(
+      'sift-annotation-json.c',
+      'sift-annotation-text.c',
       'sift-cli.c',
+      'sift-command-annotate.c',
       'sift-command-export.c',
       'sift-command-info.c',
       'sift-command-report.c',

@@ -16,6 +16,17 @@ sift_command_parse (GStrv *arguments,
                     const GOptionEntry *entries,
                     SiftOptions *options)
 {
+  return sift_command_parse_with_word (arguments, usage, summary, entries, options, NULL);
+}
+
+char *
+sift_command_parse_with_word (GStrv *arguments,
+                              const char *usage,
+                              const char *summary,
+                              const GOptionEntry *entries,
+                              SiftOptions *options,
+                              char **last_word)
+{
   g_autoptr (GOptionContext) context = g_option_context_new (usage);
   g_auto (GStrv) inputs = NULL;
   const GOptionEntry input_entries[] = {
@@ -36,6 +47,11 @@ sift_command_parse (GStrv *arguments,
     g_ptr_array_add (files, *input);
   for (char **word = *arguments + 1; *word != NULL; word++)
     g_ptr_array_add (files, *word);
+  /* A word on its own is FILE if it is one. A program often has a function of its own name, though. */
+  if (last_word != NULL && (*arguments)[1] != NULL &&
+      (files->len > 1 || !g_file_test (files->pdata[0], G_FILE_TEST_EXISTS) ||
+       strpbrk (files->pdata[0], "./") == NULL))
+    *last_word = g_strdup (g_ptr_array_remove_index (files, files->len - 1));
   if (files->len > 1)
     {
       sift_cli_complain (SIFT_EXIT_USAGE, _ ("“%s” is one file too many: this command reads one recording"),

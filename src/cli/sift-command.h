@@ -8,6 +8,7 @@
 SiftExit sift_command_info (GStrv *arguments);
 SiftExit sift_command_threads (GStrv *arguments);
 SiftExit sift_command_report (GStrv *arguments);
+SiftExit sift_command_annotate (GStrv *arguments);
 SiftExit sift_command_samples (GStrv *arguments);
 SiftExit sift_command_export (GStrv *arguments);
 
@@ -17,6 +18,13 @@ char *sift_command_parse (GStrv *arguments,
                           const char *summary,
                           const GOptionEntry *entries,
                           SiftOptions *options);
+/* The same for a command that takes one more word after FILE. *@last_word stays NULL if it is missing. */
+char *sift_command_parse_with_word (GStrv *arguments,
+                                    const char *usage,
+                                    const char *summary,
+                                    const GOptionEntry *entries,
+                                    SiftOptions *options,
+                                    char **last_word);
 
 /* Says on standard error why the job's selection is empty, if it is. */
 void sift_command_explain_if_empty (const SiftJob *job);

@@ -80,8 +80,8 @@ sift_job_collect_notices (const SiftJob *self)
   return notices;
 }
 
-static void
-print_notices (const SiftJob *self)
+void
+sift_job_print_notices (const SiftJob *self)
 {
   g_autoptr (GPtrArray) notices = sift_job_collect_notices (self);
   guint n_shown = self->options->verbose || notices->len <= MOST_LINES_OF_NOTICES ? notices->len
@@ -139,7 +139,7 @@ sift_job_finish (SiftJob *self)
                               "%s", self->error->message);
   if (self->options->verbose && self->stacks != NULL)
     print_origins (self);
-  print_notices (self);
+  sift_job_print_notices (self);
   return SIFT_EXIT_SUCCESS;
 }
 

@@ -27,6 +27,7 @@ gboolean sift_job_start (SiftJob *self, const SiftOptions *options, const char *
 /* This also applies the rest of the filter, so it is needed whenever the selection awaits stacks. */
 gboolean sift_job_build_stacks (SiftJob *self);
 GPtrArray *sift_job_collect_notices (const SiftJob *self);
+void sift_job_print_notices (const SiftJob *self);
 /* Ends the progress line, and prints the error or else the notices. If a signal came, it ends the program by
  * that signal, so free what must be cleaned up first. */
 SiftExit sift_job_finish (SiftJob *self);

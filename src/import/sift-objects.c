@@ -163,6 +163,22 @@ sift_objects_get_jit (SiftObjects *self, guint32 binary)
   return slot->jit;
 }
 
+const SiftLocator *
+sift_objects_get_locator (const SiftObjects *self)
+{
+  return self->locator;
+}
+
+SiftObject *
+sift_objects_get_object (SiftObjects *self, guint32 binary, const SiftDiagnostic **trouble)
+{
+  Slot *slot = lock_slot (self, binary);
+
+  pthread_mutex_unlock (&slot->lock);
+  *trouble = slot->finding.trouble;
+  return slot->object;
+}
+
 const SiftRule *
 sift_objects_find_rule (SiftObjects *self,
                         SiftInterner *store,

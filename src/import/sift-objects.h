@@ -7,6 +7,7 @@
 #include "model/sift-index.h"
 #include "source/sift-source.h"
 #include "symbols/sift-jit.h"
+#include "symbols/sift-object.h"
 #include "unwind/sift-rule.h"
 
 typedef struct _SiftObjects SiftObjects;
@@ -22,6 +23,10 @@ void sift_objects_free (SiftObjects *self);
 const char *sift_objects_get_arch (const SiftObjects *self);
 /* The code of an anonymous @binary. It lives until the binary is named. */
 const SiftJit *sift_objects_get_jit (SiftObjects *self, guint32 binary);
+const SiftLocator *sift_objects_get_locator (const SiftObjects *self);
+/* The file of a @binary in user space, for a caller that has @self to itself. It lives until the binary is
+ * named. If it is NULL, *@trouble may say why. */
+SiftObject *sift_objects_get_object (SiftObjects *self, guint32 binary, const SiftDiagnostic **trouble);
 /* The rule lives in @store, until the binary is named. */
 const SiftRule *sift_objects_find_rule (SiftObjects *self,
                                         SiftInterner *store,

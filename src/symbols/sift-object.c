@@ -72,6 +72,12 @@ get_debug_file (SiftObject *self)
   return self->debug_file != NULL ? self->debug_file : self->binary;
 }
 
+const SiftElf *
+sift_object_get_debug_file (SiftObject *self)
+{
+  return get_debug_file (self);
+}
+
 /* This inflates every compressed section, so it is put off as long as possible. */
 static Dwarf *
 get_dwarf (SiftObject *self)

@@ -17,6 +17,8 @@ SiftObject *sift_object_new (SiftElf *binary, const SiftLocator *locator, SiftFi
 void sift_object_free (SiftObject *self);
 
 const SiftElf *sift_object_get_binary (const SiftObject *self);
+/* The file with its debug information, or else the binary. */
+const SiftElf *sift_object_get_debug_file (SiftObject *self);
 const SiftGoTable *sift_object_get_go_table (const SiftObject *self);
 /* How to unwind from @elf_addr, to be freed with free(), or NULL. Expressions in it live as long as the
  * object. */

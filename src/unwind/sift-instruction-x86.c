@@ -322,3 +322,12 @@ sift_instruction_decode_x86 (SiftInstruction *self, const SiftCode *code, guint6
   else
     self->may_begin_function = fields.map == 1 && (fields.opcode | 1) == 0x1f; /* endbr, nop */
 }
+
+guint
+sift_instruction_measure_x86 (const guint8 *bytes, gsize size, gboolean is_64_bit)
+{
+  SiftCursor cursor = sift_cursor_make (bytes, MIN (size, MAX_SIZE), G_BYTE_ORDER == G_BIG_ENDIAN);
+  Fields fields = { .is_64_bit = is_64_bit };
+
+  return read_fields (&fields, &cursor) ? (guint) (cursor.at - bytes) : 0;
+}

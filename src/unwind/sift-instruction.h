@@ -75,6 +75,9 @@ sift_instruction_lead (SiftInstruction *self, SiftFlow flow, guint64 from, gint6
   self->target = from + (guint64) distance;
 }
 
+/* The size of the x86 instruction that @size @bytes start with, or 0 if its form is not understood. */
+guint sift_instruction_measure_x86 (const guint8 *bytes, gsize size, gboolean is_64_bit);
+
 /* The bits of @word from @high down to @low. */
 static inline guint32
 sift_bits (guint32 word, guint high, guint low)
