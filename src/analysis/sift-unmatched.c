@@ -98,6 +98,23 @@ add_values_of_leaves (Vocabulary *self, const SiftIndex *index, const SiftStackS
     }
 }
 
+static void
+add_source_files (Vocabulary *self, const SiftIndex *index, const SiftStackSet *stacks)
+{
+  g_autofree guint8 *is_seen = g_new0 (guint8, (gsize) sift_interner_get_count (stacks->strings) + 1);
+
+  for (guint32 i = 0; i < sift_interner_get_count (stacks->stacks); i++)
+    {
+      SiftStack stack = sift_stack_set_get_stack (stacks, i);
+      guint32 site = stack.depth > 0 ? sift_stack_set_get_frame (stacks, stack.frames[0])->site : SIFT_NONE;
+
+      if (site == SIFT_NONE || is_seen[sift_stack_set_get_site (stacks, site)->file])
+        continue;
+      is_seen[sift_stack_set_get_site (stacks, site)->file] = TRUE;
+      add_value (self, sift_key_get_info (self->key)->get (index, stacks, site));
+    }
+}
+
 static gboolean
 is_matched (const Vocabulary *self, const SiftTerm *term)
 {
@@ -135,6 +152,9 @@ dup_reason (const Vocabulary *self, const SiftIndex *index, const SiftTerm *term
         flag, item,
         sift_filter_get_flag (term->key == SIFT_KEY_DSO ? SIFT_KEY_STACK_DSO : SIFT_KEY_STACK_SYMBOL,
                               term->sense));
+  if (*list == '\0' && term->key == SIFT_KEY_SRCFILE)
+    return g_strdup_printf (_ ("Nothing matches --%s %s, since the chosen samples have no debug information"),
+                            flag, item);
   if (*list == '\0')
     return g_strdup_printf (_ ("Nothing matches --%s %s, since the chosen samples have no names"), flag,
                             item);
@@ -160,6 +180,8 @@ check_names (const SiftSelection *selection,
 
   if (!sift_scope_needs_stacks (sift_key_get_info (self.key)->scope))
     add_values_of_index (&self, selection->index);
+  else if (stacks != NULL && self.key == SIFT_KEY_SRCFILE)
+    add_source_files (&self, selection->index, stacks);
   else if (stacks != NULL)
     (of_leaves ? add_values_of_leaves : add_values_of_stacks) (&self, selection->index, stacks);
   else
@@ -214,7 +236,8 @@ check_flag (const SiftSelection *selection, const SiftStackSet *stacks, guint fi
   if ((reason = check_names (selection, stacks, first, end, FALSE)) != NULL)
     return reason;
   /* A report by branches asks the same flags about the ends of those. */
-  if (sift_key_get_info (key)->scope != SIFT_SCOPE_FRAME || selection->index->branches->len > 0)
+  if (sift_key_get_info (key)->scope != SIFT_SCOPE_FRAME || key == SIFT_KEY_SRCFILE ||
+      selection->index->branches->len > 0)
     return NULL;
   return check_names (selection, stacks, first, end, TRUE);
 }

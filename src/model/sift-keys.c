@@ -301,6 +301,10 @@ static const SiftKeyInfo keys[SIFT_N_KEYS] = {
     .scope = SIFT_SCOPE_FRAME,
     .has_path = TRUE,
     .get = get_file,
+    .flag = "srcfiles",
+    .placeholder = N_ ("FILES"),
+    .keep_help = N_ ("Keep samples whose address comes from these source files"),
+    .drop_help = N_ ("Drop samples whose address comes from these source files"),
   },
   [SIFT_KEY_SRCLINE] = {
     .name = "srcline",
@@ -448,6 +452,8 @@ sift_key_list_spellings (SiftKey key, const SiftKeyValue *value)
     g_ptr_array_add (spellings, g_strdup_printf ("%" G_GINT64_FORMAT "@%u", value->number, value->lifetime));
   else if (keys[key].type == SIFT_KEY_TYPE_BINARY)
     add_binary_spellings (spellings, value);
+  else if (keys[key].has_path)
+    g_ptr_array_add (spellings, g_strdup (value->path));
   else if (keys[key].type == SIFT_KEY_TYPE_EVENT)
     add_event_spellings (spellings, value->name);
   else if (keys[key].type == SIFT_KEY_TYPE_FUNCTION)

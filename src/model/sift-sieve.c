@@ -134,7 +134,7 @@ sift_sieve_find (const SiftSieve *self, const SiftKeyValue *value, GPtrArray *fo
       if (value->lifetime != 0)
         matches |= find_exact (self, &(Id){ (gint32) value->number, value->lifetime }, sizeof (Id), found);
     }
-  else if (sift_key_get_info (self->key)->type != SIFT_KEY_TYPE_NAME)
+  else if (sift_key_get_info (self->key)->type != SIFT_KEY_TYPE_NAME || value->path != NULL)
     {
       listed = sift_key_list_spellings (self->key, value);
       spellings = (const char *const *) listed;

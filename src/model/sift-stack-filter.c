@@ -17,7 +17,7 @@ typedef struct
   SiftSense sense;
   SiftScope scope;
   SiftSieve *sieve;
-  guint8 *of_function;
+  guint8 *of_subject; /* by function, or by the text of a source file */
   guint8 *of_frame;
 } Question;
 
@@ -37,7 +37,7 @@ clear_question (gpointer data)
   Question *question = data;
 
   sift_sieve_free (question->sieve);
-  g_free (question->of_function);
+  g_free (question->of_subject);
   g_free (question->of_frame);
 }
 
@@ -45,21 +45,23 @@ clear_question (gpointer data)
 static void
 add_question (SiftStackFilter *self, SiftKey key, SiftSense sense, SiftScope scope, SiftSieve *sieve)
 {
+  const SiftInterner *subjects = key == SIFT_KEY_SRCFILE ? self->stacks->strings : self->stacks->functions;
+
   if (sieve != NULL)
-    sift_array_add (
-        sift_scope_is_of_branch (scope) ? self->of_branches : self->of_samples,
-        &(Question){ key, sense, scope, sieve,
-                     g_new0 (guint8, (gsize) sift_interner_get_count (self->stacks->functions) + 1),
-                     g_new0 (guint8, (gsize) self->stacks->frames->len + 1) });
+    sift_array_add (sift_scope_is_of_branch (scope) ? self->of_branches : self->of_samples,
+                    &(Question){ key, sense, scope, sieve,
+                                 g_new0 (guint8, (gsize) sift_interner_get_count (subjects) + 1),
+                                 g_new0 (guint8, (gsize) self->stacks->frames->len + 1) });
 }
 
 /* In a report by branches, --dsos and --symbols ask about the ends that the keys of their kind show. */
 static guint
 find_scopes (const SiftKeyInfo *key, const GArray *branch_keys)
 {
+  gboolean may_move = key->scope == SIFT_SCOPE_FRAME && key->type != SIFT_KEY_TYPE_NAME;
   guint scopes = 0;
 
-  for (guint i = 0; branch_keys != NULL && key->scope == SIFT_SCOPE_FRAME && i < branch_keys->len; i++)
+  for (guint i = 0; branch_keys != NULL && may_move && i < branch_keys->len; i++)
     {
       const SiftKeyInfo *shown = sift_key_get_info (g_array_index (branch_keys, SiftKey, i));
 
@@ -122,20 +124,36 @@ sift_stack_filter_free (SiftStackFilter *self)
 static gboolean
 ask_function (const SiftStackFilter *self, const Question *question, guint32 function)
 {
-  if (question->of_function[function] == UNASKED)
+  if (question->of_subject[function] == UNASKED)
     {
       SiftKeyValue value = sift_key_get_of_function (question->key, self->index, self->stacks,
                                                      sift_stack_set_get_function (self->stacks, function));
 
-      question->of_function[function] = sift_sieve_matches (question->sieve, &value) ? YES : NO;
+      question->of_subject[function] = sift_sieve_matches (question->sieve, &value) ? YES : NO;
     }
-  return question->of_function[function] == YES;
+  return question->of_subject[function] == YES;
 }
 
-/* Inlined functions count only for questions about the whole stack. */
+static gboolean
+ask_file (const SiftStackFilter *self, const Question *question, guint32 site)
+{
+  guint32 file = sift_stack_set_get_site (self->stacks, site)->file;
+
+  if (question->of_subject[file] == UNASKED)
+    {
+      SiftKeyValue value = sift_key_get_info (question->key)->get (self->index, self->stacks, site);
+
+      question->of_subject[file] = sift_sieve_matches (question->sieve, &value) ? YES : NO;
+    }
+  return question->of_subject[file] == YES;
+}
+
+/* Inlined functions count only for questions about the whole stack, but the source file is the innermost. */
 static gboolean
 ask_frame (const SiftStackFilter *self, const Question *question, guint32 frame)
 {
+  if (question->key == SIFT_KEY_SRCFILE)
+    return ask_file (self, question, sift_stack_set_get_frame (self->stacks, frame)->site);
   if (question->of_frame[frame] != UNASKED)
     return question->of_frame[frame] == YES;
   question->of_frame[frame] = NO;

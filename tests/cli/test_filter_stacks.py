@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support import cli, perf, perfdata, plain
+from support import cli, perf, perfdata, plain, report
 from support.recorded import sh
 
 Line = namedtuple("Line", "comm tid cpu time symbols binaries")
@@ -75,6 +75,17 @@ def test_functions(check):
     check("stack-symbols", "serve,walk_album", lambda line: bool({"serve", "walk_album"} & set(line.symbols)))
     check("stack-symbols-all", "run_resizer,jpeg::*",
           lambda line: "run_resizer" in line.symbols and any(name.startswith("jpeg::") for name in line.symbols))
+
+
+def test_source_files_by_name_path_and_pattern(recording, gallery):
+    everything = kept(recording)
+    own = [item for item in report.demo_items(recording, gallery) if item.frames[0][0]["srcfile"] == "demo.cpp"]
+    inside = sorted((item.time, item.task["tid"]) for item in own)
+    assert 0 < len(inside) < len(everything)
+    for value in ("demo.cpp", "*/demo.cpp", "nothing.c,de?o.*"):
+        assert kept(recording, "--srcfiles", value) == inside
+        assert sorted(kept(recording, "--exclude-srcfiles", value) + inside) == everything
+    assert "the nearest are: demo.cpp" in cli.refuse("export", recording, "-o", "/dev/null", "--srcfiles", "demo.cp")
 
 
 def test_only_stack_flags_see_an_inlined_function(recording):

@@ -26,6 +26,7 @@ static const char *const formats[SIFT_N_KEYS][2] = {
   [SIFT_KEY_STACK_SYMBOL] = { N_ ("stack has %s"), N_ ("stack lacks %s") },
   [SIFT_KEY_STACK_DSO_ALL] = { N_ ("stack must have binary %s"), N_ ("stack lacks binary %s or another") },
   [SIFT_KEY_STACK_SYMBOL_ALL] = { N_ ("stack must have %s"), N_ ("stack lacks %s or another") },
+  [SIFT_KEY_SRCFILE] = { N_ ("file %s"), N_ ("not file %s") },
   [SIFT_KEY_DSO_FROM] = { N_ ("branch from binary %s"), N_ ("no branch from binary %s") },
   [SIFT_KEY_DSO_TO] = { N_ ("branch to binary %s"), N_ ("no branch to binary %s") },
   [SIFT_KEY_SYMBOL_FROM] = { N_ ("branch from %s"), N_ ("no branch from %s") },
