@@ -21,8 +21,11 @@ engine_sources += files(
   'sift-report-tree.c',
   'sift-report-values.c',
   'sift-report.c',
+  'sift-running-time.c',
   'sift-shorten.c',
   'sift-stack-costs.c',
+  'sift-summary.c',
   'sift-task-costs.c',
+  'sift-top-list.c',
   'sift-unmatched.c',
 )

@@ -16,6 +16,9 @@
     <file>sift-recording-view.ui</file>
     <file>sift-window.ui</file>
     <file>start/sift-start-page.ui</file>
+    <file>summary/sift-figure-tile.ui</file>
+    <file>summary/sift-summary-view.ui</file>
+    <file>summary/sift-top-row.ui</file>
     <file>table/sift-table-view.ui</file>
     <file>timeline/sift-time-canvas.ui</file>
     <file>timeline/sift-timeline.ui</file>

@@ -9,6 +9,7 @@ engine_sources += files(
   'sift-nearest.c',
   'sift-parallel.c',
   'sift-progress.c',
+  'sift-shell.c',
   'sift-sort.c',
   'sift-text.c',
 )

@@ -2,6 +2,7 @@
 
 #include "export/sift-writer.h"
 #include "model/sift-filter-flags.h"
+#include "util/sift-shell.h"
 #include "util/sift-text.h"
 
 SiftExportOrder *
@@ -43,33 +44,13 @@ sift_export_order_free (SiftExportOrder *self)
   g_free (self);
 }
 
-/* Bytes that could not be shown, or would not survive the clipboard, are written as in $'\351'. */
-static void
-add_word (GString *line, const char *word)
-{
-  static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_=,.+%@:/";
-  g_autofree char *printable = sift_dup_printable (word);
-  g_autofree char *quoted = g_shell_quote (word);
-
-  g_string_append_c (line, ' ');
-  if (strcmp (printable, word) == 0)
-    {
-      g_string_append (line, word[strspn (word, plain)] == '\0' ? word : quoted);
-      return;
-    }
-  g_string_append (line, "$'");
-  for (const char *at = word; *at != '\0'; at++)
-    g_string_append_printf (line, strchr (plain, *at) != NULL ? "%c" : "\\%03o", (guchar) *at);
-  g_string_append_c (line, '\'');
-}
-
 static void
 add_flag (GString *line, const char *flag, const char *value)
 {
   g_autofree char *word = value != NULL ? g_strconcat (flag, "=", value, NULL) : NULL;
 
   if (word != NULL)
-    add_word (line, word);
+    sift_shell_add_word (line, word);
 }
 
 static void
@@ -99,7 +80,7 @@ add_paths (GString *line, const SiftSymbolPaths *paths)
   add_path_flag (line, "--vmlinux", paths->vmlinux);
   add_flag (line, "--arch", paths->arch);
   if (paths->no_debuginfod)
-    add_word (line, "--no-debuginfod");
+    sift_shell_add_word (line, "--no-debuginfod");
 }
 
 /* What the name of the file says already is left out. */
@@ -116,9 +97,9 @@ add_options (GString *line, const SiftExportOptions *options, const char *path)
   if (options->hotspot_version != SIFT_HOTSPOT_1_4)
     add_flag (line, "--hotspot-version", sift_export_options_get_version (options));
   if (options->compress && !implied.compress)
-    add_word (line, "--compress");
+    sift_shell_add_word (line, "--compress");
   if (options->anonymize)
-    add_word (line, "--anonymize");
+    sift_shell_add_word (line, "--anonymize");
 }
 
 char *
@@ -132,10 +113,10 @@ sift_dup_command_line (const char *command,
   g_auto (GStrv) terms = sift_filter_to_arguments (filter);
   GString *line = g_string_new ("perfsift-cli");
 
-  add_word (line, command);
-  add_word (line, input);
+  sift_shell_add_word (line, command);
+  sift_shell_add_word (line, input);
   for (char **term = terms; *term != NULL; term++)
-    add_word (line, *term);
+    sift_shell_add_word (line, *term);
   add_paths (line, paths);
   return g_string_free (line, FALSE);
 }
@@ -147,8 +128,8 @@ sift_export_order_dup_command (const SiftExportOrder *self)
   GString *line = g_string_new (start);
 
   add_options (line, &self->options, self->path);
-  add_word (line, "-o");
-  add_word (line, self->path);
+  sift_shell_add_word (line, "-o");
+  sift_shell_add_word (line, self->path);
   return g_string_free (line, FALSE);
 }
 

@@ -9,6 +9,7 @@
 #include "app/ledger/sift-tree-view.h"
 #include "app/results/sift-result-menus.h"
 #include "app/sift-compat.h"
+#include "app/summary/sift-summary-view.h"
 #include "app/widgets/sift-progress-view.h"
 #include "app/widgets/sift-widgets.h"
 
@@ -20,6 +21,7 @@ typedef struct
 } Tab;
 
 static const Tab tabs[] = {
+  { "summary", N_ ("Summary"), sift_summary_view_get_type },
   { "top-down", N_ ("Top Down"), sift_top_down_view_get_type },
   { "bottom-up", N_ ("Bottom Up"), sift_bottom_up_view_get_type },
   { "callers", N_ ("Callers"), sift_callers_view_get_type },

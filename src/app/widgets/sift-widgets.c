@@ -75,9 +75,15 @@ sift_list_box_remove_all (GtkListBox *list)
 void
 sift_copy_command_line (GtkWidget *widget, const char *command)
 {
-  AdwToast *toast = adw_toast_new (_ ("Command line copied"));
+  sift_copy_with_toast (widget, command, _ ("Command line copied"));
+}
 
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), command);
+void
+sift_copy_with_toast (GtkWidget *widget, const char *text, const char *title)
+{
+  AdwToast *toast = adw_toast_new (title);
+
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
   adw_toast_set_timeout (toast, 2);
   /* It would otherwise wait behind an export's toast, which stays for a minute. */
   adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);

@@ -23,7 +23,8 @@ void sift_widget_set_css_class (GtkWidget *widget, const char *name, gboolean ha
 void sift_snapshot_append_text (GtkSnapshot *snapshot, PangoLayout *layout, GdkRGBA color, int x, int y);
 void sift_box_remove_all (GtkBox *box);
 void sift_list_box_remove_all (GtkListBox *list);
-/* Says so in a toast, so @widget must be inside an AdwToastOverlay. */
+/* These say so in a toast, so @widget must be inside an AdwToastOverlay. */
+void sift_copy_with_toast (GtkWidget *widget, const char *text, const char *title);
 void sift_copy_command_line (GtkWidget *widget, const char *command);
 /* @folder as printable text, with "~" for the home folder. */
 char *sift_dup_folder_label (const char *folder);
