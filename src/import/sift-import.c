@@ -15,15 +15,15 @@ struct _SiftImport
   SiftSource *source;
   SiftRecording *recording;
 
-  SiftPerfFile *perf_file; /* of a perf.data */
-  SiftStackSet *stacks;    /* of a .perfparser, which holds them ready */
+  SiftPerfFile *perf_file;   /* of a perf.data */
+  SiftPerfparserNames names; /* of a .perfparser, which holds its stacks ready */
 };
 
 static SiftIndex *
 read_index (SiftImport *self, SiftProgress *progress, GError **error)
 {
   if (sift_source_get_format (self->source) == SIFT_FORMAT_PERFPARSER)
-    return sift_perfparser_import (self->source, &self->stacks, progress, error);
+    return sift_perfparser_import (self->source, &self->names, progress, error);
 
   if ((self->perf_file = sift_perf_file_open (self->source, error)) == NULL)
     return NULL;
@@ -68,7 +68,8 @@ clear (gpointer data)
 {
   SiftImport *self = data;
 
-  g_clear_pointer (&self->stacks, sift_stack_set_unref);
+  g_clear_pointer (&self->names.stacks, sift_stack_set_unref);
+  g_clear_pointer (&self->names.strings, g_array_unref);
   g_clear_pointer (&self->perf_file, sift_perf_file_free);
   g_clear_object (&self->recording);
   g_clear_pointer (&self->source, sift_source_free);
@@ -112,8 +113,8 @@ sift_import_build_stacks (SiftImport *self,
 
   g_return_val_if_fail (selection->recording == self->recording, NULL);
 
-  if (self->stacks != NULL)
-    return sift_stack_set_ref (self->stacks);
+  if (self->names.stacks != NULL)
+    return sift_stack_set_ref (self->names.stacks);
   if (!sift_source_check_unchanged (self->source, error) ||
       (stacks = sift_perf_stacks_build (self->perf_file, self->perf_file->is_compressed, selection,
                                         paths != NULL ? paths : &usual_places, n_jobs, progress, error)) ==
@@ -129,6 +130,24 @@ sift_import_build_stacks (SiftImport *self,
   return g_steal_pointer (&stacks);
 }
 
+/* Fills @fields, which is as long as @rows. */
+static gboolean
+read_perfparser_fields (SiftImport *self, const guint32 *rows, GPtrArray *fields, GError **error)
+{
+  const SiftIndex *index = sift_recording_get_index (self->recording);
+  g_auto (SiftPerfparserDecoder) decoder = { .source = self->source };
+  GError *failure = NULL;
+
+  for (guint i = 0; i < fields->len && failure == NULL; i++)
+    if (sift_index_get_event (index, index->rows.event[rows[i]])->type == PERF_TYPE_TRACEPOINT &&
+        (fields->pdata[i] = sift_perfparser_read_fields (&decoder, &self->names,
+                                                         index->rows.position[rows[i]], &failure)) != NULL)
+      g_variant_ref_sink (fields->pdata[i]);
+  if (failure != NULL)
+    g_propagate_error (error, failure);
+  return failure == NULL;
+}
+
 GPtrArray *
 sift_import_read_fields (SiftImport *self,
                          const guint32 *rows,
@@ -140,6 +159,7 @@ sift_import_read_fields (SiftImport *self,
       sift_perf_fields_read (self->perf_file, self->perf_file != NULL && self->perf_file->is_compressed,
                              sift_recording_get_index (self->recording), rows, n_rows, progress, error);
 
-  return fields != NULL && sift_source_check_unchanged (self->source, error) ? g_steal_pointer (&fields)
-                                                                             : NULL;
+  if (fields == NULL || (self->perf_file == NULL && !read_perfparser_fields (self, rows, fields, error)))
+    return NULL;
+  return sift_source_check_unchanged (self->source, error) ? g_steal_pointer (&fields) : NULL;
 }

@@ -68,6 +68,12 @@ find_string (SiftPerfparserFrames *self, gint32 id)
   return (guint32) id < self->strings->len ? g_array_index (self->strings, guint32, id) : SIFT_NONE;
 }
 
+GArray *
+sift_perfparser_frames_ref_strings (SiftPerfparserFrames *self)
+{
+  return g_array_ref (self->strings);
+}
+
 const char *
 sift_perfparser_frames_get_string (SiftPerfparserFrames *self, gint32 id)
 {

@@ -17,6 +17,8 @@ gboolean sift_perfparser_frames_add_location (SiftPerfparserFrames *self,
 gboolean sift_perfparser_frames_add_symbol (SiftPerfparserFrames *self, const SiftPerfparserSymbol *symbol);
 const char *sift_perfparser_frames_get_string (SiftPerfparserFrames *self, gint32 id);
 guint32 sift_perfparser_frames_add_stack (SiftPerfparserFrames *self, SiftCursor locations);
+/* For each string of the file, its guint32 text in the stack set. */
+GArray *sift_perfparser_frames_ref_strings (SiftPerfparserFrames *self);
 
 /* Call after the last of these: fills in the frames. */
 void sift_perfparser_frames_finish (SiftPerfparserFrames *self);

@@ -9,6 +9,7 @@
 #include "import/sift-waits.h"
 #include "perfparser/sift-perfparser-decoder.h"
 #include "perfparser/sift-perfparser-features.h"
+#include "perfparser/sift-perfparser-fields.h"
 #include "util/sift-facts.h"
 
 #define EVENTS_BETWEEN_REPORTS 4096
@@ -249,7 +250,7 @@ finish_rows (SiftIndex *index, SiftStackSet *stacks, const GArray *stack_of_row)
 
 SiftIndex *
 sift_perfparser_import (const SiftSource *source,
-                        SiftStackSet **stacks,
+                        SiftPerfparserNames *names,
                         SiftProgress *progress,
                         GError **error)
 {
@@ -278,6 +279,32 @@ sift_perfparser_import (const SiftSource *source,
   sift_waits_finish (waits);
   finish_rows (index, new_stacks, stack_of_row);
   sift_index_finish (index);
-  *stacks = g_steal_pointer (&new_stacks);
+  *names =
+      (SiftPerfparserNames){ g_steal_pointer (&new_stacks), sift_perfparser_frames_ref_strings (frames) };
   return g_steal_pointer (&index);
+}
+
+static const char *
+get_text (gint32 id, gconstpointer data)
+{
+  const SiftPerfparserNames *names = data;
+
+  return (guint32) id < names->strings->len
+             ? sift_stack_set_get_text (names->stacks, g_array_index (names->strings, guint32, id))
+             : NULL;
+}
+
+GVariant *
+sift_perfparser_read_fields (SiftPerfparserDecoder *decoder,
+                             const SiftPerfparserNames *names,
+                             guint64 position,
+                             GError **error)
+{
+  SiftPerfparserEvent event;
+
+  decoder->offset = position;
+  if (!sift_perfparser_decoder_next (decoder, &event, error) ||
+      event.type != SIFT_PERFPARSER_TRACEPOINT_SAMPLE)
+    return NULL;
+  return sift_perfparser_describe_fields (event.bytes, get_text, names);
 }

@@ -109,6 +109,7 @@ read_payload (SiftPerfparserEvent *event, SiftCursor *payload)
       event->frames = sift_cursor_slice (payload, sift_cursor_u32 (payload), sizeof (gint32));
       sift_cursor_u8 (payload); /* how many are guessed */
       event->costs = sift_cursor_slice (payload, sift_cursor_u32 (payload), COST_SIZE);
+      event->bytes = *payload;
       break;
     case SIFT_PERFPARSER_LOCATION:
       read_location (&event->location, payload);

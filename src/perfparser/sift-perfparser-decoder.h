@@ -19,7 +19,7 @@ typedef struct
   SiftPerfparserLocation location;
   SiftPerfparserSymbol symbol;
   SiftPerfparserAttribute attribute;
-  SiftCursor bytes;  /* STRING, FEATURES */
+  SiftCursor bytes;  /* STRING, FEATURES; the fields of a TRACEPOINT_SAMPLE */
   SiftCursor frames; /* of a sample: location ids as u32, leaf first */
   SiftCursor costs;  /* for sift_perfparser_next_cost() */
 } SiftPerfparserEvent;
