@@ -22,6 +22,7 @@ engine_sources += files(
   'sift-report-values.c',
   'sift-report.c',
   'sift-running-time.c',
+  'sift-sample-list.c',
   'sift-shorten.c',
   'sift-stack-costs.c',
   'sift-summary.c',

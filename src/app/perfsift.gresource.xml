@@ -10,6 +10,8 @@
     <file>export/sift-export-row.ui</file>
     <file>notices/sift-notice-list.ui</file>
     <file>results/sift-results.ui</file>
+    <file>samples/sift-sample-pane.ui</file>
+    <file>samples/sift-samples-view.ui</file>
     <file>sidebar/sift-section.ui</file>
     <file>sidebar/sift-sidebar.ui</file>
     <file>sidebar/sift-time-form.ui</file>

@@ -8,6 +8,7 @@
 #include "app/ledger/sift-hierarchy-view.h"
 #include "app/ledger/sift-tree-view.h"
 #include "app/results/sift-result-menus.h"
+#include "app/samples/sift-samples-view.h"
 #include "app/sift-compat.h"
 #include "app/summary/sift-summary-view.h"
 #include "app/widgets/sift-progress-view.h"
@@ -26,6 +27,7 @@ static const Tab tabs[] = {
   { "bottom-up", N_ ("Bottom Up"), sift_bottom_up_view_get_type },
   { "callers", N_ ("Callers"), sift_callers_view_get_type },
   { "hierarchy", N_ ("Hierarchy"), sift_hierarchy_view_get_type },
+  { "samples", N_ ("Samples"), sift_samples_view_get_type },
 };
 
 enum

@@ -71,6 +71,17 @@ sift_typed_time_parse (const char *from, const char *to, const SiftIndex *index,
   return NULL;
 }
 
+gboolean
+sift_typed_time_parse_instant (const char *text, const SiftIndex *index, guint64 *time_ns, GError **error)
+{
+  SiftTimeRange range = { 0 };
+
+  if (!parse_side (&range.start, text, index, error))
+    return FALSE;
+  *time_ns = sift_time_range_resolve (&range, index).start_ns;
+  return TRUE;
+}
+
 char *
 sift_typed_time_format (const SiftBound *bound)
 {
