@@ -1,7 +1,8 @@
 /* A session of the test recording, and what the timeline makes of it. */
 
 #include "app/session/sift-session-actions.h"
-#include "app/timeline/sift-spot-text.h"
+#include "app/timeline/sift-glow.h"
+#include "app/timeline/sift-spot-rows.h"
 #include "app/timeline/sift-track-list.h"
 #include "app/timeline/sift-track-menu.h"
 #include "app/timeline/sift-track-text.h"
@@ -204,6 +205,86 @@ test_a_drag_is_one_step (void)
   g_assert_finalize_object (session);
 }
 
+static SiftLayer *
+await_glow (SiftGlow *glow)
+{
+  while (sift_glow_get_layer (glow) == NULL)
+    g_main_context_iteration (NULL, TRUE);
+  return sift_glow_get_layer (glow);
+}
+
+static void
+apply (SiftSession *session, const char *flags)
+{
+  g_autoptr (SiftFilter) filter = sift_test_filter_new (flags);
+
+  sift_session_set_filter (session, filter);
+  settle (session);
+}
+
+static void
+test_what_is_lit_equals_a_filter_by_stack (void)
+{
+  g_autoptr (SiftSession) session = open_example ();
+  g_autoptr (SiftGlow) glow = sift_glow_new (session);
+  g_autoptr (SiftLayer) lit = NULL;
+  const SiftSelection *filtered;
+
+  sift_spotlight_set_function (sift_session_get_spotlight (session), &(SiftFunctionKey){ "escape_html" });
+  lit = sift_layer_ref (await_glow (glow));
+  g_assert_cmpuint (lit->selection->n_rows, >, 0);
+  drag (session, 100, TRUE);
+  settle (session);
+  g_assert_true (sift_glow_get_layer (glow) == lit);
+
+  apply (session, "exclude-stack-symbols=escape_html");
+  g_assert_cmpuint (await_glow (glow)->selection->n_rows, ==, 0);
+  sift_spotlight_set_function (sift_session_get_spotlight (session), NULL);
+  g_assert_null (sift_glow_get_layer (glow));
+
+  apply (session, "stack-symbols=escape_html");
+  filtered = sift_session_get_slice (session)->selection;
+  g_assert_cmpmem (lit->selection->rows, lit->selection->n_rows * sizeof (guint32), filtered->rows,
+                   filtered->n_rows * sizeof (guint32));
+  g_assert_cmpuint (lit->selection->waits->len, ==, filtered->waits->len);
+}
+
+/* @flags may only be about time. */
+static void
+assert_rows_at (const SiftSpot *spot, const char *flags, guint32 event, const char *expected)
+{
+  g_autoptr (SiftRecording) recording = sift_test_recording_new ();
+  g_autoptr (SiftFilter) filter = sift_test_filter_new (flags);
+  g_autoptr (SiftSelection) everything = sift_selection_new (recording, NULL);
+  g_autoptr (SiftSelection) selection = sift_selection_new (recording, filter);
+  g_autoptr (SiftLayer) layer = sift_layer_new (everything, event);
+  g_autoptr (GString) found = g_string_new (NULL);
+  g_autoptr (GArray) rows = NULL;
+
+  g_array_index (everything->index->waits, SiftWait, 0).stack_row = 0;
+  rows = sift_spot_list_rows (spot, &(SiftSlice){ selection, event, .timeless = layer });
+  for (guint i = 0; rows != NULL && i < rows->len; i++)
+    g_string_append_printf (found, "%u", g_array_index (rows, guint32, i));
+  g_assert_cmpstr (found->str, ==, expected);
+}
+
+static void
+test_pointing_finds_the_selected_rows (void)
+{
+  g_autoptr (SiftLayer) layer = new_layer ();
+  guint32 blocked = sift_index_get_wait_event (layer->selection->index, SIFT_WAIT_BLOCKED);
+  const SiftTrack process = { SIFT_TRACK_PROCESS, 0, SIFT_NONE };
+  const SiftSpot in_wait = { &process, { 1100, 1101 }, { 1095, 1105 } };
+
+  assert_rows_at (&(SiftSpot){ &process, { 1000, 1700 }, { 995, 1705 } }, "time=+0,", 0, "0156");
+  assert_rows_at (&(SiftSpot){ &process, { 1000, 1700 }, { 995, 1705 } }, "time=+0.00000045,", 0, "56");
+  assert_rows_at (&(SiftSpot){ &main_thread, { 1502, 1503 }, { 1497, 1508 } }, "time=+0,", 0, "5");
+  assert_rows_at (&(SiftSpot){ NULL, { 1000, 1700 }, { 995, 1705 } }, "time=+0,", 0, "");
+  assert_rows_at (&in_wait, "time=+0,", blocked, "0");
+  assert_rows_at (&in_wait, "time=+0.00000045,", blocked, "");
+  assert_rows_at (&in_wait, "time=+0,", blocked + 1, "");
+}
+
 static char *
 list_labels (GMenuModel *menu)
 {
@@ -276,5 +357,8 @@ main (int argc, char **argv)
   g_test_add_func ("/timeline/menu-has-what-applies", test_menu_has_what_applies);
   g_test_add_func ("/session/a-drag-is-one-step", test_a_drag_is_one_step);
   g_test_add_func ("/timeline/waits-can-be-the-cost", test_waits_can_be_the_cost);
+  g_test_add_func ("/timeline/what-is-lit-equals-a-filter-by-stack",
+                   test_what_is_lit_equals_a_filter_by_stack);
+  g_test_add_func ("/timeline/pointing-finds-the-selected-rows", test_pointing_finds_the_selected_rows);
   return g_test_run ();
 }

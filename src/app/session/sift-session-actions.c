@@ -130,6 +130,12 @@ on_event (GSimpleAction *action, GVariant *event, gpointer session)
 }
 
 static void
+on_clear_function (GSimpleAction *action, GVariant *parameter, gpointer session)
+{
+  sift_spotlight_set_function (sift_session_get_spotlight (session), NULL);
+}
+
+static void
 enable (GActionMap *group, const char *name, gboolean is_enabled)
 {
   g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (group, name)), is_enabled);
@@ -177,6 +183,7 @@ sift_session_actions_new (SiftSession *session)
     { "exclude-thread", on_exclude_task, "u" },
     { "only-cpu", on_cpu, "u" },
     { "exclude-cpu", on_cpu, "u" },
+    { "clear-function", on_clear_function },
     { "event", NULL, "u", "uint32 0", on_event },
   };
   GActionMap *group = G_ACTION_MAP (g_simple_action_group_new ());

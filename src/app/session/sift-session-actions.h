@@ -6,6 +6,7 @@
  *   only-process, exclude-process, only-thread, exclude-thread,
  *   zoom-in-on-thread, filter-by-time-of-thread      these take a task's place in the index, as "u"
  *   only-cpu, exclude-cpu                            and these a CPU's number
+ *   clear-function                                   of the spotlight
  *   event                                            its state is the chosen event, as "u" */
 
 #pragma once

@@ -115,10 +115,17 @@ sift_spotlight_get_pointed (SiftSpotlight *self)
   return self->pointed;
 }
 
+static gboolean
+are_same_rows (const GArray *a, const GArray *b)
+{
+  return a == b || (a != NULL && b != NULL && a->len == b->len && a->len > 0 &&
+                    memcmp (a->data, b->data, a->len * sizeof (guint32)) == 0);
+}
+
 void
 sift_spotlight_point (SiftSpotlight *self, GArray *rows)
 {
-  if (rows == self->pointed)
+  if (are_same_rows (rows, self->pointed))
     return;
   g_clear_pointer (&self->pointed, g_array_unref);
   self->pointed = rows != NULL ? g_array_ref (rows) : NULL;

@@ -48,6 +48,7 @@ struct _SiftSwatch
 {
   GtkWidget parent_instance;
   Entry entry;
+  SiftEmphasis emphasis;
   gboolean is_cost; /* it is a kind of wait, and the chosen event */
 };
 
@@ -85,7 +86,7 @@ sift_swatch_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   int density = gtk_widget_get_scale_factor (widget);
   SiftRaster raster = sift_raster_begin (0, SWATCH_SIZE * density, SWATCH_SIZE * density, density);
-  SiftInks inks = sift_inks_get (widget, 0, TRUE);
+  SiftInks inks = sift_inks_get (widget, 0, SIFT_SWATCH (widget)->emphasis);
 
   for (int x = 0; x < raster.right; x++)
     paint_column (&raster, x, SIFT_SWATCH (widget), &inks);
@@ -116,6 +117,7 @@ new_entry (Entry entry, gboolean is_cost)
   SiftSwatch *swatch = g_object_new (SIFT_TYPE_SWATCH, NULL);
 
   swatch->entry = entry;
+  swatch->emphasis = SIFT_EMPHASIS_STRONG;
   swatch->is_cost = is_cost;
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (swatch));
   gtk_box_append (GTK_BOX (box), label);
@@ -154,4 +156,14 @@ sift_legend_fill (GtkBox *box, const SiftLayer *whole)
   for (Entry entry = 0; entry < N_ENTRIES; entry++)
     if (is_drawn[entry])
       gtk_box_append (box, new_entry (entry, is_cost (entry, whole)));
+}
+
+GtkWidget *
+sift_legend_new_lit_swatch (void)
+{
+  SiftSwatch *swatch = g_object_new (SIFT_TYPE_SWATCH, NULL);
+
+  swatch->entry = ENTRY_USER;
+  swatch->emphasis = SIFT_EMPHASIS_LIT;
+  return GTK_WIDGET (swatch);
 }

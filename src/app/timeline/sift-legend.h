@@ -6,3 +6,4 @@
 
 /* Fills @box with a swatch and a name for each kind of thing that the timeline draws of @whole. */
 void sift_legend_fill (GtkBox *box, const SiftLayer *whole);
+GtkWidget *sift_legend_new_lit_swatch (void);

@@ -220,6 +220,8 @@ void
 sift_overview_strip_attach (SiftOverviewStrip *self, SiftTimeAxis *axis)
 {
   self->axis = g_object_ref (axis);
+  g_signal_connect_object (sift_time_axis_get_glow (axis), "changed", G_CALLBACK (forget_graph), self,
+                           G_CONNECT_SWAPPED);
   self->zoom = sift_session_get_zoom (sift_time_axis_get_session (axis));
   g_signal_connect_object (axis, "changed", G_CALLBACK (on_axis_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (forget_graph), self,

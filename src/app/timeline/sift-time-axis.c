@@ -9,6 +9,7 @@ struct _SiftTimeAxis
 {
   GObject parent_instance;
   SiftSession *session;
+  SiftGlow *glow;
   int label_width;
 
   /* The last answer, since every track asks the same. */
@@ -52,6 +53,7 @@ sift_time_axis_get_property (GObject *object, guint id, GValue *value, GParamSpe
 static void
 sift_time_axis_finalize (GObject *object)
 {
+  g_object_unref (SIFT_TIME_AXIS (object)->glow);
   g_object_unref (SIFT_TIME_AXIS (object)->session);
   G_OBJECT_CLASS (sift_time_axis_parent_class)->finalize (object);
 }
@@ -84,6 +86,8 @@ sift_time_axis_new (SiftSession *session)
   SiftTimeAxis *self = g_object_new (SIFT_TYPE_TIME_AXIS, NULL);
 
   self->session = g_object_ref (session);
+  self->glow = sift_glow_new (session);
+  g_signal_connect_object (self->glow, "changed", G_CALLBACK (emit_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "filter-changed", G_CALLBACK (emit_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "slice-changed", G_CALLBACK (emit_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (sift_session_get_zoom (session), "changed", G_CALLBACK (emit_changed), self,
@@ -95,6 +99,12 @@ SiftSession *
 sift_time_axis_get_session (SiftTimeAxis *self)
 {
   return self->session;
+}
+
+SiftGlow *
+sift_time_axis_get_glow (SiftTimeAxis *self)
+{
+  return self->glow;
 }
 
 int

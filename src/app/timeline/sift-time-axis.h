@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "app/session/sift-session.h"
+#include "app/timeline/sift-glow.h"
 #include "app/timeline/sift-timeline-geometry.h"
 
 #define SIFT_TYPE_TIME_AXIS (sift_time_axis_get_type ())
@@ -11,6 +11,7 @@ G_DECLARE_FINAL_TYPE (SiftTimeAxis, sift_time_axis, SIFT, TIME_AXIS, GObject)
 
 SiftTimeAxis *sift_time_axis_new (SiftSession *session);
 SiftSession *sift_time_axis_get_session (SiftTimeAxis *self);
+SiftGlow *sift_time_axis_get_glow (SiftTimeAxis *self);
 
 int sift_time_axis_get_label_width (SiftTimeAxis *self);
 /* Within what leaves room for the graphs in @widget_width. */

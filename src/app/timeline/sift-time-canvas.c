@@ -1,10 +1,12 @@
 #include "app/timeline/sift-time-canvas.h"
 
+#include <math.h>
+
 #include "app/sift-compat.h"
 #include "app/timeline/sift-range-edit.h"
 #include "app/timeline/sift-range-gestures.h"
 #include "app/timeline/sift-range-painter.h"
-#include "app/timeline/sift-spot-text.h"
+#include "app/timeline/sift-spot-rows.h"
 #include "app/timeline/sift-time-navigation.h"
 #include "app/timeline/sift-time-ruler.h"
 #include "app/timeline/sift-track-menu.h"
@@ -24,6 +26,8 @@ struct _SiftTimeCanvas
   GtkWidget *tooltip_label;
   guint64 probe_ns; /* the time that the keyboard has stepped to, while its card is shown */
   GdkRectangle pressed;
+  graphene_point_t pointer;
+  gboolean has_pointer;
 
   SiftTimeRuler *ruler;
   SiftTracks *tracks;
@@ -46,6 +50,58 @@ pick (SiftTimeCanvas *self, double y)
   return sift_tracks_pick (self->tracks, y - SIFT_RULER_HEIGHT);
 }
 
+static SiftSpot
+get_spot (SiftTimeCanvas *self, double x, double y)
+{
+  SiftTimeScale scale = get_scale (self);
+
+  return (SiftSpot){ pick (self, y), sift_time_scale_get_span_at (&scale, x, 0.5),
+                     sift_time_scale_get_span_at (&scale, x, NEARBY) };
+}
+
+static gboolean
+is_on_graphs (SiftTimeCanvas *self, double x)
+{
+  SiftTimeScale scale = get_scale (self);
+
+  return x >= scale.x - NEARBY && x <= scale.x + scale.width + NEARBY;
+}
+
+/* Tells the other views of the keyboard's probe, or else of the pointer. */
+static void
+point (SiftTimeCanvas *self)
+{
+  const SiftSlice *slice = sift_session_get_slice (self->session);
+  SiftSpan probe = { self->probe_ns, self->probe_ns };
+  g_autoptr (GArray) rows = NULL;
+  SiftSpot spot = { NULL };
+
+  if (gtk_widget_get_visible (GTK_WIDGET (self->card)) && self->probe_ns != 0)
+    spot = (SiftSpot){ sift_tracks_get_cursor (self->tracks), probe, probe };
+  else if (self->has_pointer && is_on_graphs (self, self->pointer.x) &&
+           !sift_session_is_in_gesture (self->session))
+    spot = get_spot (self, self->pointer.x, self->pointer.y);
+  if (slice != NULL)
+    rows = sift_spot_list_rows (&spot, slice);
+  sift_spotlight_point (sift_session_get_spotlight (self->session), rows);
+}
+
+static void
+on_motion (SiftTimeCanvas *self, double x, double y)
+{
+  self->pointer = GRAPHENE_POINT_INIT ((float) (floor (x) + 0.5), (float) y);
+  self->has_pointer = TRUE;
+  point (self);
+}
+
+static void
+on_leave (SiftTimeCanvas *self)
+{
+  self->has_pointer = FALSE;
+  if (self->card != NULL)
+    point (self);
+}
+
 static char *
 describe_spot (SiftTimeCanvas *self, const SiftSpot *spot)
 {
@@ -60,8 +116,7 @@ describe_place (SiftTimeCanvas *self, double x, double y)
   const SiftSlice *slice = sift_session_get_slice (self->session);
   const GArray *ranges = sift_session_get_ranges (self->session);
   SiftTimeScale scale = get_scale (self);
-  SiftSpot spot = { pick (self, y), sift_time_scale_get_span_at (&scale, x, 0.5),
-                    sift_time_scale_get_span_at (&scale, x, NEARBY) };
+  SiftSpot spot = get_spot (self, x, y);
   g_autofree char *text = NULL;
   g_autofree char *range = NULL;
   GString *markup;
@@ -69,8 +124,7 @@ describe_place (SiftTimeCanvas *self, double x, double y)
   if (sift_is_on_labels (self->axis, x))
     return spot.track != NULL ? sift_track_describe (spot.track, sift_time_axis_get_whole (self->axis))
                               : NULL;
-  if (x < scale.x - NEARBY || x > scale.x + scale.width + NEARBY ||
-      (spot.track == NULL && y >= SIFT_RULER_HEIGHT))
+  if (!is_on_graphs (self, x) || (spot.track == NULL && y >= SIFT_RULER_HEIGHT))
     return NULL;
   text = describe_spot (self, &spot);
   markup = g_string_new (text);
@@ -106,6 +160,7 @@ hide_card (SiftTimeCanvas *self)
   if (self->card == NULL)
     return;
   gtk_widget_set_visible (GTK_WIDGET (self->card), FALSE);
+  point (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -136,6 +191,7 @@ show_card (SiftTimeCanvas *self, const char *markup, int x)
   gtk_popover_set_pointing_to (self->card, &place);
   gtk_popover_popup (self->card);
   gtk_popover_present (self->card);
+  point (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -318,6 +374,8 @@ sift_time_canvas_class_init (SiftTimeCanvasClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_long_pressed);
   gtk_widget_class_bind_template_callback (widget_class, on_menu_closed);
   gtk_widget_class_bind_template_callback (widget_class, on_key);
+  gtk_widget_class_bind_template_callback (widget_class, on_motion);
+  gtk_widget_class_bind_template_callback (widget_class, on_leave);
 }
 
 static void

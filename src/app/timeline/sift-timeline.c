@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/sift-shorten.h"
 #include "app/sift-settings.h"
 #include "app/timeline/sift-legend.h"
 #include "app/timeline/sift-overview-strip.h"
@@ -11,8 +12,10 @@
 #include "app/timeline/sift-track-text.h"
 #include "app/widgets/sift-event-button.h"
 #include "app/widgets/sift-widgets.h"
+#include "util/sift-text.h"
 
 #define LABEL_WIDTH_STEP 40
+#define GLOW_CHARS 32
 
 struct _SiftTimeline
 {
@@ -31,6 +34,9 @@ struct _SiftTimeline
   SiftTimeCanvas *canvas;
   GtkWidget *legend;
   GtkLabel *range_label;
+  GtkWidget *glow_button;
+  GtkBox *glow_box;
+  GtkLabel *glow_label;
 };
 
 G_DEFINE_FINAL_TYPE (SiftTimeline, sift_timeline, GTK_TYPE_BOX)
@@ -43,6 +49,46 @@ show_legend (SiftTimeline *self)
   if (whole->event != self->shown_event)
     sift_legend_fill (GTK_BOX (self->legend), whole);
   self->shown_event = whole->event;
+}
+
+static char *
+describe_glow (const SiftLayer *lit, const char *title)
+{
+  guint n_waits = lit->selection->waits->len;
+  g_autofree char *samples = sift_format_samples (lit->selection->n_rows);
+  g_autofree char *count = sift_format_count (n_waits);
+  g_autofree char *waits = g_strdup_printf (ngettext ("%s wait", "%s waits", n_waits), count);
+
+  if (n_waits > 0 && lit->selection->n_rows > 0)
+    /* Translators: "12 samples", "3 waits" and a function */
+    return g_strdup_printf (_ ("Stop Lighting Up %s and %s in %s"), samples, waits, title);
+  /* Translators: "12 samples" or "3 waits", and a function */
+  return g_strdup_printf (_ ("Stop Lighting Up %s in %s"),
+                          n_waits > 0 || lit->waited != NULL ? waits : samples, title);
+}
+
+static void
+show_glow (SiftTimeline *self, SiftGlow *glow)
+{
+  const SiftFunctionKey *function = sift_glow_get_function (glow);
+  g_autofree char *title = NULL;
+  g_autofree char *shorter = NULL;
+  g_autofree char *label = NULL;
+  g_autofree char *name = NULL;
+
+  if (function == NULL && gtk_widget_is_focus (self->glow_button))
+    gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
+  gtk_widget_set_visible (self->glow_button, function != NULL);
+  if (function == NULL)
+    return;
+  title = sift_function_key_dup_title (function);
+  shorter = sift_fold_function (title, GLOW_CHARS);
+  /* Translators: in the legend, with the name of a function */
+  label = g_strdup_printf (_ ("In %s"), shorter);
+  name = describe_glow (sift_glow_get_layer (glow), title);
+  gtk_label_set_label (self->glow_label, label);
+  gtk_widget_set_tooltip_text (self->glow_button, name);
+  sift_set_accessible_name (self->glow_button, name);
 }
 
 /* While a range is dragged, it takes the legend's place. */
@@ -124,6 +170,9 @@ sift_timeline_class_init (SiftTimelineClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SiftTimeline, canvas);
   gtk_widget_class_bind_template_child (widget_class, SiftTimeline, legend);
   gtk_widget_class_bind_template_child (widget_class, SiftTimeline, range_label);
+  gtk_widget_class_bind_template_child (widget_class, SiftTimeline, glow_button);
+  gtk_widget_class_bind_template_child (widget_class, SiftTimeline, glow_box);
+  gtk_widget_class_bind_template_child (widget_class, SiftTimeline, glow_label);
 }
 
 static void
@@ -140,6 +189,7 @@ sift_timeline_init (SiftTimeline *self)
   g_action_map_add_action_entries (self->actions, entries, G_N_ELEMENTS (entries), self);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "timeline", G_ACTION_GROUP (self->actions));
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_box_prepend (self->glow_box, sift_legend_new_lit_swatch ());
   /* Time runs from left to right in every language. */
   gtk_widget_set_direction (self->header, GTK_TEXT_DIR_LTR);
 }
@@ -157,6 +207,8 @@ sift_timeline_attach (SiftTimeline *self, SiftSession *session, GSettings *setti
 
   sift_event_button_attach (self->event_button, session, self->menu, _ ("Event and Rows: %s"));
   show_legend (self);
+  g_signal_connect_object (sift_time_axis_get_glow (self->axis), "changed", G_CALLBACK (show_glow), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "slice-changed", G_CALLBACK (show_legend), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "slice-changed", G_CALLBACK (show_range), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "history-changed", G_CALLBACK (show_range), self, G_CONNECT_SWAPPED);

@@ -30,7 +30,7 @@ typedef struct
   int floor; /* where bars stand */
 } Painter;
 
-/* One of a track's two coats of paint: everything, and then what is selected over it. */
+/* One of a track's coats of paint: everything, then what is selected over it, and then what is lit. */
 typedef struct
 {
   const SiftLayer *layer;
@@ -86,8 +86,7 @@ get_column_ns (const Painter *self)
   return (double) MAX (sift_span_get_length (self->scale.span), 1) / self->n_columns;
 }
 
-/* Hangs from the top, so that samples and waits together fill the track. Those of the event are bars instead.
- */
+/* They hang from the top, so that samples and waits together fill the track. The event's are bars instead. */
 static void
 paint_waits (Painter *self, const Coat *coat)
 {
@@ -217,7 +216,7 @@ paint_waits_as_cost (Painter *self, const Coat *coats, guint n_coats)
 
   for (guint i = 0; i < n_coats && peak_ns > 0; i++)
     {
-      if (coats[i].layer != self->whole || i > 0)
+      if (coats[i].layer != self->whole)
         sift_inactivity_sums_fill (coats[i].layer->waited, self->lane, self->scale.span, waited,
                                    self->n_columns);
       paint_wait_bars (self, &coats[i], waited, n_threads * get_column_ns (self));
@@ -285,27 +284,37 @@ paint_parts (Painter *self, GtkWidget *widget, SiftPaintParts parts, SiftSpan li
   guint32 color =
       is_task ? overview->colors[sift_task_get_process (sift_track_get_task (self->track), self->index)]
               : SIFT_NONE;
-  Coat both[] = { { self->whole, sift_inks_get (widget, color, FALSE) },
-                  { self->chosen, sift_inks_get (widget, color, TRUE), self->is_in_range } };
-  gboolean is_all_chosen = self->chosen != NULL && self->chosen == self->whole && self->is_in_range == NULL;
-  const Coat *coats = is_all_chosen ? both + 1 : both;
-  guint n_coats = is_all_chosen || self->chosen == NULL ? 1 : 2;
+  const SiftLayer *lit = sift_glow_get_layer (sift_time_axis_get_glow (self->axis));
+  SiftInks strong = sift_inks_get (widget, color, SIFT_EMPHASIS_STRONG);
+  Coat coats[3];
+  guint n_coats = 0;
+  guint n_unlit_coats;
+
+  if (self->chosen != self->whole || self->is_in_range != NULL)
+    coats[n_coats++] = (Coat){ self->whole, sift_inks_get (widget, color, SIFT_EMPHASIS_PALE) };
+  if (self->chosen != NULL)
+    coats[n_coats++] =
+        (Coat){ self->chosen, lit != NULL ? sift_inks_get (widget, color, SIFT_EMPHASIS_MUTED) : strong,
+                self->is_in_range };
+  n_unlit_coats = n_coats;
+  if (lit != NULL)
+    coats[n_coats++] = (Coat){ lit, sift_inks_get (widget, color, SIFT_EMPHASIS_LIT), self->is_in_range };
 
   for (int x = get_column (self, lifetime.start_ns), last = get_column (self, lifetime.end_ns);
        is_task && x <= last; x++)
-    sift_raster_fill_column (&self->raster, x, self->floor, self->raster.height, both[1].inks.alive);
+    sift_raster_fill_column (&self->raster, x, self->floor, self->raster.height, strong.alive);
   for (guint i = 0; i < n_coats && self->track->thread != SIFT_NONE; i++)
     paint_waits (self, &coats[i]);
   if (parts & SIFT_PAINT_SAMPLES && self->whole->waited != NULL)
     paint_waits_as_cost (self, coats, n_coats);
   else if (parts & SIFT_PAINT_SAMPLES)
     paint_samples (self, coats, n_coats);
-  for (guint i = 0; i < n_coats && parts & SIFT_PAINT_TRACEPOINTS; i++)
+  for (guint i = 0; i < n_unlit_coats && parts & SIFT_PAINT_TRACEPOINTS; i++)
     paint_tracepoints (self, &coats[i]);
   if (is_task)
-    paint_renames (self, &both[1].inks);
+    paint_renames (self, &strong);
   if (parts & SIFT_PAINT_LOSSES)
-    paint_losses (self, &both[1].inks);
+    paint_losses (self, &strong);
 }
 
 void
