@@ -255,24 +255,30 @@ name_items (GtkWidget *widget)
 }
 
 static gboolean
-drop_surface (gpointer menu)
+drop_surface (gpointer popover)
 {
-  if (!gtk_widget_get_visible (menu))
-    gtk_widget_unrealize (menu);
+  if (!gtk_widget_get_visible (popover))
+    gtk_widget_unrealize (popover);
   return G_SOURCE_REMOVE;
 }
 
-/* GTK 4.8 goes on making up motion for a closed menu's surface, which then gets the next click. */
+/* GTK 4.8 goes on making up motion for a closed popover's surface, which then gets the next click. */
 static void
-on_menu_closed (GtkWidget *menu)
+on_popover_closed (GtkWidget *popover)
 {
-  g_idle_add_full (G_PRIORITY_HIGH, drop_surface, g_object_ref (menu), g_object_unref);
+  g_idle_add_full (G_PRIORITY_HIGH, drop_surface, g_object_ref (popover), g_object_unref);
+}
+
+void
+sift_compat_mend_popover (GtkPopover *popover)
+{
+  g_signal_connect (popover, "closed", G_CALLBACK (on_popover_closed), NULL);
 }
 
 void
 sift_compat_mend_menu (GtkWidget *menu)
 {
-  g_signal_connect (menu, "closed", G_CALLBACK (on_menu_closed), NULL);
+  sift_compat_mend_popover (GTK_POPOVER (menu));
   g_signal_connect (menu, "map", G_CALLBACK (name_items), NULL);
 }
 

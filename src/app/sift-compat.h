@@ -42,8 +42,9 @@ void sift_compat_name_split_button (AdwSplitButton *button);
 
 /* Lets the child of a GtkMenuButton have all its width. */
 void sift_compat_fill_menu_button (GtkWidget *button);
-/* For every GtkPopoverMenu. In GTK 4.22 its items have no accessible name, and in 4.8 it can swallow a click
- * after it has closed. */
+/* For every popover that takes the pointer. In GTK 4.8 it can swallow a click after it has closed. */
+void sift_compat_mend_popover (GtkPopover *popover);
+/* The same for every GtkPopoverMenu, whose items also have no accessible name in GTK 4.22. */
 void sift_compat_mend_menu (GtkWidget *menu);
 /* Names the button inside a GtkMenuButton too, which is what screen readers reach in GTK 4.8. */
 void sift_compat_name_menu_button (GtkWidget *button, const char *name);

@@ -142,6 +142,7 @@ static void
 sift_filter_bar_init (SiftFilterBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  sift_compat_mend_popover (gtk_menu_button_get_popover (GTK_MENU_BUTTON (self->terms_button)));
   gtk_menu_button_set_create_popup_func (self->saved_button, make_saved_popover, self, NULL);
   sift_compat_name_menu_button (GTK_WIDGET (self->saved_button), _ ("Saved Filters"));
   sift_checklist_view_follow (self->term_view, GTK_WIDGET (self->term_search));

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/bars/sift-saved-filters.h"
+#include "app/sift-compat.h"
 #include "app/widgets/sift-widgets.h"
 #include "model/sift-filter-flags.h"
 #include "util/sift-text.h"
@@ -279,6 +280,7 @@ static void
 sift_saved_popover_init (SiftSavedPopover *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  sift_compat_mend_popover (GTK_POPOVER (self));
 }
 
 GtkWidget *

@@ -8,6 +8,7 @@
 #include "app/notices/sift-notice-list.h"
 #include "app/session/sift-analysis.h"
 #include "app/session/sift-work.h"
+#include "app/sift-compat.h"
 #include "app/widgets/sift-widgets.h"
 #include "util/sift-text.h"
 
@@ -129,6 +130,7 @@ static void
 sift_status_bar_init (SiftStatusBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  sift_compat_mend_popover (GTK_POPOVER (self->notice_list));
 }
 
 void
