@@ -5,5 +5,6 @@ if import('fs').exists('app/meson.build')
 endif
 
 if build_gui
+  executable('pinch', 'gui/pinch.c', dependencies: app_dep)
   executable('window-benchmark', 'benchmark/window.c', dependencies: app_dep)
 endif

@@ -137,6 +137,8 @@ carry_view_over (SiftSession *from, SiftSession *to)
   if (sift_zoom_is_zoomed (sift_session_get_zoom (from)))
     sift_zoom_show (sift_session_get_zoom (to),
                     (SiftSpan){ view.start_ns + shift_ns, view.end_ns + shift_ns });
+  sift_spotlight_set_function (sift_session_get_spotlight (to),
+                               sift_spotlight_get_function (sift_session_get_spotlight (from)));
   if (event >= old->events->len && new->waits->len > 0)
     sift_session_set_event (to, event - old->events->len + new->events->len);
   for (guint32 i = 0; i < new->events->len &&event < old->events->len; i++)
@@ -174,6 +176,8 @@ sift_window_show_recording (SiftWindow *self, SiftOverview *overview, SiftFilter
 {
   g_autoptr (SiftSession) session = start_session (self, overview, filter, earlier);
 
+  if (earlier == self)
+    sift_session_inherit_history (session, self->session);
   if (earlier != NULL)
     carry_view_over (earlier->session, session);
   g_set_object (&self->session, session);

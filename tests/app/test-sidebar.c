@@ -202,7 +202,10 @@ test_typed_times (void)
     { "-1", "2", "“-1” is not a time" },
     { "", "", "Type a start" },
   };
-  SiftIndex index = { .first_sample_ns = 448 * SIFT_NS_PER_SECOND,
+  g_autoptr (GArray) waits = sift_array_new (SiftWait);
+  g_autofree char *early = NULL;
+  SiftIndex index = { .waits = waits,
+                      .first_sample_ns = 448 * SIFT_NS_PER_SECOND,
                       .last_sample_ns = 458 * SIFT_NS_PER_SECOND,
                       .last_activity_ns = 458 * SIFT_NS_PER_SECOND };
 
@@ -216,6 +219,9 @@ test_typed_times (void)
       else
         g_assert_nonnull (strstr (error->message, cases[i][2]));
     }
+  sift_array_add (waits, &(SiftWait){ 445 * SIFT_NS_PER_SECOND, 448 * SIFT_NS_PER_SECOND });
+  early = sift_typed_time_parse ("-2.5", "-250 ms", &index, NULL);
+  g_assert_cmpstr (early, ==, "445.5,447.75");
 }
 
 static void

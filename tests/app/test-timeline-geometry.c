@@ -65,9 +65,25 @@ test_ticks_share_their_leading_digits (void)
   };
   g_autofree char *base = sift_format_instant (1234 * MS, MS);
 
-  g_assert_cmpuint (sift_time_scale_get_base (&scale, 500 * MS), ==, 0);
-  g_assert_cmpuint (sift_time_scale_get_base (&close, 100000), ==, 1234 * MS);
+  g_assert_cmpfloat (sift_time_scale_get_base (&scale, 500 * MS), ==, 0);
+  g_assert_cmpfloat (sift_time_scale_get_base (&close, 100000), ==, 1234 * MS);
   g_assert_cmpstr (base, ==, "1.234 s");
+}
+
+static void
+test_time_is_negative_before_the_origin (void)
+{
+  SiftTimeScale early = { { 10 * MS + 7, 1010 * MS + 7 }, 0, 1000, 2000 * MS };
+  SiftTimeScale close = { { 765 * MS + 700000, 766 * MS + 500000 }, 0, 800, 2000 * MS };
+  g_autofree char *tick = sift_format_tick (sift_time_since (500 * MS, early.origin_ns), 500 * MS);
+  g_autofree char *nearly_none = sift_format_instant (-400000, MS);
+
+  g_assert_cmpstr (tick, ==, "−1.5 s");
+  g_assert_cmpstr (nearly_none, ==, "0.000 s");
+  g_assert_cmpuint (sift_time_scale_select (&early, 0, 100).start_ns, ==, early.span.start_ns);
+  g_assert_cmpuint (sift_time_scale_select (&early, 0, 100).end_ns, ==, 111 * MS);
+  g_assert_cmpuint (sift_time_scale_get_phase (&early, 1900 * MS, 500 * MS), ==, 400 * MS);
+  g_assert_cmpfloat (sift_time_scale_get_base (&close, 100000), ==, -1235.0 * MS);
 }
 
 static void
@@ -162,5 +178,6 @@ main (int argc, char **argv)
                    test_zoom_keeps_the_anchor_and_its_bounds);
   g_test_add_func ("/timeline/a-drag-outlasts-a-zoom", test_a_drag_outlasts_a_zoom);
   g_test_add_func ("/timeline/zooming-out-retraces-the-way-in", test_zooming_out_retraces_the_way_in);
+  g_test_add_func ("/timeline/time-is-negative-before-the-origin", test_time_is_negative_before_the_origin);
   return g_test_run ();
 }

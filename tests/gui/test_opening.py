@@ -80,10 +80,18 @@ def test_reload_keeps_filter_and_zoom_and_a_process_opens_without_the_file(launc
     xdotool("key", "ctrl+plus")
     zoomed = wait_for(lambda: (name := app.find("Ruler: .*").name) != whole and name, "the zoom")
 
+    app.press("Clear Filter")
+    app.find(f"{len(samples)} of {len(samples)} samples")
+    xdotool("key", "ctrl+z")
+    app.find(f"{n_selected} of {len(samples)} samples")
     shutil.move(fewer.path, example)
     xdotool("key", "F5")
     app.find(f"{n_selected - len(samples) + len(fewer.samples)} of {len(fewer.samples)} samples")
     assert app.find("Ruler: .*").name == zoomed
+    xdotool("key", "ctrl+shift+z")
+    app.find(f"{len(fewer.samples)} of {len(fewer.samples)} samples")
+    xdotool("key", "ctrl+z")
+    app.find("Remove Filter: not backup")
 
     example.unlink()
     app.choose_for_process("indexer", "Open in New Window")

@@ -1,15 +1,16 @@
 import re
+import subprocess
 
 import pytest
 
 from support import cli, perf, perfdata
 
-from .desktop import wait_for, xdotool
+from .desktop import PATIENCE, wait_for, xdotool
 
 
 def get_view(app):
     """From the ruler's name, in seconds."""
-    return tuple(map(float, re.findall(r"[\d.]+", app.find("Ruler: .*").name)))
+    return tuple(map(float, re.findall(r"[-\d.]+", app.find("Ruler: .*").name.replace("−", "-"))))
 
 
 def wait_for_view(app, condition):
@@ -83,6 +84,11 @@ def test_zoom_and_pan_change_no_result(launch, example, samples):
     assert app.count_selected() == len(samples)
 
 
+def test_a_pinch_zooms_as_far_as_the_fingers_spread(program, desktop):
+    views = subprocess.check_output([cli.BUILD / "tests/pinch", cli.EXAMPLE], text=True, timeout=PATIENCE)
+    assert views.split() == ["400-900", "600-850", "600-850", "400-900", "0-1000"]
+
+
 def test_rows_fold_and_their_menu_filters(launch, example, samples):
     app = launch(example)
     app.count_selected()
@@ -122,13 +128,19 @@ def test_the_keyboard_reaches_a_wait_and_its_stack(launch, waits_recording):
     cpu = max(cli.report(waits_recording, "cpu", "--event", "clock"))
     if cpu == 0:
         pytest.skip("only CPU 0 ran the program, so there are no rows for CPUs")
-    if cpu >= 4:
-        app.click(row(app, "CPUs"), 0.05)
-        cpu = min(cli.report(waits_recording, "cpu", "--event", "clock"))
+    assert [node.name.split()[0] for node in rows(app)[:2]] == ["CPUs", "gallery"]
+    app.click(row(app, "CPUs"), 0.05)
+    cpu = min(cli.report(waits_recording, "cpu", "--event", "clock"))
     app.choose_in_menu(row(app, f"CPU #{cpu}"), f"Filter In On CPU #{cpu}")
     threads = cli.ask("threads", waits_recording, "--cpu", cpu)["threads"]
     app.find(rf"{sum(thread['samples'] for thread in threads)} of \d+ samples")
-    xdotool("key", "ctrl+z", "ctrl+f", "type", "watchdog")
+    xdotool("key", "ctrl+z")
+    app.click(app.find(r"(?s)[^\n]*inverse_dct.*", "list item", in_table=True), 0.1)
+    found = cli.run("samples", waits_recording, "--event", "clock", "--stack-symbols", "*inverse_dct*", "--json")
+    n_lit = len(found.stdout.splitlines())
+    app.press(f"Stop Lighting Up {n_lit} samples .*in .*inverse_dct.*")
+    app.wait_until_gone("Stop Lighting Up .*")
+    xdotool("key", "ctrl+f", "type", "watchdog")
     wait_for(lambda: len(rows(app)) == 2, "the search to hide other rows")
     xdotool("key", "ctrl+t", "End", "i")
     app.find(r"(?s)watchdog \(#\d+\)\nA thread of gallery.*Blocked: .*")
@@ -144,16 +156,21 @@ def test_the_keyboard_reaches_a_wait_and_its_stack(launch, waits_recording):
     app.find("Event and Rows: sched:sched_switch")
 
 
-def test_waits_after_the_last_sample_are_in_view(launch, tmp_path):
+def test_waits_before_and_after_the_samples_are_in_view(launch, tmp_path):
     second = 10**9
     builder = perfdata.Builder([perfdata.Event(flags=(perfdata.SAMPLE_ID_ALL, perfdata.CONTEXT_SWITCH))])
     builder.comm(1, 1, "sleeper")
+    builder.switch(1, 1, 46 * second, is_out=True)
+    builder.switch(1, 1, 49 * second, is_out=False)
     builder.sample(1, 1, 50 * second)
     builder.switch(1, 1, 51 * second, is_out=True)
     builder.switch(1, 1, 54 * second, is_out=False)
     app = launch(builder.write(tmp_path), "--time", "+2,+3")
     app.show_view("Callers").find("Only waits are selected.*", in_table=True)
-    assert get_view(app) == (0, 4)
+    assert get_view(app) == (-4, 4)
+    app.focus()
+    app.drag_timeline(0.3, 0.4)
+    app.find(r"Remove Filter: −[\d.]+ – −[\d.]+ s")
 
 
 def test_a_file_with_only_waits_lists_its_processes_by_them(launch, tmp_path):

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "app/session/sift-offset.h"
 #include "app/session/sift-task.h"
 #include "app/session/sift-work.h"
 
@@ -212,23 +213,35 @@ sift_overview_unref (SiftOverview *self)
 }
 
 SiftSpan
+sift_get_active_span (const SiftIndex *index)
+{
+  guint64 first_wait_ns = index->waits->len > 0 ? sift_index_get_wait (index, 0)->start_ns : G_MAXUINT64;
+
+  return (SiftSpan){ MIN (index->first_sample_ns, first_wait_ns), index->last_activity_ns };
+}
+
+SiftSpan
 sift_overview_get_span (const SiftOverview *self)
 {
-  return (SiftSpan){ self->index->first_sample_ns, self->index->last_activity_ns };
+  return sift_get_active_span (self->index);
 }
 
 char *
 sift_overview_format_span (const SiftOverview *self, SiftSpan span)
 {
-  SiftSpan whole = sift_overview_get_span (self);
-  guint64 start_ns = CLAMP (span.start_ns, whole.start_ns, whole.end_ns) - whole.start_ns;
-  guint64 end_ns = CLAMP (span.end_ns, whole.start_ns, whole.end_ns) - whole.start_ns;
+  SiftSpan shown = sift_span_clamp (span, sift_overview_get_span (self));
+  g_autofree char *start = NULL;
+  g_autofree char *end = NULL;
   int decimals = 2;
 
   /* Enough for two digits of its length. */
-  for (guint64 enough_ns = SIFT_NS_PER_SECOND / 10; end_ns - start_ns < enough_ns && decimals < 6; decimals++)
+  for (guint64 enough_ns = SIFT_NS_PER_SECOND / 10; sift_span_get_length (shown) < enough_ns && decimals < 6;
+       decimals++)
     enough_ns /= 10;
+  start = sift_format_offset (
+      sift_time_since (shown.start_ns, self->index->first_sample_ns) / SIFT_NS_PER_SECOND, decimals);
+  end = sift_format_offset (sift_time_since (shown.end_ns, self->index->first_sample_ns) / SIFT_NS_PER_SECOND,
+                            decimals);
   /* Translators: a range of time, in seconds */
-  return g_strdup_printf (_ ("%.*f – %.*f s"), decimals, (double) start_ns / SIFT_NS_PER_SECOND, decimals,
-                          (double) end_ns / SIFT_NS_PER_SECOND);
+  return g_strdup_printf (_ ("%s – %s s"), start, end);
 }

@@ -38,7 +38,9 @@ gboolean sift_overview_has_event (const SiftOverview *self, guint32 event);
 /* @preferred, unless @filter lets through only other events that can be chosen: then the first of those, or
  * all waits if it keeps both kinds. */
 guint32 sift_overview_choose_event (const SiftOverview *self, SiftFilter *filter, guint32 preferred);
-/* From the first sample to the last, or to the end of the last wait. */
+/* From the first sample or wait to the end of the last. Times are told from the first sample, as --time
+ * counts them, so those of earlier waits are negative. */
+SiftSpan sift_get_active_span (const SiftIndex *index);
 SiftSpan sift_overview_get_span (const SiftOverview *self);
 /* The part of @span that lies in the recording, as "1.5 – 3.25 s" after its first sample. */
 char *sift_overview_format_span (const SiftOverview *self, SiftSpan span);

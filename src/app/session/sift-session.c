@@ -350,20 +350,35 @@ sift_session_set_time_range (SiftSession *self, const SiftSpan *span)
   sift_session_set_ranges (self, ranges);
 }
 
+/* Counted from the first sample, so that the flag reads like the ruler. --time cannot count backwards. */
+static SiftBound
+make_bound (const SiftIndex *index, guint64 time_ns)
+{
+  return time_ns >= index->first_sample_ns
+             ? (SiftBound){ SIFT_BOUND_RELATIVE, time_ns - index->first_sample_ns }
+             : (SiftBound){ SIFT_BOUND_ABSOLUTE, time_ns };
+}
+
+static char *
+dup_range_item (const SiftIndex *index, SiftSpan span)
+{
+  SiftTimeRange range = { make_bound (index, span.start_ns), make_bound (index, span.end_ns) };
+
+  /* So that it fits another recording too. */
+  if (range.start.kind == SIFT_BOUND_ABSOLUTE && span.start_ns == sift_get_active_span (index).start_ns)
+    range.start = (SiftBound){ SIFT_BOUND_OPEN };
+  return sift_time_range_to_string (&range);
+}
+
 void
 sift_session_set_ranges (SiftSession *self, const GArray *ranges)
 {
   g_autoptr (SiftFilter) filter = sift_filter_copy (self->filter);
-  /* Counted from the first sample, so that the flag reads like the ruler. */
-  guint64 origin_ns = self->overview->index->first_sample_ns;
 
   sift_filter_remove_key (filter, SIFT_KEY_TIME);
   for (guint i = 0; i < ranges->len; i++)
     {
-      SiftSpan span = g_array_index (ranges, SiftSpan, i);
-      SiftTimeRange range = { { SIFT_BOUND_RELATIVE, span.start_ns - origin_ns },
-                              { SIFT_BOUND_RELATIVE, span.end_ns - origin_ns } };
-      g_autofree char *text = sift_time_range_to_string (&range);
+      g_autofree char *text = dup_range_item (self->overview->index, g_array_index (ranges, SiftSpan, i));
 
       if (!sift_filter_add (filter, SIFT_KEY_TIME, SIFT_KEEP, text, NULL))
         g_return_if_reached ();
@@ -411,6 +426,20 @@ sift_session_step (SiftSession *self, int direction)
   if (self->is_in_gesture)
     return;
   sift_trail_step (self->history, direction);
+  follow_history (self);
+}
+
+static gpointer
+ref_filter (gconstpointer filter, gpointer user_data)
+{
+  return g_object_ref ((gpointer) filter);
+}
+
+void
+sift_session_inherit_history (SiftSession *self, SiftSession *earlier)
+{
+  sift_trail_free (self->history);
+  self->history = sift_trail_copy (earlier->history, ref_filter);
   follow_history (self);
 }
 

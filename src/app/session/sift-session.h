@@ -52,6 +52,8 @@ gboolean sift_session_is_in_gesture (SiftSession *self);
 /* @direction is -1 to undo and 1 to redo. */
 gboolean sift_session_can_step (SiftSession *self, int direction);
 void sift_session_step (SiftSession *self, int direction);
+/* Puts the steps of @earlier, and with them its filter, in place of its own. */
+void sift_session_inherit_history (SiftSession *self, SiftSession *earlier);
 
 /* The event that is drawn, and that costs are of, which may be a kind of wait. It gives way to a filter that
  * wants only others. Setting one that the recording lacks does nothing. */

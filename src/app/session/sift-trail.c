@@ -12,6 +12,13 @@ sift_trail_new (GDestroyNotify free_place)
   return g_memdup2 (&(SiftTrail){ g_ptr_array_new_with_free_func (free_place) }, sizeof (SiftTrail));
 }
 
+SiftTrail *
+sift_trail_copy (const SiftTrail *self, GCopyFunc copy_place)
+{
+  return g_memdup2 (&(SiftTrail){ g_ptr_array_copy (self->places, copy_place, NULL), self->n_behind },
+                    sizeof (SiftTrail));
+}
+
 void
 sift_trail_free (SiftTrail *self)
 {

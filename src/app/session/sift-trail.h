@@ -7,6 +7,8 @@
 typedef struct _SiftTrail SiftTrail;
 
 SiftTrail *sift_trail_new (GDestroyNotify free_place);
+/* @copy_place makes what the copy frees. */
+SiftTrail *sift_trail_copy (const SiftTrail *self, GCopyFunc copy_place);
 void sift_trail_free (SiftTrail *self);
 
 /* Takes @place, which comes after the current one, and forgets what lay ahead. */

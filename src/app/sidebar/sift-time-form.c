@@ -130,8 +130,8 @@ GtkWidget *
 sift_time_form_new (SiftSession *session)
 {
   SiftTimeForm *self = g_object_new (SIFT_TYPE_TIME_FORM, NULL);
-  g_autofree char *end = sift_format_seconds (
-      sift_span_get_length (sift_overview_get_span (sift_session_get_overview (session))));
+  const SiftIndex *index = sift_session_get_overview (session)->index;
+  g_autofree char *end = sift_format_seconds (index->last_activity_ns - index->first_sample_ns);
 
   self->session = g_object_ref (session);
   gtk_entry_set_placeholder_text (GTK_ENTRY (self->from), "0");

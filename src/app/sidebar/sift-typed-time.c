@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <locale.h>
 
+#include "app/session/sift-overview.h"
 #include "util/sift-text.h"
 
 static gboolean
@@ -25,6 +26,7 @@ static gboolean
 parse_side (SiftBound *bound, const char *typed, const SiftIndex *index, GError **error)
 {
   g_autofree char *text = g_strstrip (g_strdup (typed));
+  g_autofree char *seconds = NULL;
   g_autofree char *range_text = NULL;
   g_autofree char *printable = NULL;
   SiftTimeRange range;
@@ -34,13 +36,21 @@ parse_side (SiftBound *bound, const char *typed, const SiftIndex *index, GError 
   bound->kind = SIFT_BOUND_RELATIVE;
   if (parse_length (text + (*text == '+'), &bound->value))
     return TRUE;
+  seconds = g_strconcat (text, "s", NULL);
+  if (*text == '-' && sift_get_active_span (index).start_ns < index->first_sample_ns &&
+      (parse_length (text + 1, &bound->value) || parse_length (seconds + 1, &bound->value)))
+    {
+      *bound = (SiftBound){ SIFT_BOUND_ABSOLUTE,
+                            index->first_sample_ns - MIN (bound->value, index->first_sample_ns) };
+      return TRUE;
+    }
   range_text = g_strconcat (text, ",", NULL);
   if (sift_time_range_parse (&range, range_text, NULL))
     {
       *bound = range.start;
       if (bound->kind == SIFT_BOUND_ABSOLUTE &&
           (bound->value <= index->last_activity_ns - index->first_sample_ns ||
-           bound->value + SIFT_NS_PER_SECOND < index->first_sample_ns))
+           bound->value + SIFT_NS_PER_SECOND < sift_get_active_span (index).start_ns))
         bound->kind = SIFT_BOUND_RELATIVE;
       return TRUE;
     }
@@ -52,7 +62,10 @@ parse_side (SiftBound *bound, const char *typed, const SiftIndex *index, GError 
 char *
 sift_typed_time_parse (const char *from, const char *to, const SiftIndex *index, GError **error)
 {
-  g_autofree char *length = sift_format_seconds (index->last_activity_ns - index->first_sample_ns);
+  guint64 lead_ns = index->first_sample_ns - sift_get_active_span (index).start_ns;
+  g_autofree char *lead = sift_format_seconds (lead_ns);
+  g_autofree char *start = g_strconcat (lead_ns > 0 ? "-" : "", lead, NULL);
+  g_autofree char *end = sift_format_seconds (index->last_activity_ns - index->first_sample_ns);
   SiftTimeRange range;
   SiftSpan span;
 
@@ -63,9 +76,9 @@ sift_typed_time_parse (const char *from, const char *to, const SiftIndex *index,
     g_set_error (error, SIFT_ERROR, SIFT_ERROR_BAD_TIME, _ ("Type a start, an end, or both"));
   else if (span.start_ns > span.end_ns)
     g_set_error (error, SIFT_ERROR, SIFT_ERROR_BAD_TIME, _ ("The range ends before it starts"));
-  else if (span.start_ns > index->last_activity_ns || span.end_ns < index->first_sample_ns)
+  else if (span.start_ns > index->last_activity_ns || span.end_ns < sift_get_active_span (index).start_ns)
     g_set_error (error, SIFT_ERROR, SIFT_ERROR_BAD_TIME,
-                 _ ("The range is outside the recording, which runs from 0 to %s s"), length);
+                 _ ("The range is outside the recording, which runs from %s to %s s"), start, end);
   else
     return sift_time_range_to_string (&range);
   return NULL;

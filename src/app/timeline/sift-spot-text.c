@@ -36,7 +36,7 @@ ask_for_stack (Telling *self, guint32 row, const char *title)
 static char *
 dup_time (const Telling *self, guint64 time_ns, guint64 grain_ns)
 {
-  return sift_format_instant (time_ns - MIN (time_ns, self->index->first_sample_ns), grain_ns);
+  return sift_format_instant (sift_time_since (time_ns, self->index->first_sample_ns), grain_ns);
 }
 
 static char *

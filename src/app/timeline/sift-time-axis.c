@@ -124,7 +124,8 @@ sift_time_axis_get_scale (SiftTimeAxis *self, int widget_width)
 {
   SiftZoom *zoom = sift_session_get_zoom (self->session);
 
-  return sift_time_scale_fit (sift_zoom_get_view (zoom), sift_zoom_get_whole (zoom).start_ns,
+  return sift_time_scale_fit (sift_zoom_get_view (zoom),
+                              sift_session_get_overview (self->session)->index->first_sample_ns,
                               self->label_width, widget_width);
 }
 

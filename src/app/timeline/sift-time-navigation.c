@@ -32,6 +32,14 @@ zoom_at (Navigation *self, double factor, double x)
   sift_zoom_scale (self->zoom, factor, CLAMP ((x - scale.x) / scale.width, 0, 1));
 }
 
+static double
+get_pointer_or_middle (const Navigation *self)
+{
+  SiftTimeScale scale = get_scale (self);
+
+  return self->has_pointer ? self->pointer_x : scale.x + scale.width / 2;
+}
+
 static void
 on_motion (Navigation *self, double x, double y)
 {
@@ -75,8 +83,11 @@ on_pinch (Navigation *self, double factor, GtkGesture *gesture)
 {
   double x, y;
 
-  if (factor <= 0 || !gtk_gesture_get_bounding_box_center (gesture, &x, &y))
+  /* Two fingers that land on one spot have no distance to compare with. */
+  if (!isnormal (factor))
     return;
+  if (!gtk_gesture_get_bounding_box_center (gesture, &x, &y))
+    x = get_pointer_or_middle (self);
   zoom_at (self, factor / self->progress, x);
   self->progress = factor;
 }
@@ -98,8 +109,7 @@ on_drag_update (Navigation *self, double offset_x, double offset_y)
 static gboolean
 on_key (Navigation *self, guint keyval, guint keycode, GdkModifierType modifiers)
 {
-  SiftTimeScale scale = get_scale (self);
-  double x = self->has_pointer ? self->pointer_x : scale.x + scale.width / 2;
+  double x = get_pointer_or_middle (self);
   GdkModifierType held = modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK | GDK_SHIFT_MASK);
 
   if (held == GDK_CONTROL_MASK && (keyval == GDK_KEY_Left || keyval == GDK_KEY_Right))

@@ -51,24 +51,28 @@ paint_ticks (GtkWidget *widget,
              const guint8 *is_covered,
              const SiftTimeScale *scale,
              guint64 step_ns,
-             guint64 base_ns)
+             double base_ns)
 {
   guint64 minor_step_ns = step_ns / MINOR_TICKS_PER_STEP;
   GdkRGBA color = sift_fade (sift_compat_get_text_color (widget), 0.25F);
-  guint64 from_ns = scale->span.start_ns - scale->origin_ns;
+  guint64 length_ns = sift_span_get_length (scale->span);
+  guint64 first_ns =
+      (minor_step_ns - sift_time_scale_get_phase (scale, scale->span.start_ns, minor_step_ns)) %
+      minor_step_ns;
 
-  for (guint64 i = from_ns / minor_step_ns + (from_ns % minor_step_ns > 0);
-       i <= (scale->span.end_ns - scale->origin_ns) / minor_step_ns; i++)
+  for (guint64 i = 0; first_ns <= length_ns && i <= (length_ns - first_ns) / minor_step_ns; i++)
     {
-      int x = (int) round (sift_time_scale_get_x (scale, scale->origin_ns + i * minor_step_ns));
-      gboolean is_major = i % MINOR_TICKS_PER_STEP == 0;
+      guint64 time_ns = scale->span.start_ns + first_ns + i * minor_step_ns;
+      int x = (int) round (sift_time_scale_get_x (scale, time_ns));
+      gboolean is_major = sift_time_scale_get_phase (scale, time_ns, step_ns) == 0;
       float length = is_major ? MAJOR_TICK_LENGTH : MINOR_TICK_LENGTH;
 
       gtk_snapshot_append_color (snapshot, &color,
                                  &GRAPHENE_RECT_INIT ((float) x, SIFT_RULER_HEIGHT - length, 1, length));
       if (is_major)
         {
-          g_autofree char *text = sift_format_tick (i * minor_step_ns - base_ns, step_ns);
+          g_autofree char *text =
+              sift_format_tick (sift_time_since (time_ns, scale->origin_ns) - base_ns, step_ns);
 
           paint_text (widget, snapshot, is_covered, text, x + LABEL_GAP, 0);
         }
@@ -89,13 +93,13 @@ sift_time_ruler_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   SiftTimeRuler *self = SIFT_TIME_RULER (widget);
   SiftTimeScale scale = sift_time_axis_get_scale (self->axis, gtk_widget_get_width (widget));
   guint64 step_ns = MAX (sift_time_scale_get_step (&scale, LABEL_DISTANCE), MINOR_TICKS_PER_STEP);
-  guint64 base_ns = sift_time_scale_get_base (&scale, step_ns);
+  double base_ns = sift_time_scale_get_base (&scale, step_ns);
   const GArray *ranges = sift_session_get_ranges (sift_time_axis_get_session (self->axis));
   g_autofree guint8 *is_covered = g_new0 (guint8, (gsize) gtk_widget_get_width (widget) + 1);
 
   for (guint i = 0; i < ranges->len; i++)
     sift_mark_range_cover (widget, &scale, g_array_index (ranges, SiftSpan, i), ranges->len == 1, is_covered);
-  if (base_ns > 0)
+  if (base_ns != 0)
     {
       g_autofree char *base = sift_format_instant (base_ns, 10 * sift_span_get_length (scale.span) - 1);
       /* Translators: a time, to which those on the ruler are to be added */

@@ -59,9 +59,20 @@ get_grain (const SiftTimeScale *self)
   return grain_ns;
 }
 
+guint64
+sift_time_scale_get_phase (const SiftTimeScale *self, guint64 time_ns, guint64 step_ns)
+{
+  return time_ns >= self->origin_ns ? (time_ns - self->origin_ns) % step_ns
+                                    : (step_ns - (self->origin_ns - time_ns) % step_ns) % step_ns;
+}
+
+/* Towards the origin, so that it stays in the recording. */
 static guint64
 round_time (const SiftTimeScale *self, guint64 time_ns)
 {
+  if (time_ns < self->origin_ns)
+    return time_ns == self->span.start_ns ? time_ns
+                                          : time_ns + (self->origin_ns - time_ns) % get_grain (self);
   return time_ns == self->span.end_ns ? time_ns : time_ns - (time_ns - self->origin_ns) % get_grain (self);
 }
 
@@ -99,38 +110,41 @@ sift_time_scale_get_step (const SiftTimeScale *self, double distance)
 }
 
 char *
-sift_format_tick (guint64 offset_ns, guint64 step_ns)
+sift_format_tick (double offset_ns, guint64 step_ns)
 {
-  static const char *const formats[] = { N_ ("%.*f ns"), N_ ("%.*f µs"), N_ ("%.*f ms"), N_ ("%.*f s") };
+  static const char *const formats[] = { N_ ("%s ns"), N_ ("%s µs"), N_ ("%s ms"), N_ ("%s s") };
   guint64 unit_ns = 1;
   guint unit = 0;
+  g_autofree char *number = NULL;
 
   /* The largest unit of which the step is at least a tenth. */
   for (; unit + 1 < G_N_ELEMENTS (formats) && step_ns >= unit_ns * 100; unit++)
     unit_ns *= 1000;
-  return g_strdup_printf (_ (formats[unit]), step_ns < unit_ns && offset_ns > 0 ? 1 : 0,
-                          (double) offset_ns / (double) unit_ns);
+  number = sift_format_offset (offset_ns / (double) unit_ns, step_ns < unit_ns && offset_ns != 0 ? 1 : 0);
+  return g_strdup_printf (_ (formats[unit]), number);
 }
 
-guint64
+double
 sift_time_scale_get_base (const SiftTimeScale *self, guint64 step_ns)
 {
-  guint64 offset_ns = self->span.start_ns - self->origin_ns;
+  double offset_ns = sift_time_since (self->span.start_ns, self->origin_ns);
   guint64 power = 1;
 
-  if (offset_ns / step_ns < MAX_STEPS_FROM_BASE)
+  if (fabs (offset_ns) / (double) step_ns < MAX_STEPS_FROM_BASE)
     return 0;
   while (power < get_length (self) && power < G_MAXUINT64 / 10)
     power *= 10;
-  return offset_ns - offset_ns % power;
+  return offset_ns - (double) sift_time_scale_get_phase (self, self->span.start_ns, power);
 }
 
 char *
-sift_format_instant (guint64 offset_ns, guint64 grain_ns)
+sift_format_instant (double offset_ns, guint64 grain_ns)
 {
+  g_autofree char *number = NULL;
   int decimals = 0;
 
   for (guint64 digit_ns = SIFT_NS_PER_SECOND; digit_ns > MAX (grain_ns, 1); digit_ns /= 10)
     decimals++;
-  return g_strdup_printf (_ ("%.*f s"), decimals, (double) offset_ns / SIFT_NS_PER_SECOND);
+  number = sift_format_offset (offset_ns / SIFT_NS_PER_SECOND, decimals);
+  return g_strdup_printf (_ ("%s s"), number);
 }

@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "app/session/sift-offset.h"
 #include "model/sift-time-range.h"
 
 #define SIFT_RULER_HEIGHT 26
@@ -31,17 +32,19 @@ guint64 sift_time_scale_get_time (const SiftTimeScale *self, double x);
 /* The time that the pixels up to @reach on either side of @x stand for. */
 SiftSpan sift_time_scale_get_span_at (const SiftTimeScale *self, double x, double reach);
 
-/* What a drag between two places selects, in either direction. Its ends are round numbers after the origin,
+/* What a drag between two places selects, in either direction. Its ends are round numbers from the origin,
  * within a pixel. */
 SiftSpan sift_time_scale_select (const SiftTimeScale *self, double from_x, double to_x);
 /* @span moved by @distance, keeping its length and staying within @bounds. */
 SiftSpan sift_time_scale_move (const SiftTimeScale *self, SiftSpan span, double distance, SiftSpan bounds);
 
+/* How long before @time_ns the last whole number of steps from the origin is, on either side of that. */
+guint64 sift_time_scale_get_phase (const SiftTimeScale *self, guint64 time_ns, guint64 step_ns);
 /* The shortest time of 1, 2 or 5 times a power of ten that is at least @distance long. */
 guint64 sift_time_scale_get_step (const SiftTimeScale *self, double distance);
 /* "1.5 s" or "250 ms", in a unit and with as many decimals as suit a ruler with this step. */
-char *sift_format_tick (guint64 offset_ns, guint64 step_ns);
-/* What ticks with this step share: a round time after the origin, or 0 if their labels are short without. */
-guint64 sift_time_scale_get_base (const SiftTimeScale *self, guint64 step_ns);
+char *sift_format_tick (double offset_ns, guint64 step_ns);
+/* What ticks with this step share: a round time from the origin, or 0 if their labels are short without. */
+double sift_time_scale_get_base (const SiftTimeScale *self, guint64 step_ns);
 /* "12.3456 s", with the decimals that tell apart times that are @grain_ns from one another. */
-char *sift_format_instant (guint64 offset_ns, guint64 grain_ns);
+char *sift_format_instant (double offset_ns, guint64 grain_ns);

@@ -2,9 +2,6 @@
 
 #include <stdlib.h>
 
-/* More CPUs than this would push the processes out of sight. */
-#define FEW_CPUS 4
-
 struct _SiftTrackList
 {
   GObject parent_instance;
@@ -15,7 +12,7 @@ struct _SiftTrackList
   guint32 *processes; /* these two as the ranks of SiftTaskCosts, but in that order */
   guint32 *threads;
 
-  gboolean shows_cpus;
+  gboolean shows_cpus; /* not at first, since even two can push the processes out of a small timeline */
   gboolean shows_processes;
   guint8 *is_collapsed; /* these two by process */
   guint8 *is_admitted;
@@ -120,18 +117,18 @@ arrange (SiftTrackList *self, gboolean has_new_top)
 {
   guint32 top;
   /* A .perfparser file gives CPU 0 to samples that were recorded without theirs. */
-  gboolean has_headings = sift_layer_count_lanes (self->whole, SIFT_LANE_CPU) > 1 &&
-                          sift_session_get_matches (self->session) == NULL;
+  gboolean has_cpus = sift_layer_count_lanes (self->whole, SIFT_LANE_CPU) > 1 &&
+                      sift_session_get_matches (self->session) == NULL;
+  gboolean has_heading = has_cpus && self->shows_cpus;
 
   g_array_set_size (self->tracks, 0);
-  if (has_headings)
-    {
-      add_cpus (self);
-      sift_array_add (self->tracks,
-                      &(SiftTrack){ SIFT_TRACK_PROCESSES, 0, SIFT_NONE, TRUE, self->shows_processes });
-    }
-  top = self->tracks->len - has_headings;
-  if (!has_headings || self->shows_processes)
+  if (has_cpus)
+    add_cpus (self);
+  top = has_heading ? self->tracks->len : 0;
+  if (has_heading)
+    sift_array_add (self->tracks,
+                    &(SiftTrack){ SIFT_TRACK_PROCESSES, 0, SIFT_NONE, TRUE, self->shows_processes });
+  if (!has_heading || self->shows_processes)
     {
       add_processes (self, TRUE);
       add_processes (self, FALSE);
@@ -231,8 +228,6 @@ sift_track_list_new (SiftSession *session)
   self->whole = sift_layer_ref (sift_session_get_overview (session)->whole);
   self->is_collapsed = g_new0 (guint8, (gsize) self->index->processes->len + 1);
   self->is_admitted = find_admitted (self);
-  self->shows_cpus = sift_layer_count_lanes (self->whole, SIFT_LANE_CPU) <= FEW_CPUS &&
-                     memchr (self->is_admitted, FALSE, self->index->processes->len) == NULL;
   sort (self);
   arrange (self, TRUE);
   g_signal_connect_object (session, "filter-changed", G_CALLBACK (on_filter_changed), self,

@@ -46,7 +46,10 @@ sift_track_shows_loss (const SiftTrack *self, const SiftIndex *index, const Sift
 guint64
 sift_loss_get_shown_time (const SiftLoss *loss, const SiftIndex *index)
 {
-  return loss->time_ns > 0 ? CLAMP (loss->time_ns, index->first_sample_ns, index->last_activity_ns) : 0;
+  return loss->time_ns > 0
+             ? sift_span_clamp ((SiftSpan){ loss->time_ns, loss->time_ns }, sift_get_active_span (index))
+                   .start_ns
+             : 0;
 }
 
 /* Narrows @beyond, which lies in @direction, so that it ends at @time_ns. */

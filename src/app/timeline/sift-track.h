@@ -49,7 +49,7 @@ gboolean sift_track_is_renamed_by (const SiftTrack *self, const SiftIndex *index
 SiftLane sift_track_get_lane (const SiftTrack *self);
 /* A loss is shown on the task that noticed it, and wherever there is no one task. */
 gboolean sift_track_shows_loss (const SiftTrack *self, const SiftIndex *index, const SiftLoss *loss);
-/* One from before the first sample or after the last is shown at that end. 0 if the file does not say when.
+/* One from before the timeline starts or after it ends is shown at that end. 0 if the file does not say when.
  */
 guint64 sift_loss_get_shown_time (const SiftLoss *loss, const SiftIndex *index);
 /* The time of its nearest sample, tracepoint or start of a wait after @time_ns, or with a negative @direction
