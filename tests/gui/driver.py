@@ -271,12 +271,21 @@ class Perfsift:
 
     def choose_for_process(self, name, label):
         """Picks `label` in the menu of the process's row in the timeline."""
+        timeline = self.find("Timeline")
+
         def find_row():
-            rows = self.children(self.find("Timeline"), "tree item")
-            rows = [row for row in rows if row.name.startswith(name + " (#")]
+            rows = [row for row in self.children(timeline, "tree item") if row.name.startswith(name + " (#")]
             return sorted(rows, key=lambda row: self.get_box(row).y)
 
-        self.choose_in_menu(wait_for(find_row, f"the row of {name}")[0], label)
+        def is_whole():
+            box, view = self.get_box(wait_for(find_row, f"the row of {name}")[0]), self.get_box(timeline)
+            return box.height > 0 and box.y + box.height <= view.y + view.height
+
+        if not is_whole():
+            self.point_at(timeline)
+            xdotool("click", 5)
+            wait_for(is_whole, f"the row of {name} to scroll into sight")
+        self.choose_in_menu(find_row()[0], label)
 
     def choose_file(self, title, path):
         """In a file chooser that is open, or about to be."""
