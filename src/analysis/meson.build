@@ -1,6 +1,7 @@
 engine_sources += files(
   'sift-activity.c',
   'sift-book.c',
+  'sift-call-atlas.c',
   'sift-call-book.c',
   'sift-call-labels.c',
   'sift-call-tree.c',

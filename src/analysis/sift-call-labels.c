@@ -27,6 +27,8 @@ sift_call_label_dup_text (const SiftCallLabel *self, const SiftIndex *index)
 
   if (self->role == SIFT_CALL_ROOT)
     return g_strdup (C_ ("the root of a call tree", "all"));
+  if (self->role == SIFT_CALL_NO_STACK)
+    return g_strdup (_ ("[no stack]"));
   if (self->name == NULL)
     return g_strdup_printf ("%" G_GINT64_FORMAT, self->number);
   title = sift_function_key_dup_title (&function);
@@ -104,6 +106,14 @@ sift_call_labels_add_group (SiftCallLabels *self, SiftKey key, guint32 id)
       *label = add (self, &group, (guintptr) group.name, (guint64) group.number);
     }
   return *label;
+}
+
+guint32
+sift_call_labels_find_group (const SiftCallLabels *self, guint32 id)
+{
+  guint32 place = sift_id_table_find (self->label_of_group, id);
+
+  return place != SIFT_NONE ? *(guint32 *) sift_id_table_at (self->label_of_group, place) : SIFT_NONE;
 }
 
 static int

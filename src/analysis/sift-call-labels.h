@@ -8,7 +8,8 @@
 typedef enum
 {
   SIFT_CALL_ROOT,
-  SIFT_CALL_GROUP, /* a value of the key that the tree is grouped by */
+  SIFT_CALL_GROUP,    /* a value of the key that the tree is grouped by */
+  SIFT_CALL_NO_STACK, /* in place of the frames of samples or waits that have none */
   SIFT_CALL_FUNCTION,
 } SiftCallRole;
 
@@ -36,6 +37,8 @@ void sift_call_labels_free (SiftCallLabels *self);
 guint32 sift_call_labels_add_function (SiftCallLabels *self, guint32 id);
 /* @id is of the scope of @key, which is the same in every call. */
 guint32 sift_call_labels_add_group (SiftCallLabels *self, SiftKey key, guint32 id);
+/* SIFT_NONE if @id was never added. */
+guint32 sift_call_labels_find_group (const SiftCallLabels *self, guint32 id);
 /* The SiftCallLabels by role, name, number and binary. @places becomes a new array of where each went. */
 GArray *sift_call_labels_sort (const SiftCallLabels *self, guint32 **places);
 

@@ -1,11 +1,12 @@
-/* Samples are summed by group and stack, so that each distinct stack is walked only once. The walks make
- * drafts of nodes, each after its parent, and a few passes over those put them in order. */
+/* Samples are summed by group and stack. The sums are sorted by where their stacks end in an atlas, and so
+ * the paths to them, each without what it shares with the one before, are the tree's nodes in preorder. */
 
 #include "analysis/sift-call-tree.h"
 
-#include "util/sift-id-table.h"
+#include "analysis/sift-call-atlas.h"
+#include "util/sift-sort.h"
 
-#define STACKS_BETWEEN_CHECKS 256
+#define SUMS_BETWEEN_CHECKS 4096
 
 typedef struct
 {
@@ -14,79 +15,68 @@ typedef struct
   guint32 group; /* its label, or 0 */
 } StackSum;
 
-/* Its sums are of the stacks that end there. */
-typedef struct
-{
-  guint64 cost;
-  guint32 n_samples;
-  gboolean is_called; /* it is not inlined in some sample */
-  guint32 last_label; /* of the child that was last gone to, which saves most look-ups */
-  guint32 last_child;
-} Draft;
-
-/* One function of a frame. */
-typedef struct
-{
-  guint32 label;
-  gboolean is_called;
-} Step;
-
-/* A frame's steps, from the innermost. */
-typedef struct
-{
-  guint32 first;
-  guint32 count;
-} Steps;
-
-typedef struct
+struct _SiftCallSums
 {
   const SiftStackSet *stacks;
-  const SiftCallTreeOptions *options;
-  SiftCallLabels *labels;
-  SiftIdTable *sums; /* a stack or SIFT_NONE → StackSum of its first group; (group, stack) for the others */
-  SiftIdTable *frames; /* → Steps */
-  GArray *steps;
-  SiftIdTable *drafts; /* (parent, label) → Draft */
-} Builder;
+  SiftCallLabels *groups;
+  SiftIdTable *table; /* a stack or SIFT_NONE → StackSum of its first group; (group, stack) for the others */
+  guint32 *nodes;     /* for each of those, where it ends */
+};
 
-/* A damaged file can have any periods, and a sum that wrapped round would be less than its parts. */
-static inline guint64
-add_costs (guint64 a, guint64 b)
+/* Where a sum ends, in one number that sorts: its group's place above its node of the atlas. */
+typedef guint64 Ending;
+
+typedef struct
 {
-  return a + MIN (b, G_MAXUINT64 - a);
+  SiftCallTree *tree;
+  const SiftCallAtlas *atlas;
+  guint32 n_groups;
+  guint32 *path;        /* by the atlas's depth: the tree's nodes that lead to the latest sum */
+  guint32 *n_undecided; /* likewise: those up to there that no stack has called so far, though some can */
+  guint8 *is_called;
+} Cutter;
+
+static inline guint32
+get_group_id (const SiftCallTreeOptions *options, guint32 state, guint16 cpu)
+{
+  return sift_key_get_info (options->group_key)->scope == SIFT_SCOPE_CPU ? cpu : state;
 }
 
 static inline void
-add_sample (Builder *builder, gboolean is_by_cpu, guint32 state, guint16 cpu, guint32 stack_row, guint64 cost)
+add_sample (SiftCallTree *self, guint32 group, guint32 stack, guint64 cost)
 {
-  const SiftCallTreeOptions *options = builder->options;
-  guint32 group = options->is_grouped ? sift_call_labels_add_group (builder->labels, options->group_key,
-                                                                    is_by_cpu ? cpu : state)
-                                      : 0;
-  guint32 stack = stack_row != SIFT_NONE ? builder->stacks->stack_of_row[stack_row] : SIFT_NONE;
-  StackSum *sum = sift_id_table_get (builder->sums, stack);
+  StackSum *sum = sift_id_table_get (self->sums->table, stack);
 
   if (sum->n_samples > 0 && sum->group != group)
-    sum = sift_id_table_get (builder->sums, sift_id_pair (group, stack));
+    sum = sift_id_table_get (self->sums->table, sift_id_pair (group, stack));
   sum->group = group;
-  sum->cost = add_costs (sum->cost, options->counts_samples ? 1 : cost);
+  sum->cost = sift_add_costs (sum->cost, self->options.counts_samples ? 1 : cost);
   sum->n_samples++;
 }
 
+static inline guint32
+add_group (SiftCallTree *self, guint32 state, guint16 cpu)
+{
+  return sift_call_labels_add_group (self->sums->groups, self->options.group_key,
+                                     get_group_id (&self->options, state, cpu));
+}
+
 static void
-add_samples (Builder *builder, const SiftSelection *selection)
+add_samples (SiftCallTree *self, const SiftSelection *selection)
 {
   const SiftIndex *index = selection->index;
   const SiftRows *rows = &index->rows;
-  guint32 event = builder->options->event;
-  gboolean is_by_cpu = sift_key_get_info (builder->options->group_key)->scope == SIFT_SCOPE_CPU;
+  const guint32 *stack_of_row = self->sums->stacks->stack_of_row;
+  guint32 event = self->options.event;
+  gboolean is_grouped = self->options.is_grouped;
 
   for (guint32 i = 0; i < selection->n_rows && event < index->events->len; i++)
     {
       guint32 row = selection->rows[i];
 
       if (rows->event[row] == event)
-        add_sample (builder, is_by_cpu, rows->state[row], rows->cpu[row], row, rows->cost[row]);
+        add_sample (self, is_grouped ? add_group (self, rows->state[row], rows->cpu[row]) : 0,
+                    stack_of_row[row], rows->cost[row]);
     }
   for (guint i = 0; i < selection->waits->len && event >= index->events->len; i++)
     {
@@ -94,159 +84,181 @@ add_samples (Builder *builder, const SiftSelection *selection)
       const SiftWait *wait = sift_index_get_wait (index, piece->wait);
 
       if (sift_index_is_wait_of (index, wait, event))
-        add_sample (builder, is_by_cpu, wait->state, wait->cpu, wait->stack_row,
+        add_sample (self, is_grouped ? add_group (self, wait->state, wait->cpu) : 0,
+                    wait->stack_row != SIFT_NONE ? stack_of_row[wait->stack_row] : SIFT_NONE,
                     piece->end_ns - piece->start_ns);
     }
 }
 
-static Steps
-get_steps (Builder *builder, guint32 frame)
-{
-  Steps *steps = sift_id_table_get (builder->frames, frame);
-
-  if (G_LIKELY (steps->count > 0))
-    return *steps;
-  steps->first = builder->steps->len;
-  for (guint32 id = sift_stack_set_get_frame (builder->stacks, frame)->site; id != SIFT_NONE; steps->count++)
-    {
-      const SiftSite *site = sift_stack_set_get_site (builder->stacks, id);
-
-      id = site->inlined_at;
-      sift_array_add (
-          builder->steps,
-          &(Step){ sift_call_labels_add_function (builder->labels, site->function), id == SIFT_NONE });
-    }
-  return *steps;
-}
-
-static inline Draft *
-get_draft (const Builder *builder, guint32 draft)
-{
-  return (Draft *) builder->drafts->items + draft;
-}
-
-static inline guint32
-descend (Builder *builder, guint32 draft, Step step)
-{
-  guint32 child = get_draft (builder, draft)->last_child;
-
-  if (builder->options->collapses_recursion && (guint32) builder->drafts->ids[draft] == step.label)
-    child = draft;
-  else if (get_draft (builder, draft)->last_label != step.label)
-    {
-      child = sift_id_table_add (builder->drafts, sift_id_pair (draft, step.label));
-      get_draft (builder, draft)->last_label = step.label;
-      get_draft (builder, draft)->last_child = child;
-    }
-  get_draft (builder, child)->is_called |= step.is_called;
-  return child;
-}
-
-static void
-add_stack (Builder *builder, guint32 stack_id, const StackSum *sum)
-{
-  gboolean is_bottom_up = builder->options->is_bottom_up;
-  SiftStack stack =
-      stack_id != SIFT_NONE ? sift_stack_set_get_stack (builder->stacks, stack_id) : (SiftStack){ 0 };
-  guint32 draft = sum->group != 0 ? descend (builder, 0, (Step){ sum->group, TRUE }) : 0;
-  Draft *last;
-
-  for (guint32 i = 0; i < stack.depth; i++)
-    {
-      Steps steps = get_steps (builder, stack.frames[is_bottom_up ? i : stack.depth - 1 - i]);
-
-      for (guint32 j = 0; j < steps.count; j++)
-        draft = descend (
-            builder, draft,
-            g_array_index (builder->steps, Step, steps.first + (is_bottom_up ? j : steps.count - 1 - j)));
-    }
-  last = get_draft (builder, draft);
-  last->cost = add_costs (last->cost, sum->cost);
-  last->n_samples += sum->n_samples;
-}
-
+/* The node that the paths to @ending and to @previous, which is not later, part at. */
 static guint32
-get_parent (const SiftIdTable *drafts, guint32 draft)
+find_fork (const SiftCallAtlas *atlas, Ending ending, Ending previous)
 {
-  return (guint32) (drafts->ids[draft] >> 32);
+  guint32 node = ending >> 32 == previous >> 32 ? (guint32) ending : 0;
+
+  while (node > (guint32) previous)
+    node = atlas->nodes[node].parent;
+  return node;
 }
 
-/* A counting sort. The root stays first, since its label is. */
-static guint32 *
-sort_by_label (const SiftIdTable *drafts, const guint32 *place_of_label, guint n_labels)
+/* Adds the nodes that lead to @ending but not to @previous, and returns the last. Until all are there, a
+ * function's label is the atlas's, counted on from the groups'. */
+static guint32
+add_path (Cutter *cutter, Ending ending, Ending previous)
 {
-  g_autofree guint32 *starts = g_new0 (guint32, (gsize) n_labels + 1);
-  guint32 *order = g_new0 (guint32, drafts->count);
+  SiftCallTree *self = cutter->tree;
+  const SiftAtlasNode *sources = cutter->atlas->nodes;
+  guint32 group = (guint32) (ending >> 32);
+  guint32 fork = find_fork (cutter->atlas, ending, previous);
+  guint32 last_depth = sources[(guint32) ending].depth;
 
-  for (guint32 draft = 0; draft < drafts->count; draft++)
-    starts[place_of_label[(guint32) drafts->ids[draft]] + 1]++;
-  for (guint label = 1; label < n_labels; label++)
-    starts[label] += starts[label - 1];
-  for (guint32 draft = 0; draft < drafts->count; draft++)
-    order[starts[place_of_label[(guint32) drafts->ids[draft]]]++] = draft;
-  return order;
-}
-
-/* Each draft's place in preorder, given their @order among siblings. */
-static guint32 *
-find_places (const SiftIdTable *drafts, const guint32 *order)
-{
-  g_autofree guint32 *n_descendants = g_new0 (guint32, drafts->count);
-  g_autofree guint32 *n_placed = g_new0 (guint32, drafts->count);
-  guint32 *places = g_new0 (guint32, drafts->count);
-
-  for (guint32 draft = drafts->count - 1; draft > 0; draft--)
-    n_descendants[get_parent (drafts, draft)] += 1 + n_descendants[draft];
-  for (guint32 i = 1; i < drafts->count; i++)
+  if (group != previous >> 32)
     {
-      guint32 parent = get_parent (drafts, order[i]);
-
-      places[order[i]] = 1 + n_placed[parent];
-      n_placed[parent] += 1 + n_descendants[order[i]];
+      cutter->path[0] = self->n_nodes++;
+      self->nodes[cutter->path[0]] = (SiftCallNode){ .label = group, .depth = 1 };
     }
-  for (guint32 draft = 1; draft < drafts->count; draft++)
-    places[draft] += places[get_parent (drafts, draft)];
-  return places;
+  for (guint32 node = (guint32) ending; node != fork; node = sources[node].parent)
+    cutter->path[sources[node].depth] = node;
+  for (guint32 depth = sources[fork].depth + 1; depth <= last_depth; depth++)
+    {
+      const SiftAtlasNode *source = &sources[cutter->path[depth]];
+
+      cutter->path[depth] = self->n_nodes++;
+      cutter->n_undecided[depth] = cutter->n_undecided[depth - 1] + (source->is_inlined && source->is_called);
+      self->nodes[cutter->path[depth]] = (SiftCallNode){ .label = cutter->n_groups + source->label,
+                                                         .parent = cutter->path[depth - 1],
+                                                         .depth = depth + (group != 0),
+                                                         .is_inlined = source->is_inlined };
+    }
+  return cutter->path[last_depth];
 }
 
-static void
-make_nodes (SiftCallTree *self, const SiftIdTable *drafts, const guint32 *place_of_label)
+/* The node for what has no frames below @parent. It comes before any other, and its label after the groups'.
+ */
+static guint32
+add_no_stack (Cutter *cutter, guint32 parent)
 {
-  g_autofree guint32 *order = sort_by_label (drafts, place_of_label, self->labels->len);
-  g_autofree guint32 *places = find_places (drafts, order);
+  SiftCallTree *self = cutter->tree;
 
-  self->n_nodes = drafts->count;
-  self->nodes = g_new0 (SiftCallNode, drafts->count);
-  for (guint32 draft = 0; draft < drafts->count; draft++)
-    {
-      const Draft *sum = sift_id_table_at (drafts, draft);
-      guint32 parent = draft > 0 ? places[get_parent (drafts, draft)] : SIFT_NONE;
-      guint32 depth = draft > 0 ? self->nodes[parent].depth + 1 : 0;
-
-      self->nodes[places[draft]] = (SiftCallNode){ .cost = sum->cost,
-                                                   .own_cost = sum->cost,
-                                                   .n_samples = sum->n_samples,
-                                                   .label = place_of_label[(guint32) drafts->ids[draft]],
+  if (self->n_nodes == parent + 1)
+    self->nodes[self->n_nodes++] = (SiftCallNode){ .label = cutter->n_groups - 1,
                                                    .parent = parent,
-                                                   .end = places[draft] + 1,
-                                                   .depth = depth,
-                                                   .is_inlined = draft > 0 && !sum->is_called };
-      self->n_levels = MAX (self->n_levels, depth + 1);
+                                                   .depth = self->nodes[parent].depth + 1 };
+  return parent + 1;
+}
+
+/* Few nodes are inlined in some stacks and called in others, so few stacks are walked again. */
+static void
+decide_inlining (Cutter *cutter, guint32 stack, guint32 last_depth)
+{
+  guint32 n_decided = 0;
+
+  if (cutter->n_undecided[last_depth] == 0)
+    return;
+  sift_call_atlas_list_calls (cutter->atlas, stack, cutter->is_called);
+  for (guint32 depth = 1; depth <= last_depth; depth++)
+    {
+      SiftCallNode *node = &cutter->tree->nodes[cutter->path[depth]];
+
+      if (node->is_inlined && cutter->is_called[depth])
+        {
+          node->is_inlined = FALSE;
+          n_decided++;
+        }
+      cutter->n_undecided[depth] -= n_decided;
     }
 }
 
-static void
-add_up (SiftCallTree *self)
+static gsize
+count_nodes (const SiftCallAtlas *atlas, const Ending *endings, const guint32 *order, guint32 n_endings)
 {
+  Ending previous = 0;
+  gsize count = 0;
+
+  for (guint32 i = 0; i < n_endings; previous = endings[order[i++]])
+    count += atlas->nodes[(guint32) endings[order[i]]].depth -
+             atlas->nodes[find_fork (atlas, endings[order[i]], previous)].depth;
+  return count;
+}
+
+static gboolean
+cut_nodes (SiftCallTree *self,
+           const SiftCallAtlas *atlas,
+           const guint32 *place_of_group,
+           GCancellable *cancellable)
+{
+  const SiftIdTable *sums = self->sums->table;
+  g_autofree Ending *endings = g_new0 (Ending, (gsize) sums->count + 1);
+  g_autofree guint32 *order = sift_new_indices (sums->count);
+  g_autofree guint32 *path = g_new0 (guint32, atlas->n_levels);
+  g_autofree guint32 *n_undecided = g_new0 (guint32, atlas->n_levels);
+  g_autofree guint8 *is_called = g_new0 (guint8, atlas->n_levels);
+  Cutter cutter = { self, atlas, self->labels->len, path, n_undecided, is_called };
+  Ending previous = 0;
+
+  for (guint32 i = 0; i < sums->count; i++)
+    endings[i] = sift_id_pair (place_of_group[((const StackSum *) sift_id_table_at (sums, i))->group],
+                               sift_call_atlas_get_leaf (atlas, (guint32) sums->ids[i]));
+  sift_sort_indices (order, sums->count, endings);
+  self->nodes =
+      g_new (SiftCallNode, 2 * (gsize) cutter.n_groups + count_nodes (atlas, endings, order, sums->count));
+  self->nodes[self->n_nodes++] = (SiftCallNode){ .parent = SIFT_NONE };
+  self->sums->nodes = g_new (guint32, sums->count);
+  for (guint32 i = 0; i < sums->count; previous = endings[order[i++]])
+    {
+      const StackSum *sum = sift_id_table_at (sums, order[i]);
+      guint32 leaf = (guint32) endings[order[i]];
+      guint32 last = add_path (&cutter, endings[order[i]], previous);
+      SiftCallNode *node;
+
+      if (leaf == 0 && self->options.names_no_stack)
+        last = add_no_stack (&cutter, last);
+      self->sums->nodes[order[i]] = last;
+      node = &self->nodes[last];
+      node->cost = node->own_cost = sift_add_costs (node->own_cost, sum->cost);
+      node->n_samples += sum->n_samples;
+      decide_inlining (&cutter, (guint32) sums->ids[order[i]], atlas->nodes[leaf].depth);
+      if (i % SUMS_BETWEEN_CHECKS == 0 && g_cancellable_is_cancelled (cancellable))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* Also adds the labels of functions, and gives each node its own. */
+static void
+add_up (SiftCallTree *self, const SiftCallAtlas *atlas)
+{
+  guint32 n_groups = self->labels->len;
+  g_autoptr (SiftIdTable) places =
+      sift_id_table_new_for (sizeof (guint32), n_groups + atlas->labels->len, self->n_nodes);
+  g_autofree guint32 *order = NULL;
+
+  self->nodes[0].end = self->n_nodes;
+  self->n_levels = 1;
   for (guint32 i = self->n_nodes - 1; i > 0; i--)
     {
-      const SiftCallNode *node = &self->nodes[i];
+      SiftCallNode *node = &self->nodes[i];
       SiftCallNode *parent = &self->nodes[node->parent];
 
-      parent->cost = add_costs (parent->cost, node->cost);
+      node->end = MAX (node->end, i + 1);
+      node->label = sift_id_table_add (places, node->label);
+      parent->cost = sift_add_costs (parent->cost, node->cost);
       parent->n_samples += node->n_samples;
       parent->end = MAX (parent->end, node->end);
+      self->n_levels = MAX (self->n_levels, node->depth + 1);
     }
+  order = sift_id_table_sort (places);
+  for (guint32 i = 0; i < places->count; i++)
+    {
+      guint32 label = (guint32) places->ids[order[i]];
+
+      *(guint32 *) sift_id_table_at (places, order[i]) =
+          label < n_groups
+              ? label
+              : sift_array_add (self->labels, sift_array_at (atlas->labels, SiftCallLabel, label - n_groups));
+    }
+  for (guint32 i = 1; i < self->n_nodes; i++)
+    self->nodes[i].label = *(guint32 *) sift_id_table_at (places, self->nodes[i].label);
 }
 
 SiftCallTree *
@@ -256,41 +268,60 @@ sift_call_tree_new (const SiftSelection *selection,
                     GCancellable *cancellable,
                     GError **error)
 {
-  g_autoptr (SiftCallLabels) labels =
-      sift_call_labels_new (selection->index, stacks, options->ignores_binaries);
-  g_autoptr (SiftIdTable) sums =
-      sift_id_table_new_for (sizeof (StackSum), sift_interner_get_count (stacks->stacks), selection->n_rows);
-  g_autoptr (SiftIdTable) frames =
-      sift_id_table_new_for (sizeof (Steps), stacks->frames->len, selection->n_rows);
-  g_autoptr (GArray) steps = sift_array_new (Step);
-  g_autoptr (SiftIdTable) drafts = sift_id_table_new (sizeof (Draft));
-  g_autofree guint32 *place_of_label = NULL;
-  Builder builder = { stacks, options, labels, sums, frames, steps, drafts };
-  SiftCallTree *self;
+  g_autoptr (SiftCallTree) self = g_new (SiftCallTree, 1);
+  g_autoptr (SiftCallAtlas) atlas = NULL;
+  g_autofree guint32 *place_of_group = NULL;
+  SiftCallSums sums = {
+    stacks,
+    sift_call_labels_new (selection->index, stacks, options->ignores_binaries),
+    sift_id_table_new_for (sizeof (StackSum), sift_interner_get_count (stacks->stacks), selection->n_rows),
+  };
 
-  sift_id_table_add (drafts, sift_id_pair (SIFT_NONE, 0));
-  add_samples (&builder, selection);
-  for (guint32 i = 0; i < sums->count; i++)
+  *self = (SiftCallTree){ selection->index, *options, .sums = g_memdup2 (&sums, sizeof sums) };
+  add_samples (self, selection);
+  self->labels = sift_call_labels_sort (sums.groups, &place_of_group);
+  if (options->names_no_stack)
+    sift_array_add (self->labels, &(SiftCallLabel){ SIFT_CALL_NO_STACK, "" });
+  atlas =
+      sift_call_atlas_obtain (self->index, stacks, options, sums.table->ids, sums.table->count, cancellable);
+  if (atlas == NULL || !cut_nodes (self, atlas, place_of_group, cancellable))
     {
-      if (i % STACKS_BETWEEN_CHECKS == 0 && g_cancellable_set_error_if_cancelled (cancellable, error))
-        return NULL;
-      add_stack (&builder, (guint32) sums->ids[i], sift_id_table_at (sums, i));
+      g_cancellable_set_error_if_cancelled (cancellable, error);
+      return NULL;
     }
-
-  self = g_new (SiftCallTree, 1);
-  *self =
-      (SiftCallTree){ selection->index, *options, .labels = sift_call_labels_sort (labels, &place_of_label) };
-  make_nodes (self, drafts, place_of_label);
-  add_up (self);
-  return self;
+  add_up (self, atlas);
+  return g_steal_pointer (&self);
 }
 
 void
 sift_call_tree_free (SiftCallTree *self)
 {
+  sift_call_labels_free (self->sums->groups);
+  sift_id_table_free (self->sums->table);
+  g_free (self->sums->nodes);
+  g_free (self->sums);
   g_free (self->nodes);
   g_array_unref (self->labels);
   g_free (self);
+}
+
+guint32
+sift_call_tree_find_row (const SiftCallTree *self, guint32 row)
+{
+  const SiftCallSums *sums = self->sums;
+  const SiftRows *rows = &self->index->rows;
+  guint32 stack = sums->stacks->stack_of_row[row];
+  guint32 place = stack != SIFT_NONE ? sift_id_table_find (sums->table, stack) : SIFT_NONE;
+
+  if (place != SIFT_NONE && self->options.is_grouped)
+    {
+      guint32 group = sift_call_labels_find_group (
+          sums->groups, get_group_id (&self->options, rows->state[row], rows->cpu[row]));
+
+      if (((const StackSum *) sift_id_table_at (sums->table, place))->group != group)
+        place = sift_id_table_find (sums->table, sift_id_pair (group, stack));
+    }
+  return place != SIFT_NONE ? sums->nodes[place] : SIFT_NONE;
 }
 
 SiftCallTreeOptions

@@ -17,6 +17,7 @@ typedef struct
   gboolean is_bottom_up;
   gboolean collapses_recursion; /* a function that calls itself is one node */
   gboolean ignores_binaries;    /* functions are one if their names are */
+  gboolean names_no_stack; /* what has no frames has a node, and is not the root's or its group's own cost */
 } SiftCallTreeOptions;
 
 typedef struct
@@ -31,6 +32,8 @@ typedef struct
   gboolean is_inlined; /* in all of its samples */
 } SiftCallNode;
 
+typedef struct _SiftCallSums SiftCallSums;
+
 typedef struct
 {
   const SiftIndex *index;
@@ -38,7 +41,8 @@ typedef struct
   SiftCallNode *nodes;
   guint32 n_nodes;
   guint32 n_levels;
-  GArray *labels; /* SiftCallLabel: only those that nodes have */
+  GArray *labels;     /* SiftCallLabel: of functions, only those that nodes have */
+  SiftCallSums *sums; /* private */
 } SiftCallTree;
 
 /* @stacks must cover @selection, and outlive the tree, as must the index. It fails only if it is cancelled.
@@ -50,12 +54,23 @@ SiftCallTree *sift_call_tree_new (const SiftSelection *selection,
                                   GError **error);
 void sift_call_tree_free (SiftCallTree *self);
 
+/* The node at which the stack of @row ends, in the row's group. SIFT_NONE if nothing selected has that stack.
+ */
+guint32 sift_call_tree_find_row (const SiftCallTree *self, guint32 row);
+
 /* The options for a file that holds one event, or else the waits: by the threads' names, from the top down.
  */
 SiftCallTreeOptions sift_call_tree_options_for_export (const SiftSelection *selection);
 
 /* The printable text of each label, in an array that owns them. */
 GPtrArray *sift_call_tree_list_texts (const SiftCallTree *self);
+
+/* A damaged file can have any periods, and a sum that wrapped round would be less than its parts. */
+static inline guint64
+sift_add_costs (guint64 a, guint64 b)
+{
+  return a + MIN (b, G_MAXUINT64 - a);
+}
 
 static inline const SiftCallLabel *
 sift_call_tree_get_label (const SiftCallTree *self, guint32 label)

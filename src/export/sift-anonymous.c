@@ -100,6 +100,7 @@ sift_anonymous_new (const SiftIndex *index, const SiftStackSet *stacks)
   SiftAnonymous *self = g_new (SiftAnonymous, 1);
 
   *self = (SiftAnonymous){ *index, *stacks };
+  self->stacks.atlases = sift_atlas_memos_new ();
   strip_index (&self->index);
   strip_stacks (&self->stacks, stacks);
   return self;
@@ -108,6 +109,7 @@ sift_anonymous_new (const SiftIndex *index, const SiftStackSet *stacks)
 void
 sift_anonymous_free (SiftAnonymous *self)
 {
+  sift_atlas_memos_free (self->stacks.atlases);
   g_variant_unref (self->index.header);
   g_array_unref (self->index.binaries);
   sift_interner_free (self->stacks.strings);

@@ -7,6 +7,28 @@ clear_outcome (gpointer data)
   g_clear_pointer (&((SiftBinaryOutcome *) data)->doubts, g_ptr_array_unref);
 }
 
+SiftMemo *
+sift_atlas_memos_new (void)
+{
+  SiftMemo *memos = g_new0 (SiftMemo, SIFT_N_ATLASES);
+
+  for (guint i = 0; i < SIFT_N_ATLASES; i++)
+    pthread_mutex_init (&memos[i].lock, NULL);
+  return memos;
+}
+
+void
+sift_atlas_memos_free (SiftMemo *memos)
+{
+  for (guint i = 0; i < SIFT_N_ATLASES; i++)
+    {
+      if (memos[i].data != NULL)
+        memos[i].free_data (memos[i].data);
+      pthread_mutex_destroy (&memos[i].lock);
+    }
+  g_free (memos);
+}
+
 SiftStackSet *
 sift_stack_set_new (void)
 {
@@ -19,6 +41,7 @@ sift_stack_set_new (void)
   self->strings = sift_interner_new_for_text ();
   self->outcomes = sift_array_new (SiftBinaryOutcome);
   g_array_set_clear_func (self->outcomes, clear_outcome);
+  self->atlases = sift_atlas_memos_new ();
   return self;
 }
 
@@ -33,6 +56,7 @@ clear (gpointer data)
 {
   SiftStackSet *self = data;
 
+  sift_atlas_memos_free (self->atlases);
   g_free (self->stack_of_row);
   g_free (self->branch_frames);
   sift_interner_free (self->stacks);

@@ -9,6 +9,8 @@
 
 #pragma once
 
+#include <pthread.h>
+
 #include "model/sift-index.h"
 #include "util/sift-diagnostic.h"
 
@@ -75,6 +77,20 @@ typedef struct
   SiftBuildId build_id;    /* of the file that was read, unless a notice doubts that file */
 } SiftBinaryOutcome;
 
+/* Something that follows from a finished set alone, and is made by whoever first needs it. */
+typedef struct
+{
+  pthread_mutex_t lock;
+  gpointer data;
+  GDestroyNotify free_data;
+} SiftMemo;
+
+#define SIFT_N_ATLASES 8
+
+/* Atlases hold names, so a copy of a set with other names needs memos of its own. */
+SiftMemo *sift_atlas_memos_new (void);
+void sift_atlas_memos_free (SiftMemo *memos);
+
 typedef struct
 {
   guint32 *stack_of_row;  /* for each row of the index; SIFT_NONE where it was not chosen */
@@ -86,6 +102,7 @@ typedef struct
   SiftInterner *strings;
   GArray *outcomes; /* SiftBinaryOutcome; may end before the index's binaries do */
   SiftDiagnostic *end_troubles[SIFT_N_STACK_ENDS]; /* what to say of stacks that end so, or NULL */
+  SiftMemo *atlases; /* for sift-call-atlas.c: one for each way to merge stacks */
 } SiftStackSet;
 
 SiftStackSet *sift_stack_set_new (void);

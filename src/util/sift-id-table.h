@@ -68,6 +68,13 @@ sift_id_table_has (const SiftIdTable *self, guint64 id)
   return sift_id_table_find_plus_one (self, id) != 0;
 }
 
+/* The place of @id, or SIFT_NONE. */
+static inline guint32
+sift_id_table_find (const SiftIdTable *self, guint64 id)
+{
+  return sift_id_table_find_plus_one (self, id) - 1;
+}
+
 /* Items move when an id is added. */
 static inline gpointer
 sift_id_table_at (const SiftIdTable *self, guint32 place)

@@ -1,0 +1,285 @@
+/* Walking the stacks makes drafts of nodes, each after its parent, and a few passes put those in order. */
+
+#include "analysis/sift-call-atlas.h"
+
+#define STACKS_BETWEEN_CHECKS 256
+/* Whoever needs one in so many of a set's stacks merges them all, for those who come later. */
+#define SHARE_WORTH_KEEPING 4
+
+typedef struct
+{
+  guint32 last_label; /* of the child that was last gone to, which saves most look-ups */
+  guint32 last_child;
+  guint8 is_called;
+  guint8 is_inlined;
+} Draft;
+
+/* One function of a frame. */
+typedef struct
+{
+  guint32 label;
+  gboolean is_called;
+} Step;
+
+/* A frame's steps, from the innermost. */
+typedef struct
+{
+  guint32 first;
+  guint32 count;
+} Steps;
+
+typedef struct
+{
+  SiftCallAtlas *atlas;
+  SiftCallLabels *labels;
+  SiftIdTable *drafts; /* (parent, label) → Draft */
+} Builder;
+
+static Steps
+get_steps (Builder *builder, guint32 frame)
+{
+  SiftCallAtlas *self = builder->atlas;
+  Steps *steps = sift_id_table_get (self->frames, frame);
+
+  if (G_LIKELY (steps->count > 0))
+    return *steps;
+  steps->first = self->steps->len;
+  for (guint32 id = sift_stack_set_get_frame (self->stacks, frame)->site; id != SIFT_NONE; steps->count++)
+    {
+      const SiftSite *site = sift_stack_set_get_site (self->stacks, id);
+
+      id = site->inlined_at;
+      sift_array_add (self->steps, &(Step){ sift_call_labels_add_function (builder->labels, site->function),
+                                            id == SIFT_NONE });
+    }
+  return *steps;
+}
+
+/* These two count in the direction of the tree. */
+static inline guint32
+get_frame (const SiftCallAtlas *self, SiftStack stack, guint32 i)
+{
+  return stack.frames[self->is_bottom_up ? i : stack.depth - 1 - i];
+}
+
+static inline Step
+get_step (const SiftCallAtlas *self, Steps steps, guint32 i)
+{
+  return g_array_index (self->steps, Step, steps.first + (self->is_bottom_up ? i : steps.count - 1 - i));
+}
+
+static inline Draft *
+get_draft (const Builder *builder, guint32 draft)
+{
+  return (Draft *) builder->drafts->items + draft;
+}
+
+static inline guint32
+descend (Builder *builder, guint32 draft, Step step)
+{
+  guint32 child = get_draft (builder, draft)->last_child;
+
+  if (builder->atlas->collapses_recursion && (guint32) builder->drafts->ids[draft] == step.label)
+    child = draft;
+  else if (get_draft (builder, draft)->last_label != step.label)
+    {
+      child = sift_id_table_add (builder->drafts, sift_id_pair (draft, step.label));
+      get_draft (builder, draft)->last_label = step.label;
+      get_draft (builder, draft)->last_child = child;
+    }
+  get_draft (builder, child)->is_called |= step.is_called;
+  get_draft (builder, child)->is_inlined |= !step.is_called;
+  return child;
+}
+
+static void
+add_stack (Builder *builder, guint32 id)
+{
+  SiftCallAtlas *self = builder->atlas;
+  SiftStack stack = sift_stack_set_get_stack (self->stacks, id);
+  guint32 draft = 0;
+
+  for (guint32 i = 0; i < stack.depth; i++)
+    {
+      Steps steps = get_steps (builder, get_frame (self, stack, i));
+
+      for (guint32 j = 0; j < steps.count; j++)
+        draft = descend (builder, draft, get_step (self, steps, j));
+    }
+  *(guint32 *) sift_id_table_get (self->leaves, id) = draft;
+}
+
+static guint32
+get_parent (const SiftIdTable *drafts, guint32 draft)
+{
+  return (guint32) (drafts->ids[draft] >> 32);
+}
+
+/* A counting sort. The root stays first, since its label is. */
+static guint32 *
+sort_by_label (const SiftIdTable *drafts, const guint32 *place_of_label, guint n_labels)
+{
+  g_autofree guint32 *starts = g_new0 (guint32, (gsize) n_labels + 1);
+  guint32 *order = g_new0 (guint32, drafts->count);
+
+  for (guint32 draft = 0; draft < drafts->count; draft++)
+    starts[place_of_label[(guint32) drafts->ids[draft]] + 1]++;
+  for (guint label = 1; label < n_labels; label++)
+    starts[label] += starts[label - 1];
+  for (guint32 draft = 0; draft < drafts->count; draft++)
+    order[starts[place_of_label[(guint32) drafts->ids[draft]]]++] = draft;
+  return order;
+}
+
+/* Each draft's place in preorder, given their @order among siblings. */
+static guint32 *
+find_places (const SiftIdTable *drafts, const guint32 *order)
+{
+  g_autofree guint32 *n_descendants = g_new0 (guint32, drafts->count);
+  g_autofree guint32 *n_placed = g_new0 (guint32, drafts->count);
+  guint32 *places = g_new0 (guint32, drafts->count);
+
+  for (guint32 draft = drafts->count - 1; draft > 0; draft--)
+    n_descendants[get_parent (drafts, draft)] += 1 + n_descendants[draft];
+  for (guint32 i = 1; i < drafts->count; i++)
+    {
+      guint32 parent = get_parent (drafts, order[i]);
+
+      places[order[i]] = 1 + n_placed[parent];
+      n_placed[parent] += 1 + n_descendants[order[i]];
+    }
+  for (guint32 draft = 1; draft < drafts->count; draft++)
+    places[draft] += places[get_parent (drafts, draft)];
+  return places;
+}
+
+static void
+make_nodes (SiftCallAtlas *self, const SiftIdTable *drafts, const guint32 *place_of_label)
+{
+  g_autofree guint32 *order = sort_by_label (drafts, place_of_label, self->labels->len);
+  g_autofree guint32 *places = find_places (drafts, order);
+
+  self->n_nodes = drafts->count;
+  self->nodes = g_new0 (SiftAtlasNode, drafts->count);
+  for (guint32 id = 0; id < drafts->count; id++)
+    {
+      const Draft *draft = sift_id_table_at (drafts, id);
+      guint32 parent = id > 0 ? places[get_parent (drafts, id)] : SIFT_NONE;
+      guint32 depth = id > 0 ? self->nodes[parent].depth + 1 : 0;
+
+      self->nodes[places[id]] = (SiftAtlasNode){ place_of_label[(guint32) drafts->ids[id]], parent, depth,
+                                                 draft->is_called, draft->is_inlined };
+      self->n_levels = MAX (self->n_levels, depth + 1);
+    }
+  for (guint32 i = 0; i < self->leaves->count; i++)
+    {
+      guint32 *leaf = sift_id_table_at (self->leaves, i);
+
+      *leaf = places[*leaf];
+    }
+}
+
+/* Without @ids, it is of the first @n_ids stacks. */
+static SiftCallAtlas *
+new_atlas (const SiftIndex *index,
+           const SiftStackSet *stacks,
+           const SiftCallTreeOptions *options,
+           const guint64 *ids,
+           guint32 n_ids,
+           GCancellable *cancellable)
+{
+  g_autoptr (SiftCallAtlas) self = g_atomic_rc_box_new (SiftCallAtlas);
+  g_autoptr (SiftCallLabels) labels = sift_call_labels_new (index, stacks, options->ignores_binaries);
+  g_autoptr (SiftIdTable) drafts = sift_id_table_new (sizeof (Draft));
+  g_autofree guint32 *place_of_label = NULL;
+  Builder builder = { self, labels, drafts };
+
+  *self = (SiftCallAtlas){
+    stacks,
+    options->is_bottom_up,
+    options->collapses_recursion,
+    .leaves = sift_id_table_new_for (sizeof (guint32), sift_interner_get_count (stacks->stacks), n_ids),
+    .frames = sift_id_table_new_for (sizeof (Steps), stacks->frames->len, n_ids),
+    .steps = sift_array_new (Step),
+  };
+  sift_id_table_add (drafts, sift_id_pair (SIFT_NONE, 0));
+  for (guint32 i = 0; i < n_ids; i++)
+    {
+      guint32 stack = ids != NULL ? (guint32) ids[i] : i;
+
+      if (i % STACKS_BETWEEN_CHECKS == 0 && g_cancellable_is_cancelled (cancellable))
+        return NULL;
+      if (stack != SIFT_NONE && !sift_id_table_has (self->leaves, stack))
+        add_stack (&builder, stack);
+    }
+  self->labels = sift_call_labels_sort (labels, &place_of_label);
+  make_nodes (self, drafts, place_of_label);
+  return g_steal_pointer (&self);
+}
+
+SiftCallAtlas *
+sift_call_atlas_obtain (const SiftIndex *index,
+                        const SiftStackSet *stacks,
+                        const SiftCallTreeOptions *options,
+                        const guint64 *ids,
+                        guint32 n_ids,
+                        GCancellable *cancellable)
+{
+  guint32 n_stacks = sift_interner_get_count (stacks->stacks);
+  SiftMemo *memo = &stacks->atlases[(options->is_bottom_up ? 1 : 0) | (options->collapses_recursion ? 2 : 0) |
+                                    (options->ignores_binaries ? 4 : 0)];
+  gboolean is_wide = n_ids >= n_stacks / SHARE_WORTH_KEEPING;
+  SiftCallAtlas *self;
+
+  pthread_mutex_lock (&memo->lock);
+  if (memo->data == NULL && is_wide)
+    {
+      memo->data = new_atlas (index, stacks, options, NULL, n_stacks, cancellable);
+      memo->free_data = (GDestroyNotify) sift_call_atlas_unref;
+    }
+  self = memo->data != NULL ? g_atomic_rc_box_acquire (memo->data) : NULL;
+  pthread_mutex_unlock (&memo->lock);
+  return self != NULL || is_wide ? self : new_atlas (index, stacks, options, ids, n_ids, cancellable);
+}
+
+static void
+clear (gpointer data)
+{
+  SiftCallAtlas *self = data;
+
+  g_free (self->nodes);
+  g_clear_pointer (&self->labels, g_array_unref);
+  sift_id_table_free (self->leaves);
+  sift_id_table_free (self->frames);
+  g_array_unref (self->steps);
+}
+
+void
+sift_call_atlas_unref (SiftCallAtlas *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+void
+sift_call_atlas_list_calls (const SiftCallAtlas *self, guint32 id, guint8 *is_called)
+{
+  SiftStack stack = sift_stack_set_get_stack (self->stacks, id);
+  guint32 label = 0;
+  guint32 depth = 0;
+
+  for (guint32 i = 0; i < stack.depth; i++)
+    {
+      const Steps *steps =
+          sift_id_table_at (self->frames, sift_id_table_find (self->frames, get_frame (self, stack, i)));
+
+      for (guint32 j = 0; j < steps->count; j++)
+        {
+          Step step = get_step (self, *steps, j);
+
+          if (!self->collapses_recursion || step.label != label)
+            is_called[++depth] = FALSE;
+          is_called[depth] |= step.is_called;
+          label = step.label;
+        }
+    }
+}
