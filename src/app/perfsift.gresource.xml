@@ -8,6 +8,7 @@
     <file>export/sift-export-dialog.ui</file>
     <file>export/sift-export-form.ui</file>
     <file>export/sift-export-row.ui</file>
+    <file>flame/sift-flame-view.ui</file>
     <file>notices/sift-notice-list.ui</file>
     <file>results/sift-results.ui</file>
     <file>samples/sift-sample-pane.ui</file>

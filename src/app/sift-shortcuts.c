@@ -61,6 +61,15 @@ static const Shortcut shortcuts[] = {
   { N_ ("Copy the name"), "<Control>c" },
   { N_ ("Open the menu"), "Menu <Shift>F10" },
 
+  { N_ ("In the Flame Graph") },
+  { N_ ("Choose a neighbouring frame"), "Left Right Up Down" },
+  { N_ ("Choose a frame farther away"), "Home End Page_Up Page_Down" },
+  { N_ ("Follow the hottest path"), "h asterisk" },
+  { N_ ("Widen the chosen frame"), "Return space" },
+  { N_ ("Widen its caller instead"), "BackSpace" },
+  { N_ ("Show the whole graph"), "Escape" },
+  { N_ ("Go to the next or the previous match"), "n <Shift>n" },
+
   { N_ ("Timeline") },
   { N_ ("Go to the timeline"), "<Control>t", "win.focus-timeline" },
   { N_ ("Zoom in, from anywhere"), "<Control>plus", "session.zoom-in" },

@@ -5,11 +5,14 @@
 
 #include "config.h"
 
+#include "export/sift-svg-writer.h"
+
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
 #include "analysis/sift-flame-colors.h"
 #include "analysis/sift-flame-layout.h"
+#include "analysis/sift-flame-text.h"
 #include "export/sift-svg-resources.h"
 #include "export/sift-writer.h"
 #include "model/sift-function-name.h"
@@ -40,7 +43,9 @@ typedef struct
   GString *out;
   const SiftCallTree *tree;
   GPtrArray *names; /* by label */
-  const char *event_name;
+  const SiftFlameGraph *graph;
+  guint32 widened;
+  guint32 lowest_row;
   guint n_rows;
 } Writer;
 
@@ -123,44 +128,6 @@ get_binary_name (const Writer *writer, guint32 label)
                                      sift_call_tree_get_label (writer->tree, label)->binary);
 }
 
-static gboolean
-is_time (const SiftCallTree *tree)
-{
-  return !tree->options.counts_samples && sift_index_event_is_time (tree->index, tree->options.event);
-}
-
-/* The unit of a cost that is not a time. */
-static const char *
-get_unit (const Writer *writer)
-{
-  return writer->tree->options.counts_samples ? _ ("samples") : writer->event_name;
-}
-
-static char *
-format_cost (const Writer *writer, guint64 cost)
-{
-  g_autofree char *count = sift_format_count (cost);
-
-  return is_time (writer->tree) ? sift_format_duration (cost)
-                                : g_strdup_printf ("%s %s", count, get_unit (writer));
-}
-
-static const char *
-get_count_format (const Writer *writer, guint32 count)
-{
-  return sift_call_tree_is_of_waits (writer->tree)
-             ? g_dngettext (GETTEXT_PACKAGE, "%s wait", "%s waits", count)
-             : g_dngettext (GETTEXT_PACKAGE, "%s sample", "%s samples", count);
-}
-
-static char *
-format_count (const Writer *writer, guint32 count)
-{
-  g_autofree char *number = sift_format_count (count);
-
-  return g_strdup_printf (get_count_format (writer, count), number);
-}
-
 static void
 put_colors (GString *out, gboolean is_dark)
 {
@@ -207,20 +174,17 @@ static void
 write_header (const Writer *writer, guint n_cut_rows)
 {
   GString *out = writer->out;
-  g_autofree char *cost = format_cost (writer, writer->tree->nodes[0].cost);
-  g_autofree char *count = format_count (writer, writer->tree->nodes[0].n_samples);
-  g_autoptr (GString) summary = g_string_new (NULL);
+  g_autofree char *summary = sift_flame_summarize (writer->tree);
+  g_autofree char *matches = sift_flame_describe_matches (writer->graph, writer->widened, TRUE);
   g_autofree char *note = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u more row shows in a browser",
                                                         "%u more rows show in a browser", n_cut_rows),
                                            n_cut_rows);
   g_autofree char *title = dup_fitted (writer->writing->title, MAX_TITLE_CELLS);
 
-  if (is_time (writer->tree) || writer->tree->options.counts_samples)
-    g_string_append_printf (summary, "%s · ", writer->event_name);
-  if (!writer->tree->options.counts_samples)
-    g_string_append_printf (summary, "%s · ", cost);
   put_line (out, "title", MARGIN, 30, title);
-  put_line (out, "summary", MARGIN, 50, g_string_append (summary, count)->str);
+  put_line (out, "summary", MARGIN, 50, summary);
+  if (matches != NULL)
+    put_line (out, "note", WIDTH - MARGIN, 50, matches);
   if (n_cut_rows > 0)
     put_line (out, "note", WIDTH - MARGIN, 75, note);
 }
@@ -245,15 +209,13 @@ write_legend (GString *out)
 }
 
 static void
-write_tooltip (const Writer *writer, const SiftCallNode *node)
+write_tooltip (const Writer *writer, guint32 id)
 {
+  const SiftCallNode *node = &writer->tree->nodes[id];
   GString *out = writer->out;
   const char *binary = get_binary_name (writer, node->label);
   g_autofree char *place = g_strdup_printf (node->is_inlined ? _ ("inlined in %s") : "%s", binary);
-  g_autofree char *cost = format_cost (writer, node->cost);
-  g_autofree char *share = sift_format_share ((double) node->cost / (double) writer->tree->nodes[0].cost);
-  g_autofree char *count = format_count (writer, node->n_samples);
-  g_autofree char *costs = g_strjoin (" · ", cost, share, count, NULL);
+  g_autofree char *costs = sift_flame_format_costs (writer->tree, id);
 
   g_string_append (out, "<title>");
   put_text (out, writer->names->pdata[node->label]);
@@ -271,15 +233,17 @@ write_box (const Writer *writer, const SiftFlameBox *box)
   const SiftCallLabel *label = sift_call_tree_get_label (writer->tree, node->label);
   guint left = (guint) lround ((MARGIN + box->left * GRAPH_WIDTH) * 100);
   guint width = (guint) lround ((MARGIN + box->right * GRAPH_WIDTH) * 100) - left;
-  guint y = HEADER_HEIGHT + (writer->n_rows - 1 - node->depth) * ROW_HEIGHT;
+  guint y = HEADER_HEIGHT + (writer->lowest_row + writer->n_rows - 1 - node->depth) * ROW_HEIGHT;
+  const guint8 *is_match = writer->graph->is_match;
+  gboolean is_faint = is_match != NULL ? !is_match[node->label] : box->node < writer->widened;
   g_autofree char *caption = dup_caption (writer, node->label);
   g_autofree char *fitted =
       dup_fitted (caption, (guint) (MAX (width / 100.0 - 2 * TEXT_INSET, 0) / CELL_WIDTH));
 
-  g_string_append_printf (out, "<g class=\"k%u s%u\">",
+  g_string_append_printf (out, "<g class=\"k%u s%u%s\">",
                           sift_flame_get_kind (writer->tree->index, label, node->is_inlined),
-                          sift_flame_get_shade (label));
-  write_tooltip (writer, node);
+                          sift_flame_get_shade (label), is_faint ? " faint" : "");
+  write_tooltip (writer, box->node);
   put_pixels (g_string_append (out, "<rect"), "x", left);
   put_pixels (out, "width", width);
   g_string_append_printf (out, " y=\"%u\" height=\"%u\" rx=\"2\"/>", y, ROW_HEIGHT - 1);
@@ -300,8 +264,9 @@ write_boxes (const Writer *writer, const GArray *boxes, GError **error)
   for (guint i = 0; i < boxes->len; i++)
     {
       const SiftFlameBox *box = sift_array_at (boxes, SiftFlameBox, i);
+      guint32 depth = writer->tree->nodes[box->node].depth;
 
-      if (writer->tree->nodes[box->node].depth < writer->n_rows)
+      if (depth >= writer->lowest_row && depth < writer->lowest_row + writer->n_rows)
         write_box (writer, box);
       if (!sift_writing_advance (writer->writing, 0, error))
         return FALSE;
@@ -319,10 +284,14 @@ write_settings (const Writer *writer)
                           "<settings margin=\"%u\" headerHeight=\"%u\" rowHeight=\"%u\" textInset=\"%u\" "
                           "cellWidth=\"" G_STRINGIFY (CELL_WIDTH) "\" inlinedKind=\"%u\"",
                           MARGIN, HEADER_HEIGHT, ROW_HEIGHT, TEXT_INSET, SIFT_FLAME_INLINED);
-  if (!is_time (writer->tree))
-    put_attribute (out, "unit", get_unit (writer));
-  put_attribute (out, "one", get_count_format (writer, 1));
-  put_attribute (out, "many", get_count_format (writer, 100));
+  if (sift_flame_get_unit (writer->tree) != NULL)
+    put_attribute (out, "unit", sift_flame_get_unit (writer->tree));
+  if (writer->widened != 0)
+    g_string_append_printf (out, " widened=\"%u\"", writer->widened);
+  if (writer->graph->search != NULL)
+    put_attribute (out, "query", writer->graph->search);
+  put_attribute (out, "one", sift_flame_get_count_format (writer->tree, 1));
+  put_attribute (out, "many", sift_flame_get_count_format (writer->tree, 100));
   put_attribute (out, "inlined", _ ("inlined in %s"));
   put_attribute (out, "search", _ ("Search for text or /pattern/"));
   put_attribute (out, "reset", _ ("Reset"));
@@ -346,6 +315,8 @@ write_label (const Writer *writer, guint32 id)
   put_attribute (out, "name", writer->names->pdata[id]);
   if (strcmp (caption, writer->names->pdata[id]) != 0)
     put_attribute (out, "caption", caption);
+  if (writer->graph->is_match != NULL && writer->graph->is_match[id])
+    put_attribute (out, "found", "1");
   if (label->binary != 0)
     put_attribute (out, "binary", get_binary_name (writer, id));
   g_string_append (out, "/>\n");
@@ -391,17 +362,18 @@ write_data_and_script (const Writer *writer, GError **error)
 }
 
 static gboolean
-write_graph (SiftWriting *writing, const SiftCallTree *tree, GError **error)
+write_graph (SiftWriting *writing, const SiftFlameGraph *graph, guint32 widened, GError **error)
 {
-  g_autoptr (GArray) boxes = sift_flame_layout_new (tree, 0, MIN_BOX_WIDTH / GRAPH_WIDTH);
+  const SiftCallTree *tree = graph->tree;
+  g_autoptr (GArray) boxes = sift_flame_layout_new (tree, widened, MIN_BOX_WIDTH / GRAPH_WIDTH);
   g_autoptr (GPtrArray) names = sift_call_tree_list_texts (tree);
-  Writer writer = { writing, sift_output_get_buffer (writing->output), tree, names,
-                    sift_index_get_event_name (tree->index, tree->options.event) };
+  Writer writer = { writing, sift_output_get_buffer (writing->output), tree, names, graph, widened };
   guint n_rows = 0;
 
   for (guint i = 0; i < boxes->len; i++)
     n_rows = MAX (n_rows, tree->nodes[g_array_index (boxes, SiftFlameBox, i).node].depth + 1);
   writer.n_rows = MIN (n_rows, MAX_ROWS);
+  writer.lowest_row = sift_flame_choose_lowest_row (tree, widened, n_rows, MAX_ROWS);
   write_start (&writer);
   write_header (&writer, n_rows - writer.n_rows);
   write_legend (writer.out);
@@ -411,17 +383,22 @@ write_graph (SiftWriting *writing, const SiftCallTree *tree, GError **error)
 static gboolean
 write_file (SiftWriting *writing, GError **error)
 {
-  const SiftSelection *selection = writing->selection;
-  SiftCallTreeOptions options = sift_call_tree_options_for_export (selection);
-  g_autoptr (SiftCallTree) tree = NULL;
+  SiftCallTreeOptions options = sift_call_tree_options_for_export (writing->selection);
+  GCancellable *cancellable = sift_progress_get_cancellable (writing->progress);
+  g_autoptr (SiftFlameGraph) graph =
+      sift_flame_graph_new (writing->selection, writing->stacks, &options, NULL, cancellable);
 
-  /* Samples that were recorded without periods still have a graph. */
-  options.counts_samples = selection->n_rows > 0;
-  for (guint32 i = 0; i < selection->n_rows && options.counts_samples; i++)
-    options.counts_samples = selection->index->rows.cost[selection->rows[i]] == 0;
-  tree = sift_call_tree_new (selection, writing->stacks, &options,
-                             sift_progress_get_cancellable (writing->progress), error);
-  return tree != NULL && write_graph (writing, tree, error);
+  return !g_cancellable_set_error_if_cancelled (cancellable, error) && write_graph (writing, graph, 0, error);
+}
+
+gboolean
+sift_svg_write_graph (SiftOutput *output,
+                      const char *title,
+                      const SiftFlameGraph *graph,
+                      guint32 widened,
+                      GError **error)
+{
+  return write_graph (&(SiftWriting){ .title = title, .output = output }, graph, widened, error);
 }
 
 const SiftWriter sift_svg_writer = { write_file };

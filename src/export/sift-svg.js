@@ -163,7 +163,9 @@ function makeMatcher(text) {
 function search() {
   const matches = makeMatcher(query.value);
   isSearching = query.value !== "" && matches !== null;
-  labels.forEach((label, i) => (label.isMatch = isSearching && i > 0 && matches(label.name)));
+  // The window's search has rules of its own, so the file holds what that one found.
+  const isFound = (label) => (query.value === settings.query ? "found" in label : matches(label.name));
+  labels.forEach((label, i) => (label.isMatch = isSearching && i > 0 && isFound(label)));
   matched.textContent = matches ? "" : settings.badPattern;
   if (isSearching) {
     const parts = [formatCosts(sumMatches(nodes[0]))];
@@ -209,7 +211,8 @@ window.addEventListener("keydown", (event) => {
 root.removeAttribute("viewBox");
 root.setAttribute("width", "100%");
 root.setAttribute("height", "100%");
-document.querySelector(".note")?.remove();
+for (const note of document.querySelectorAll(".note")) note.remove();
 graph.appendChild(boxes);
 showStatus();
-widen(nodes[0]);
+query.value = settings.query ?? "";
+widen(nodes[settings.widened ?? 0]);

@@ -4,6 +4,7 @@ window_tests = {'activity': 'engine', 'ledger': 'engine'}
 if build_gui
   window_tests += {'session': 'app', 'sidebar': 'app', 'ticks': 'app', 'timeline-geometry': 'app'}
   window_tests += {'export-choices': 'app'}
+  window_tests += {'flame': 'app'}
 endif
 
 foreach name, suite : window_tests

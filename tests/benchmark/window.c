@@ -1,10 +1,15 @@
 /* window-benchmark RECORDING: uses the real window on a recording, exports beside it, and prints as JSON how
- * long its main loop was kept from waiting for input, and how long the timeline took to build a frame. Times
- * are in milliseconds. */
+ * long its main loop was kept from waiting for input, how long a new filter took to become a flame graph, and
+ * how long the timeline took to build a frame. Times are in milliseconds.
+ *
+ * window-benchmark --views RECORDING: goes through every result view instead, and prints the longest stall.
+ */
 
 #include <stdlib.h>
 
 #include "app/export/sift-export-dialog.h"
+#include "app/flame/sift-flame-view.h"
+#include "app/results/sift-results.h"
 #include "app/sift-application.h"
 #include "app/sift-window.h"
 #include "app/timeline/sift-timeline.h"
@@ -13,6 +18,7 @@
 #define HEIGHT 1080
 #define N_DRAG_STEPS 60
 #define N_FRAMES_PER_ZOOM 5
+#define N_FLAME_FILTERS 9
 #define MS_PER_FRAME 16
 #define MS_TO_CALM_DOWN 600
 
@@ -183,14 +189,116 @@ time_frames (SiftWindow *window)
   return slowest_us;
 }
 
+static gboolean
+is_view_current (SiftWindow *window)
+{
+  SiftResultView *view =
+      sift_results_get_view (SIFT_RESULTS (find_widget (GTK_WIDGET (window), SIFT_TYPE_RESULTS)));
+
+  return sift_session_is_settled (sift_window_get_session (window)) && view != NULL &&
+         sift_result_view_is_current (view);
+}
+
+static void
+show_view (SiftWindow *window, const char *name)
+{
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.view", "s", name);
+  while (!is_view_current (window))
+    run_for (MS_PER_FRAME);
+  settle (window);
+}
+
+/* Until the frame that has the new graph is painted. */
+static gint64
+time_filter (SiftWindow *window, SiftFilter *filter)
+{
+  GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (window));
+  gint64 start_us = g_get_monotonic_time ();
+  gboolean is_painted = FALSE;
+  gint64 time_us;
+  gulong handler;
+
+  sift_session_set_filter (sift_window_get_session (window), filter);
+  while (!is_view_current (window))
+    g_main_context_iteration (NULL, TRUE);
+  handler = g_signal_connect_data (clock, "after-paint", G_CALLBACK (set_flag), &is_painted, NULL,
+                                   G_CONNECT_SWAPPED);
+  gdk_frame_clock_request_phase (clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
+  while (!is_painted)
+    g_main_context_iteration (NULL, TRUE);
+  time_us = g_get_monotonic_time () - start_us;
+  g_signal_handler_disconnect (clock, handler);
+  settle (window);
+  return time_us;
+}
+
+/* Medians over filters that keep nearly everything, which are the slowest. A filter of tasks also redraws the
+ * timeline. */
+static void
+report_flame_graphs (SiftWindow *window)
+{
+  SiftSession *session = sift_window_get_session (window);
+  const SiftOverview *overview = sift_session_get_overview (session);
+  g_autoptr (SiftFilter) nothing = sift_filter_new ();
+  gint64 times_us[2][N_FLAME_FILTERS];
+
+  for (guint by_task = 0; by_task < 2; by_task++)
+    {
+      for (guint i = 0; i < N_FLAME_FILTERS; i++)
+        {
+          g_autoptr (SiftFilter) filter = sift_filter_new ();
+          guint32 n_processes = overview->costs->n_sampled_processes;
+          guint32 process = overview->costs->ranked_processes[n_processes - 1 - i % n_processes];
+          g_autofree char *item =
+              by_task ? g_strdup_printf ("%d", sift_index_get_process (overview->index, process)->pid)
+                      : g_strdup_printf ("0%%-%u%%", 99 - i);
+
+          if (!sift_filter_add (filter, by_task ? SIFT_KEY_PID : SIFT_KEY_TIME,
+                                by_task ? SIFT_EXCLUDE : SIFT_KEEP, item, NULL))
+            g_error ("“%s” is no filter", item);
+          times_us[by_task][i] = time_filter (window, filter);
+        }
+      qsort (times_us[by_task], N_FLAME_FILTERS, sizeof (gint64), compare_times);
+      g_print ("\"%s\": %.1f, ", by_task ? "flame-task" : "flame-time",
+               (double) times_us[by_task][N_FLAME_FILTERS / 2] / 1000);
+    }
+  time_filter (window, nothing);
+}
+
+static void
+visit_views (SiftWindow *window)
+{
+  static const char *const names[] = { "summary", "flame-graph", "top-down", "bottom-up",
+                                       "callers", "hierarchy",   "samples",  "source" };
+
+  longest_stall_us = 0;
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    show_view (window, names[i]);
+  g_print ("\"deep\": %.1f}\n", (double) longest_stall_us / 1000);
+}
+
+static void
+use (SiftWindow *window)
+{
+  report_stall ("loading");
+  show_view (window, "flame-graph");
+  filter (window);
+  report_stall ("filtering");
+  export(window);
+  report_stall ("exporting");
+  report_flame_graphs (window);
+  g_print ("\"frame\": %.1f}\n", (double) time_frames (window) / 1000);
+}
+
 int
 main (int argc, char **argv)
 {
   g_autoptr (SiftOptions) options = sift_options_new ();
   g_autoptr (SiftApplication) application = sift_application_new (options, (char *[]){ NULL });
+  gboolean visits_views = argc == 3 && g_str_equal (argv[1], "--views");
   SiftWindow *window;
 
-  if (argc != 2 || !g_application_register (G_APPLICATION (application), NULL, NULL))
+  if (argc != 2 + visits_views || !g_application_register (G_APPLICATION (application), NULL, NULL))
     return EXIT_FAILURE;
   window = sift_window_new (GTK_APPLICATION (application), options, NULL);
   gtk_window_set_default_size (GTK_WINDOW (window), WIDTH, HEIGHT);
@@ -200,14 +308,12 @@ main (int argc, char **argv)
   woken_us = g_get_monotonic_time ();
   g_main_context_set_poll_func (NULL, poll_and_measure);
   g_print ("{");
-  sift_window_open (window, argv[1]);
+  sift_window_open (window, argv[argc - 1]);
   settle (window);
-  report_stall ("loading");
-  filter (window);
-  report_stall ("filtering");
-  export(window);
-  report_stall ("exporting");
-  g_print ("\"frame\": %.1f}\n", (double) time_frames (window) / 1000);
+  if (visits_views)
+    visit_views (window);
+  else
+    use (window);
   gtk_window_destroy (GTK_WINDOW (window));
   return EXIT_SUCCESS;
 }

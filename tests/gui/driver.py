@@ -287,7 +287,7 @@ class Perfsift:
             wait_for(is_whole, f"the row of {name} to scroll into sight")
         self.choose_in_menu(find_row()[0], label)
 
-    def choose_file(self, title, path):
+    def choose_file(self, title, path, buttons=("Open|Select",)):
         """In a file chooser that is open, or about to be."""
         def find_entry():
             return [node for node in self._walk(self.windows()[-1], ()) if node.getRoleName() in ("text", "entry")
@@ -297,7 +297,8 @@ class Perfsift:
         xdotool("key", "ctrl+l")
         # All at once, because the chooser completes what is typed, and later keys would land amid that.
         wait_for(find_entry, "the chooser's entry")[0].queryEditableText().setTextContents(str(path))
-        self.press("Open|Select")
+        for button in buttons:
+            self.press(button)
         wait_for(lambda: not any(re.search(title, name) for name in self.titles()), "the chooser to close")
 
     def open_export_dialog(self):

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "app/flame/sift-flame-view.h"
 #include "app/ledger/sift-callers-view.h"
 #include "app/ledger/sift-hierarchy-view.h"
 #include "app/ledger/sift-tree-view.h"
@@ -23,6 +24,7 @@ typedef struct
 
 static const Tab tabs[] = {
   { "summary", N_ ("Summary"), sift_summary_view_get_type },
+  { "flame-graph", N_ ("Flame Graph"), sift_flame_view_get_type },
   { "top-down", N_ ("Top Down"), sift_top_down_view_get_type },
   { "bottom-up", N_ ("Bottom Up"), sift_bottom_up_view_get_type },
   { "callers", N_ ("Callers"), sift_callers_view_get_type },

@@ -1,0 +1,23 @@
+/* What is said of a flame graph and its frames, as new, translated and printable text. */
+
+#pragma once
+
+#include "analysis/sift-flame-graph.h"
+
+/* The unit of the costs, which it lends, or NULL if they are times. */
+const char *sift_flame_get_unit (const SiftCallTree *tree);
+/* Lends "%s samples" or "%s waits". */
+const char *sift_flame_get_count_format (const SiftCallTree *tree, guint32 count);
+/* "4.23 s · 31.2 % · 4,230 samples" */
+char *sift_flame_format_costs (const SiftCallTree *tree, guint32 node);
+
+/* One line on the whole: "cpu-clock · 4.23 s · 4,230 samples". */
+char *sift_flame_summarize (const SiftCallTree *tree);
+/* "Matched: 31.2 %", or NULL without a search. With @is_long it tells the cost too, and the share of
+ * @widened.
+ */
+char *sift_flame_describe_matches (const SiftFlameGraph *graph, guint32 widened, gboolean is_long);
+/* Lines on @node: its whole name, its binary, why it is unknown, and its costs. */
+char *sift_flame_describe (const SiftFlameGraph *graph, guint32 node, guint32 widened);
+/* Its name in at most @width cells. */
+char *sift_flame_dup_caption (const SiftFlameGraph *graph, guint32 node, guint width);
