@@ -225,17 +225,23 @@ add_waits_without_stacks (GPtrArray *notices, const SiftSelection *selection)
           count));
 }
 
+gboolean
+sift_notices_doubt_cpus (const SiftIndex *index)
+{
+  if (g_strcmp0 (sift_facts_get_text (index->header, "format"), "perfparser") != 0 ||
+      sift_facts_get_number (index->header, "nrcpus_avail") == 1)
+    return FALSE;
+  for (guint32 row = 0; row < index->rows.count; row++)
+    if (index->rows.cpu[row] != 0)
+      return FALSE;
+  return TRUE;
+}
+
 void
 sift_notices_add_cpu_doubt (GPtrArray *notices, const SiftSelection *selection)
 {
-  const SiftIndex *index = selection->index;
-
-  if (g_strcmp0 (sift_facts_get_text (index->header, "format"), "perfparser") != 0 ||
-      sift_facts_get_number (index->header, "nrcpus_avail") == 1)
+  if (!sift_notices_doubt_cpus (selection->index))
     return;
-  for (guint32 row = 0; row < index->rows.count; row++)
-    if (index->rows.cpu[row] != 0)
-      return;
   g_ptr_array_add (
       notices, sift_diagnostic_new (SIFT_CAUSE_CPUS_UNCERTAIN, sift_recording_get_name (selection->recording),
                                     _ ("Every sample has CPU 0, which a .perfparser file also says where no "

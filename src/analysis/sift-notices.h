@@ -10,3 +10,5 @@ GPtrArray *sift_notices_collect (const SiftSelection *selection, const SiftStack
 /* For what goes by CPUs or sockets: adds a notice if the file's CPUs may be made up. The above does so if the
  * filter asks about them. */
 void sift_notices_add_cpu_doubt (GPtrArray *notices, const SiftSelection *selection);
+/* Whether @index says CPU 0 for every sample, in a format that also says so where none was recorded. */
+gboolean sift_notices_doubt_cpus (const SiftIndex *index);

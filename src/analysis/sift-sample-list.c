@@ -2,6 +2,7 @@
 
 #include "analysis/sift-function-key.h"
 #include "analysis/sift-name-search.h"
+#include "analysis/sift-notices.h"
 
 typedef struct
 {
@@ -14,6 +15,7 @@ struct _SiftSampleList
   const SiftSelection *selection;
   Item *items;
   guint32 count;
+  gboolean doubts_cpus;
 };
 
 /* What a search finds, a byte for each. */
@@ -126,7 +128,8 @@ sift_sample_list_new (const SiftSelection *selection,
   guint32 n_waits = options->event >= index->events->len ? selection->waits->len : 0;
   SiftSampleList *self = g_new (SiftSampleList, 1);
 
-  *self = (SiftSampleList){ selection, g_new (Item, (gsize) selection->n_rows + n_waits + 1) };
+  *self = (SiftSampleList){ selection, g_new (Item, (gsize) selection->n_rows + n_waits + 1),
+                            .doubts_cpus = sift_notices_doubt_cpus (index) };
   for (guint32 row = 0, wait = 0; row < selection->n_rows || wait < n_waits;)
     if (wait == n_waits ||
         (row < selection->n_rows &&
@@ -165,7 +168,11 @@ sift_sample_list_get_count (const SiftSampleList *self)
 SiftListed
 sift_sample_list_get (const SiftSampleList *self, guint32 place)
 {
-  return describe (self->selection, self->items[place]);
+  SiftListed listed = describe (self->selection, self->items[place]);
+
+  if (self->doubts_cpus)
+    listed.cpu = SIFT_CPU_UNKNOWN;
+  return listed;
 }
 
 guint32

@@ -240,9 +240,8 @@ sift_sample_pane_init (SiftSamplePane *self)
   static const SiftTableFuncs of_fields = { dup_field_cell, .dup_copy = dup_field_copy,
                                             .dup_menu = dup_field_menu };
   const SiftTableColumn frame_columns[SIFT_N_FRAME_COLUMNS] = {
-    [SIFT_FRAME_FUNCTION] = { _ ("Function"), NULL, SIFT_COLUMN_TEXT, 20, TRUE },
-    [SIFT_FRAME_LINE] = { _ ("Line"), NULL, SIFT_COLUMN_NOTE, 12, TRUE },
-    [SIFT_FRAME_BINARY] = { _ ("Binary"), NULL, SIFT_COLUMN_NOTE, 9, TRUE },
+    [SIFT_FRAME_FUNCTION] = { _ ("Function"), NULL, SIFT_COLUMN_TEXT, 17, TRUE },
+    [SIFT_FRAME_PLACE] = { _ ("Where"), NULL, SIFT_COLUMN_TEXT, 13, TRUE },
   };
   const SiftTableColumn field_columns[] = {
     { _ ("Field"), NULL, SIFT_COLUMN_NOTE, 11, TRUE },

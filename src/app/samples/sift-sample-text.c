@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "analysis/sift-notices.h"
 #include "app/session/sift-task.h"
 #include "util/sift-text.h"
 
@@ -64,7 +65,8 @@ sift_sample_column_describe (SiftSampleColumn column, const SiftIndex *index)
     case SIFT_SAMPLE_PROCESS:
       return (SiftTableColumn){ _ ("Process"), NULL, SIFT_COLUMN_TEXT, 10, TRUE };
     default:
-      return (SiftTableColumn){ index->has_cpus ? _ ("CPU") : NULL, NULL, SIFT_COLUMN_NUMBER, 3 };
+      return (SiftTableColumn){ index->has_cpus && !sift_notices_doubt_cpus (index) ? _ ("CPU") : NULL, NULL,
+                                SIFT_COLUMN_NUMBER, 3 };
     }
 }
 
@@ -270,17 +272,17 @@ sift_stack_line_dup_cell (SiftStackLine self,
                           const SiftStackSet *stacks)
 {
   SiftFunctionKey function = sift_stack_line_get_function (self, index, stacks);
-  char *place;
+  char *place, *binary;
 
   if (column == SIFT_FRAME_FUNCTION)
     return (SiftTableCell){ sift_function_key_dup_title (&function), dup_remark (self, stacks),
                             .is_function = TRUE };
-  if (column == SIFT_FRAME_BINARY)
-    return (SiftTableCell){ sift_dup_printable (sift_path_get_name (function.binary)) };
   place = dup_place (sift_stack_set_get_site (stacks, self.site), stacks, FALSE);
-  return (SiftTableCell){ place != NULL || *function.name != '\0'
-                              ? place
-                              : sift_function_key_explain (&function, index, stacks) };
+  /* The title of a function without a name is its binary already. */
+  if (place == NULL && *function.name == '\0')
+    return (SiftTableCell){ sift_function_key_explain (&function, index, stacks) };
+  binary = *function.binary != '\0' ? sift_dup_printable (sift_path_get_name (function.binary)) : NULL;
+  return place != NULL ? (SiftTableCell){ place, binary } : (SiftTableCell){ binary };
 }
 
 char *

@@ -21,8 +21,7 @@ typedef enum
 typedef enum
 {
   SIFT_FRAME_FUNCTION,
-  SIFT_FRAME_LINE,
-  SIFT_FRAME_BINARY,
+  SIFT_FRAME_PLACE,
   SIFT_N_FRAME_COLUMNS
 } SiftFrameColumn;
 
