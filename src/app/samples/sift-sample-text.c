@@ -57,7 +57,7 @@ sift_sample_column_describe (SiftSampleColumn column, const SiftIndex *index)
     case SIFT_SAMPLE_THREAD:
       return (SiftTableColumn){ _ ("Thread"), NULL, SIFT_COLUMN_TEXT, 10, TRUE };
     case SIFT_SAMPLE_FUNCTION:
-      return (SiftTableColumn){ _ ("Function"), NULL, SIFT_COLUMN_TEXT, 18, TRUE };
+      return (SiftTableColumn){ _ ("Function"), NULL, SIFT_COLUMN_TEXT, 16, TRUE };
     case SIFT_SAMPLE_EVENT:
       return (SiftTableColumn){ _ ("Event"), NULL, SIFT_COLUMN_NOTE, measure_events (index) };
     case SIFT_SAMPLE_COST:

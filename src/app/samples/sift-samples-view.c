@@ -175,15 +175,15 @@ attach (SiftResultView *view)
   guint n_events = index->waits->len > 0;
   guint count = 0;
 
+  for (guint32 event = 0; event < index->events->len; event++)
+    n_events += sift_index_get_event (index, event)->n_samples > 0;
   for (SiftSampleColumn column = 0; column < SIFT_N_SAMPLE_COLUMNS; column++)
     {
       self->columns[count] = column;
       columns[count] = sift_sample_column_describe (column, index);
-      count += columns[count].title != NULL;
+      count += columns[count].title != NULL && (column != SIFT_SAMPLE_EVENT || n_events > 1);
     }
   sift_table_view_set_columns (self->table, columns, count);
-  for (guint32 event = 0; event < index->events->len; event++)
-    n_events += sift_index_get_event (index, event)->n_samples > 0;
   gtk_widget_set_visible (GTK_WIDGET (self->only_event), n_events > 1);
   gtk_widget_set_visible (self->time_entry, !index->lacks_times);
 }
