@@ -23,6 +23,7 @@ struct _SiftWindow
   gboolean is_reloading;
   SiftRecordingView *next_view; /* or NULL */
   guint next_view_id;
+  guint reveal_id;
   gboolean shows_sidebar;
 
   SiftSymbolPaths *located; /* the files that the user has chosen for this recording */

@@ -158,7 +158,22 @@ make_next_view (gpointer user_data)
     self->next_view = g_object_ref_sink (g_object_new (SIFT_TYPE_RECORDING_VIEW, NULL));
 }
 
-/* Making a view and freeing one are slow, so each gets its own turn of the main loop if there is time. */
+static gboolean
+reveal_view (gpointer user_data)
+{
+  SiftWindow *self = user_data;
+  GtkRequisition least;
+
+  self->reveal_id = 0;
+  gtk_widget_set_visible (GTK_WIDGET (get_view (self)), TRUE);
+  /* GTK keeps the answer, and with it the styles, fonts and texts that the first frame needs. */
+  gtk_widget_get_preferred_size (GTK_WIDGET (get_view (self)), &least, NULL);
+  sift_recording_view_focus_timeline (get_view (self));
+  return G_SOURCE_REMOVE;
+}
+
+/* Making a view, attaching it, measuring it and freeing one are all slow, so each gets its own turn of the
+ * main loop. It is hidden until it is measured, which comes before the next frame. */
 static void
 replace_view (SiftWindow *self)
 {
@@ -167,6 +182,9 @@ replace_view (SiftWindow *self)
     g_idle_add_once (g_object_unref, g_object_ref (get_view (self)));
   sift_recording_view_attach (self->next_view, self->session, self->settings);
   sift_recording_view_show_sidebar (self->next_view, self->shows_sidebar);
+  gtk_widget_set_visible (GTK_WIDGET (self->next_view), FALSE);
+  if (self->reveal_id == 0)
+    self->reveal_id = g_idle_add_full (G_PRIORITY_DEFAULT, reveal_view, self, NULL);
   adw_bin_set_child (self->recording_page, GTK_WIDGET (self->next_view));
   g_clear_object (&self->next_view);
 }
@@ -187,7 +205,6 @@ sift_window_show_recording (SiftWindow *self, SiftOverview *overview, SiftFilter
 
   show_title (self, overview->path);
   end_loading (self);
-  sift_recording_view_focus_timeline (get_view (self));
 }
 
 static SiftFilter *
@@ -352,6 +369,7 @@ sift_window_dispose (GObject *object)
   g_clear_object (&self->next_filter);
   g_clear_object (&self->settings);
   g_clear_handle_id (&self->next_view_id, g_source_remove);
+  g_clear_handle_id (&self->reveal_id, g_source_remove);
   g_clear_object (&self->next_view);
   g_clear_weak_pointer (&self->toast);
   g_clear_pointer (&self->located, sift_symbol_paths_free);
