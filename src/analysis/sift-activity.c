@@ -40,7 +40,7 @@ typedef struct
   guint32 end;
 } Run;
 
-static SiftTone
+static inline SiftTone
 get_tone (const SiftActivity *self, guint32 row)
 {
   if (self->rows->mode[row] == SIFT_MODE_USER)
@@ -126,44 +126,89 @@ find_run (const SiftActivity *self, SiftLane lane, SiftSpan span)
   return run;
 }
 
-static guint32
-get_lane_id (const SiftIndex *index, SiftLaneKind kind, guint32 row)
+/* Makes room for @counts[id] rows in each lane, and turns those counts into the lanes' first places. */
+static void
+lanes_init (Lanes *self, guint32 *counts, guint32 n_lanes)
 {
-  if (kind == SIFT_LANE_ALL)
-    return 0;
-  if (kind == SIFT_LANE_CPU)
-    return index->rows.cpu[row] != SIFT_CPU_UNKNOWN ? index->rows.cpu[row] : SIFT_NONE;
-  if (kind == SIFT_LANE_THREAD)
-    return sift_index_get_thread_of_row (index, row);
-  return sift_index_get_thread (index, sift_index_get_thread_of_row (index, row))->process;
+  guint32 *first;
+
+  while (n_lanes > 0 && counts[n_lanes - 1] == 0)
+    n_lanes--;
+  first = g_new0 (guint32, (gsize) n_lanes + 1);
+  for (guint32 id = 0; id < n_lanes; id++)
+    {
+      first[id + 1] = first[id] + counts[id];
+      counts[id] = first[id];
+    }
+  self->rows = (SiftGroups){ n_lanes, first, g_new (guint32, (gsize) first[n_lanes] + 1) };
+  self->before_block = g_new0 (Sum, (gsize) first[n_lanes] / BLOCK + 2);
+  self->block_ns = g_new0 (guint64, (gsize) first[n_lanes] / BLOCK + 1);
+}
+
+/* Until lanes_finish(), `before_block` has the sum of the one block before. */
+static inline void
+lanes_put (Lanes *self, guint32 place, const SiftRows *rows, guint32 row, SiftTone tone)
+{
+  self->rows.items[place] = row;
+  self->before_block[place / BLOCK + 1].cost[tone] += rows->cost[row];
+  if (place % BLOCK == 0)
+    self->block_ns[place / BLOCK] = rows->time_ns[row];
 }
 
 static void
-lanes_init (SiftActivity *activity,
-            const SiftIndex *index,
-            SiftLaneKind kind,
-            const guint32 *rows,
-            guint32 n_rows)
+lanes_finish (Lanes *self)
 {
-  Lanes *self = &activity->lanes[kind];
-  g_autofree guint32 *ids = g_new (guint32, (gsize) n_rows + 1);
-  Run all = { activity, self };
-  guint32 n_lanes = 0;
-  guint32 n_blocks;
+  for (guint32 i = 0; i < self->rows.first[self->rows.n_groups] / BLOCK; i++)
+    for (SiftTone tone = 0; tone < SIFT_N_TONES; tone++)
+      self->before_block[i + 1].cost[tone] += self->before_block[i].cost[tone];
+}
 
-  for (guint32 i = 0; i < n_rows; i++)
-    if ((ids[i] = get_lane_id (index, kind, rows[i])) != SIFT_NONE)
-      n_lanes = MAX (n_lanes, ids[i] + 1);
-  sift_groups_init (&self->rows, n_lanes, ids, rows, n_rows);
+/* A new filter of tasks waits for this, so all kinds of lane share two passes, in the order of the rows. */
+static void
+fill_lanes (SiftActivity *self, const SiftSelection *selection, const guint8 *is_counted)
+{
+  const SiftIndex *index = selection->index;
+  const SiftRows *rows = self->rows;
+  g_autofree guint32 *of_cpu = g_new0 (guint32, SIFT_CPU_UNKNOWN + 1);
+  g_autofree guint32 *of_thread = g_new0 (guint32, (gsize) index->threads->len + 1);
+  g_autofree guint32 *of_process = g_new0 (guint32, (gsize) index->processes->len + 1);
+  guint32 of_all = 0;
 
-  n_blocks = self->rows.first[n_lanes] / BLOCK;
-  self->before_block = g_new0 (Sum, (gsize) n_blocks + 1);
-  self->block_ns = g_new0 (guint64, (gsize) n_blocks + 1);
-  for (guint32 place = 0; place < self->rows.first[n_lanes];
-       place = (guint32) MIN ((guint64) place + BLOCK, G_MAXUINT32))
-    self->block_ns[place / BLOCK] = index->rows.time_ns[self->rows.items[place]];
-  for (guint32 i = 0; i < n_blocks; i++)
-    self->before_block[i + 1] = add_places (&all, self->before_block[i], i * BLOCK, (i + 1) * BLOCK);
+  for (guint32 i = 0; i < selection->n_rows; i++)
+    if (is_counted[rows->event[selection->rows[i]]])
+      {
+        of_cpu[rows->cpu[selection->rows[i]]]++;
+        of_thread[sift_index_get_thread_of_row (index, selection->rows[i])]++;
+      }
+  for (guint32 thread = 0; thread < index->threads->len; thread++)
+    {
+      of_process[sift_index_get_thread (index, thread)->process] += of_thread[thread];
+      of_all += of_thread[thread];
+    }
+  lanes_init (&self->lanes[SIFT_LANE_ALL], &of_all, 1);
+  lanes_init (&self->lanes[SIFT_LANE_CPU], of_cpu, SIFT_CPU_UNKNOWN);
+  lanes_init (&self->lanes[SIFT_LANE_THREAD], of_thread, index->threads->len);
+  lanes_init (&self->lanes[SIFT_LANE_PROCESS], of_process, index->processes->len);
+
+  for (guint32 i = 0; i < selection->n_rows; i++)
+    {
+      guint32 row = selection->rows[i];
+      guint32 thread;
+      SiftTone tone;
+
+      if (!is_counted[rows->event[row]])
+        continue;
+      thread = sift_index_get_thread_of_row (index, row);
+      tone = get_tone (self, row);
+      lanes_put (&self->lanes[SIFT_LANE_ALL], of_all++, rows, row, tone);
+      lanes_put (&self->lanes[SIFT_LANE_THREAD], of_thread[thread]++, rows, row, tone);
+      lanes_put (&self->lanes[SIFT_LANE_PROCESS],
+                 of_process[sift_index_get_thread (index, thread)->process]++, rows, row, tone);
+      if (rows->cpu[row] != SIFT_CPU_UNKNOWN)
+        lanes_put (&self->lanes[SIFT_LANE_CPU], of_cpu[rows->cpu[row]]++, rows, row, tone);
+    }
+  for (SiftLaneKind kind = 0; kind < SIFT_N_LANE_KINDS; kind++)
+    lanes_finish (&self->lanes[kind]);
 }
 
 static int
@@ -200,8 +245,6 @@ sift_activity_new (const SiftSelection *selection, const guint8 *is_counted)
 {
   const SiftIndex *index = selection->index;
   SiftActivity *self = g_new0 (SiftActivity, 1);
-  g_autofree guint32 *rows = g_new (guint32, (gsize) selection->n_rows + 1);
-  guint32 n_rows = 0;
 
   self->recording = g_object_ref (selection->recording);
   self->rows = &index->rows;
@@ -209,11 +252,7 @@ sift_activity_new (const SiftSelection *selection, const guint8 *is_counted)
   for (guint32 state = 0; state < index->states->len; state++)
     self->state_is_idle[state] =
         sift_index_get_thread (index, sift_index_get_state (index, state)->thread)->tid == 0;
-  for (guint32 i = 0; i < selection->n_rows; i++)
-    if (is_counted[self->rows->event[selection->rows[i]]])
-      rows[n_rows++] = selection->rows[i];
-  for (SiftLaneKind kind = 0; kind < SIFT_N_LANE_KINDS; kind++)
-    lanes_init (self, index, kind, rows, n_rows);
+  fill_lanes (self, selection, is_counted);
   self->interval_ns = find_interval (self);
   return self;
 }
