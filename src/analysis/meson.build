@@ -16,6 +16,7 @@ engine_sources += files(
   'sift-header-text.c',
   'sift-inactivity-sums.c',
   'sift-inactivity.c',
+  'sift-leaf-sums.c',
   'sift-ledger.c',
   'sift-line-book.c',
   'sift-missing-stacks.c',

@@ -2,8 +2,10 @@
 
 #include "analysis/sift-call-atlas.h"
 
+#include "util/sift-groups.h"
+
 #define STACKS_BETWEEN_CHECKS 256
-/* Whoever needs one in so many of a set's stacks merges them all, for those who come later. */
+/* Whoever has a sample for one in so many of a set's stacks merges them all, for those who come later. */
 #define SHARE_WORTH_KEEPING 4
 
 typedef struct
@@ -106,7 +108,7 @@ add_stack (Builder *builder, guint32 id)
       for (guint32 j = 0; j < steps.count; j++)
         draft = descend (builder, draft, get_step (self, steps, j));
     }
-  *(guint32 *) sift_id_table_get (self->leaves, id) = draft;
+  *(guint32 *) sift_id_table_get (self->leaf_of_stack, id) = draft;
 }
 
 static guint32
@@ -171,12 +173,38 @@ make_nodes (SiftCallAtlas *self, const SiftIdTable *drafts, const guint32 *place
                                                  draft->is_called, draft->is_inlined };
       self->n_levels = MAX (self->n_levels, depth + 1);
     }
-  for (guint32 i = 0; i < self->leaves->count; i++)
+  for (guint32 i = 0; i < self->leaf_of_stack->count; i++)
     {
-      guint32 *leaf = sift_id_table_at (self->leaves, i);
+      guint32 *leaf = sift_id_table_at (self->leaf_of_stack, i);
 
       *leaf = places[*leaf];
     }
+}
+
+/* Until this, `leaf_of_stack` has nodes. */
+static void
+make_leaves (SiftCallAtlas *self)
+{
+  SiftIdTable *table = self->leaf_of_stack;
+  g_autofree guint8 *is_mixed =
+      g_new0 (guint8, self->n_nodes); /* inlined in only some stacks, here or above */
+  SiftGroups ending;
+
+  sift_groups_init (&ending, self->n_nodes, (const guint32 *) table->items, NULL, table->count);
+  sift_array_add (self->leaves, &(SiftAtlasLeaf){ 0, SIFT_NONE });
+  for (guint32 id = 1; id < self->n_nodes; id++)
+    {
+      const SiftAtlasNode *node = &self->nodes[id];
+
+      is_mixed[id] = is_mixed[node->parent] || (node->is_called && node->is_inlined);
+      for (guint32 i = ending.first[id]; i < ending.first[id + 1]; i++)
+        {
+          if (i == ending.first[id] || is_mixed[id])
+            sift_array_add (self->leaves, &(SiftAtlasLeaf){ id, (guint32) table->ids[ending.items[i]] });
+          *(guint32 *) sift_id_table_at (table, ending.items[i]) = self->leaves->len - 1;
+        }
+    }
+  sift_groups_clear (&ending);
 }
 
 /* Without @ids, it is of the first @n_ids stacks. */
@@ -184,7 +212,7 @@ static SiftCallAtlas *
 new_atlas (const SiftIndex *index,
            const SiftStackSet *stacks,
            const SiftCallTreeOptions *options,
-           const guint64 *ids,
+           const guint32 *ids,
            guint32 n_ids,
            GCancellable *cancellable)
 {
@@ -198,48 +226,71 @@ new_atlas (const SiftIndex *index,
     stacks,
     options->is_bottom_up,
     options->collapses_recursion,
-    .leaves = sift_id_table_new_for (sizeof (guint32), sift_interner_get_count (stacks->stacks), n_ids),
+    .leaves = sift_array_new (SiftAtlasLeaf),
+    .leaf_of_stack =
+        sift_id_table_new_for (sizeof (guint32), sift_interner_get_count (stacks->stacks), n_ids),
     .frames = sift_id_table_new_for (sizeof (Steps), stacks->frames->len, n_ids),
     .steps = sift_array_new (Step),
   };
   sift_id_table_add (drafts, sift_id_pair (SIFT_NONE, 0));
   for (guint32 i = 0; i < n_ids; i++)
     {
-      guint32 stack = ids != NULL ? (guint32) ids[i] : i;
+      guint32 stack = ids != NULL ? ids[i] : i;
 
       if (i % STACKS_BETWEEN_CHECKS == 0 && g_cancellable_is_cancelled (cancellable))
         return NULL;
-      if (stack != SIFT_NONE && !sift_id_table_has (self->leaves, stack))
+      if (stack != SIFT_NONE && !sift_id_table_has (self->leaf_of_stack, stack))
         add_stack (&builder, stack);
     }
   self->labels = sift_call_labels_sort (labels, &place_of_label);
   make_nodes (self, drafts, place_of_label);
+  make_leaves (self);
+  if (ids != NULL)
+    return g_steal_pointer (&self);
+  self->leaf_of_row = g_new (guint32, index->rows.count);
+  for (guint32 row = 0; row < index->rows.count; row++)
+    self->leaf_of_row[row] = sift_call_atlas_find_leaf (self, stacks->stack_of_row[row]);
   return g_steal_pointer (&self);
 }
 
+static SiftCallAtlas *
+new_narrow_atlas (const SiftSelection *selection,
+                  const SiftStackSet *stacks,
+                  const SiftCallTreeOptions *options,
+                  GCancellable *cancellable)
+{
+  g_autofree guint32 *ids = g_new0 (guint32, (gsize) selection->n_rows + selection->waits->len + 1);
+  guint32 n_ids = 0;
+
+  for (guint32 i = 0; i < selection->n_rows; i++)
+    ids[n_ids++] = stacks->stack_of_row[selection->rows[i]];
+  for (guint i = 0; i < selection->waits->len; i++)
+    if (sift_selection_get_stack_row (selection, i) != SIFT_NONE)
+      ids[n_ids++] = stacks->stack_of_row[sift_selection_get_stack_row (selection, i)];
+  return new_atlas (selection->index, stacks, options, ids, n_ids, cancellable);
+}
+
 SiftCallAtlas *
-sift_call_atlas_obtain (const SiftIndex *index,
+sift_call_atlas_obtain (const SiftSelection *selection,
                         const SiftStackSet *stacks,
                         const SiftCallTreeOptions *options,
-                        const guint64 *ids,
-                        guint32 n_ids,
                         GCancellable *cancellable)
 {
   guint32 n_stacks = sift_interner_get_count (stacks->stacks);
   SiftMemo *memo = &stacks->atlases[(options->is_bottom_up ? 1 : 0) | (options->collapses_recursion ? 2 : 0) |
                                     (options->ignores_binaries ? 4 : 0)];
-  gboolean is_wide = n_ids >= n_stacks / SHARE_WORTH_KEEPING;
+  gboolean is_wide = (guint64) selection->n_rows + selection->waits->len >= n_stacks / SHARE_WORTH_KEEPING;
   SiftCallAtlas *self;
 
   pthread_mutex_lock (&memo->lock);
   if (memo->data == NULL && is_wide)
     {
-      memo->data = new_atlas (index, stacks, options, NULL, n_stacks, cancellable);
+      memo->data = new_atlas (selection->index, stacks, options, NULL, n_stacks, cancellable);
       memo->free_data = (GDestroyNotify) sift_call_atlas_unref;
     }
   self = memo->data != NULL ? g_atomic_rc_box_acquire (memo->data) : NULL;
   pthread_mutex_unlock (&memo->lock);
-  return self != NULL || is_wide ? self : new_atlas (index, stacks, options, ids, n_ids, cancellable);
+  return self != NULL || is_wide ? self : new_narrow_atlas (selection, stacks, options, cancellable);
 }
 
 static void
@@ -248,8 +299,10 @@ clear (gpointer data)
   SiftCallAtlas *self = data;
 
   g_free (self->nodes);
+  g_free (self->leaf_of_row);
+  g_array_unref (self->leaves);
   g_clear_pointer (&self->labels, g_array_unref);
-  sift_id_table_free (self->leaves);
+  sift_id_table_free (self->leaf_of_stack);
   sift_id_table_free (self->frames);
   g_array_unref (self->steps);
 }
@@ -258,6 +311,14 @@ void
 sift_call_atlas_unref (SiftCallAtlas *self)
 {
   g_atomic_rc_box_release_full (self, clear);
+}
+
+guint32
+sift_call_atlas_find_leaf (const SiftCallAtlas *self, guint32 stack)
+{
+  guint32 place = sift_id_table_find (self->leaf_of_stack, stack);
+
+  return place != SIFT_NONE ? *(guint32 *) sift_id_table_at (self->leaf_of_stack, place) : SIFT_NONE;
 }
 
 void

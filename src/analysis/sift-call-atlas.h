@@ -15,6 +15,13 @@ typedef struct
   guint8 is_inlined;
 } SiftAtlasNode;
 
+/* Stacks that no call tree tells apart: they end at one node, and have the same functions inlined. */
+typedef struct
+{
+  guint32 node;
+  guint32 stack; /* one of them */
+} SiftAtlasLeaf;
+
 typedef struct
 {
   const SiftStackSet *stacks;
@@ -23,28 +30,30 @@ typedef struct
   SiftAtlasNode *nodes; /* in the order of a call tree's */
   guint32 n_nodes;
   guint32 n_levels;
-  GArray *labels;      /* SiftCallLabel */
-  SiftIdTable *leaves; /* a stack → its last node */
-  SiftIdTable *frames; /* these two are private */
+  GArray *labels;       /* SiftCallLabel */
+  GArray *leaves;       /* SiftAtlasLeaf, by rising node. The first is for what has no frames */
+  guint32 *leaf_of_row; /* these four are private */
+  SiftIdTable *leaf_of_stack;
+  SiftIdTable *frames;
   GArray *steps;
 } SiftCallAtlas;
 
-/* An atlas of at least the stacks that are the low halves of @ids, among which may be SIFT_NONE. It has no
- * groups. NULL if it is cancelled. */
-SiftCallAtlas *sift_call_atlas_obtain (const SiftIndex *index,
+/* An atlas of at least the stacks of @selection. It has no groups. NULL if it is cancelled. */
+SiftCallAtlas *sift_call_atlas_obtain (const SiftSelection *selection,
                                        const SiftStackSet *stacks,
                                        const SiftCallTreeOptions *options,
-                                       const guint64 *ids,
-                                       guint32 n_ids,
                                        GCancellable *cancellable);
 void sift_call_atlas_unref (SiftCallAtlas *self);
 
+/* SIFT_NONE if it lacks @stack. */
+guint32 sift_call_atlas_find_leaf (const SiftCallAtlas *self, guint32 stack);
+
+/* The same for the stack of @row. */
 static inline guint32
-sift_call_atlas_get_leaf (const SiftCallAtlas *self, guint32 stack)
+sift_call_atlas_get_leaf (const SiftCallAtlas *self, guint32 row)
 {
-  return stack != SIFT_NONE
-             ? *(guint32 *) sift_id_table_at (self->leaves, sift_id_table_find (self->leaves, stack))
-             : 0;
+  return self->leaf_of_row != NULL ? self->leaf_of_row[row]
+                                   : sift_call_atlas_find_leaf (self, self->stacks->stack_of_row[row]);
 }
 
 /* Sets @is_called[depth] for each node that @stack reaches by a real call, and clears it for its others. */

@@ -1,26 +1,16 @@
-/* Samples are summed by group and stack. The sums are sorted by where their stacks end in an atlas, and so
- * the paths to them, each without what it shares with the one before, are the tree's nodes in preorder. */
+/* Samples are summed by group and by where their stacks end in an atlas. In that order the paths to the sums,
+ * each without what it shares with the one before, are the tree's nodes in preorder. */
 
 #include "analysis/sift-call-tree.h"
 
-#include "analysis/sift-call-atlas.h"
-#include "util/sift-sort.h"
+#include "analysis/sift-leaf-sums.h"
 
 #define SUMS_BETWEEN_CHECKS 4096
 
-typedef struct
-{
-  guint64 cost;
-  guint32 n_samples;
-  guint32 group; /* its label, or 0 */
-} StackSum;
-
 struct _SiftCallSums
 {
-  const SiftStackSet *stacks;
-  SiftCallLabels *groups;
-  SiftIdTable *table; /* a stack or SIFT_NONE → StackSum of its first group; (group, stack) for the others */
-  guint32 *nodes;     /* for each of those, where it ends */
+  SiftLeafSums *list;
+  guint32 *nodes; /* for each of its items, where that ends */
 };
 
 /* Where a sum ends, in one number that sorts: its group's place above its node of the atlas. */
@@ -36,58 +26,11 @@ typedef struct
   guint8 *is_called;
 } Cutter;
 
-static inline guint32
-get_group_id (const SiftCallTreeOptions *options, guint32 state, guint16 cpu)
+static inline Ending
+get_ending (const SiftLeafSums *sums, guint32 i)
 {
-  return sift_key_get_info (options->group_key)->scope == SIFT_SCOPE_CPU ? cpu : state;
-}
-
-static inline void
-add_sample (SiftCallTree *self, guint32 group, guint32 stack, guint64 cost)
-{
-  StackSum *sum = sift_id_table_get (self->sums->table, stack);
-
-  if (sum->n_samples > 0 && sum->group != group)
-    sum = sift_id_table_get (self->sums->table, sift_id_pair (group, stack));
-  sum->group = group;
-  sum->cost = sift_add_costs (sum->cost, self->options.counts_samples ? 1 : cost);
-  sum->n_samples++;
-}
-
-static inline guint32
-add_group (SiftCallTree *self, guint32 state, guint16 cpu)
-{
-  return sift_call_labels_add_group (self->sums->groups, self->options.group_key,
-                                     get_group_id (&self->options, state, cpu));
-}
-
-static void
-add_samples (SiftCallTree *self, const SiftSelection *selection)
-{
-  const SiftIndex *index = selection->index;
-  const SiftRows *rows = &index->rows;
-  const guint32 *stack_of_row = self->sums->stacks->stack_of_row;
-  guint32 event = self->options.event;
-  gboolean is_grouped = self->options.is_grouped;
-
-  for (guint32 i = 0; i < selection->n_rows && event < index->events->len; i++)
-    {
-      guint32 row = selection->rows[i];
-
-      if (rows->event[row] == event)
-        add_sample (self, is_grouped ? add_group (self, rows->state[row], rows->cpu[row]) : 0,
-                    stack_of_row[row], rows->cost[row]);
-    }
-  for (guint i = 0; i < selection->waits->len && event >= index->events->len; i++)
-    {
-      const SiftWaitPiece *piece = sift_selection_get_piece (selection, i);
-      const SiftWait *wait = sift_index_get_wait (index, piece->wait);
-
-      if (sift_index_is_wait_of (index, wait, event))
-        add_sample (self, is_grouped ? add_group (self, wait->state, wait->cpu) : 0,
-                    wait->stack_row != SIFT_NONE ? stack_of_row[wait->stack_row] : SIFT_NONE,
-                    piece->end_ns - piece->start_ns);
-    }
+  return sift_id_pair (sums->items[i].group,
+                       g_array_index (sums->atlas->leaves, SiftAtlasLeaf, sums->items[i].leaf).node);
 }
 
 /* The node that the paths to @ending and to @previous, which is not later, part at. */
@@ -170,54 +113,46 @@ decide_inlining (Cutter *cutter, guint32 stack, guint32 last_depth)
 }
 
 static gsize
-count_nodes (const SiftCallAtlas *atlas, const Ending *endings, const guint32 *order, guint32 n_endings)
+count_nodes (const SiftLeafSums *sums)
 {
+  const SiftAtlasNode *nodes = sums->atlas->nodes;
   Ending previous = 0;
   gsize count = 0;
 
-  for (guint32 i = 0; i < n_endings; previous = endings[order[i++]])
-    count += atlas->nodes[(guint32) endings[order[i]]].depth -
-             atlas->nodes[find_fork (atlas, endings[order[i]], previous)].depth;
+  for (guint32 i = 0; i < sums->count; previous = get_ending (sums, i++))
+    count += nodes[(guint32) get_ending (sums, i)].depth -
+             nodes[find_fork (sums->atlas, get_ending (sums, i), previous)].depth;
   return count;
 }
 
 static gboolean
-cut_nodes (SiftCallTree *self,
-           const SiftCallAtlas *atlas,
-           const guint32 *place_of_group,
-           GCancellable *cancellable)
+cut_nodes (SiftCallTree *self, GCancellable *cancellable)
 {
-  const SiftIdTable *sums = self->sums->table;
-  g_autofree Ending *endings = g_new0 (Ending, (gsize) sums->count + 1);
-  g_autofree guint32 *order = sift_new_indices (sums->count);
+  const SiftLeafSums *sums = self->sums->list;
+  const SiftCallAtlas *atlas = sums->atlas;
   g_autofree guint32 *path = g_new0 (guint32, atlas->n_levels);
   g_autofree guint32 *n_undecided = g_new0 (guint32, atlas->n_levels);
   g_autofree guint8 *is_called = g_new0 (guint8, atlas->n_levels);
   Cutter cutter = { self, atlas, self->labels->len, path, n_undecided, is_called };
   Ending previous = 0;
 
-  for (guint32 i = 0; i < sums->count; i++)
-    endings[i] = sift_id_pair (place_of_group[((const StackSum *) sift_id_table_at (sums, i))->group],
-                               sift_call_atlas_get_leaf (atlas, (guint32) sums->ids[i]));
-  sift_sort_indices (order, sums->count, endings);
-  self->nodes =
-      g_new (SiftCallNode, 2 * (gsize) cutter.n_groups + count_nodes (atlas, endings, order, sums->count));
+  self->nodes = g_new (SiftCallNode, 2 * (gsize) cutter.n_groups + count_nodes (sums));
   self->nodes[self->n_nodes++] = (SiftCallNode){ .parent = SIFT_NONE };
   self->sums->nodes = g_new (guint32, sums->count);
-  for (guint32 i = 0; i < sums->count; previous = endings[order[i++]])
+  for (guint32 i = 0; i < sums->count; previous = get_ending (sums, i++))
     {
-      const StackSum *sum = sift_id_table_at (sums, order[i]);
-      guint32 leaf = (guint32) endings[order[i]];
-      guint32 last = add_path (&cutter, endings[order[i]], previous);
+      const SiftLeafSum *sum = &sums->items[i];
+      const SiftAtlasLeaf *leaf = sift_array_at (atlas->leaves, SiftAtlasLeaf, sum->leaf);
+      guint32 last = add_path (&cutter, get_ending (sums, i), previous);
       SiftCallNode *node;
 
-      if (leaf == 0 && self->options.names_no_stack)
+      if (leaf->node == 0 && self->options.names_no_stack)
         last = add_no_stack (&cutter, last);
-      self->sums->nodes[order[i]] = last;
+      self->sums->nodes[i] = last;
       node = &self->nodes[last];
       node->cost = node->own_cost = sift_add_costs (node->own_cost, sum->cost);
       node->n_samples += sum->n_samples;
-      decide_inlining (&cutter, (guint32) sums->ids[order[i]], atlas->nodes[leaf].depth);
+      decide_inlining (&cutter, leaf->stack, atlas->nodes[leaf->node].depth);
       if (i % SUMS_BETWEEN_CHECKS == 0 && g_cancellable_is_cancelled (cancellable))
         return FALSE;
     }
@@ -268,23 +203,19 @@ sift_call_tree_new (const SiftSelection *selection,
                     GCancellable *cancellable,
                     GError **error)
 {
-  g_autoptr (SiftCallTree) self = g_new (SiftCallTree, 1);
-  g_autoptr (SiftCallAtlas) atlas = NULL;
-  g_autofree guint32 *place_of_group = NULL;
-  SiftCallSums sums = {
-    stacks,
-    sift_call_labels_new (selection->index, stacks, options->ignores_binaries),
-    sift_id_table_new_for (sizeof (StackSum), sift_interner_get_count (stacks->stacks), selection->n_rows),
-  };
+  SiftCallAtlas *atlas = sift_call_atlas_obtain (selection, stacks, options, cancellable);
+  g_autoptr (SiftCallTree) self = NULL;
 
-  *self = (SiftCallTree){ selection->index, *options, .sums = g_memdup2 (&sums, sizeof sums) };
-  add_samples (self, selection);
-  self->labels = sift_call_labels_sort (sums.groups, &place_of_group);
-  if (options->names_no_stack)
-    sift_array_add (self->labels, &(SiftCallLabel){ SIFT_CALL_NO_STACK, "" });
-  atlas =
-      sift_call_atlas_obtain (self->index, stacks, options, sums.table->ids, sums.table->count, cancellable);
-  if (atlas == NULL || !cut_nodes (self, atlas, place_of_group, cancellable))
+  if (atlas != NULL)
+    {
+      self = g_new (SiftCallTree, 1);
+      *self = (SiftCallTree){ selection->index, *options, .sums = g_new0 (SiftCallSums, 1) };
+      self->sums->list = sift_leaf_sums_new (selection, atlas, options);
+      self->labels = g_array_copy (self->sums->list->labels);
+      if (options->names_no_stack)
+        sift_array_add (self->labels, &(SiftCallLabel){ SIFT_CALL_NO_STACK, "" });
+    }
+  if (self == NULL || !cut_nodes (self, cancellable))
     {
       g_cancellable_set_error_if_cancelled (cancellable, error);
       return NULL;
@@ -296,8 +227,7 @@ sift_call_tree_new (const SiftSelection *selection,
 void
 sift_call_tree_free (SiftCallTree *self)
 {
-  sift_call_labels_free (self->sums->groups);
-  sift_id_table_free (self->sums->table);
+  sift_leaf_sums_free (self->sums->list);
   g_free (self->sums->nodes);
   g_free (self->sums);
   g_free (self->nodes);
@@ -308,20 +238,9 @@ sift_call_tree_free (SiftCallTree *self)
 guint32
 sift_call_tree_find_row (const SiftCallTree *self, guint32 row)
 {
-  const SiftCallSums *sums = self->sums;
-  const SiftRows *rows = &self->index->rows;
-  guint32 stack = sums->stacks->stack_of_row[row];
-  guint32 place = stack != SIFT_NONE ? sift_id_table_find (sums->table, stack) : SIFT_NONE;
+  guint32 item = sift_leaf_sums_find_row (self->sums->list, row);
 
-  if (place != SIFT_NONE && self->options.is_grouped)
-    {
-      guint32 group = sift_call_labels_find_group (
-          sums->groups, get_group_id (&self->options, rows->state[row], rows->cpu[row]));
-
-      if (((const StackSum *) sift_id_table_at (sums->table, place))->group != group)
-        place = sift_id_table_find (sums->table, sift_id_pair (group, stack));
-    }
-  return place != SIFT_NONE ? sums->nodes[place] : SIFT_NONE;
+  return item != SIFT_NONE ? self->sums->nodes[item] : SIFT_NONE;
 }
 
 SiftCallTreeOptions

@@ -265,7 +265,9 @@ test_waits_without_stacks (void)
   g_autoptr (SiftRecording) recording = sift_test_recording_new ();
   g_autoptr (SiftSelection) selection = sift_selection_new (recording, NULL);
   g_autoptr (SiftStackSet) none = sift_stack_set_new ();
+  gsize size = selection->n_rows * sizeof (guint32);
 
+  none->stack_of_row = memset (g_malloc (size), 0xff, size);
   for (guint depth = 1; depth <= 2; depth++)
     {
       SiftCallTreeOptions options = { sift_index_get_wait_event (selection->index, SIFT_WAIT_UNTOLD),

@@ -36,7 +36,7 @@ select_at_random (const SiftSelection *all, GRand *dice)
 {
   g_autoptr (GArray) rows = sift_array_new (guint32);
   g_autoptr (GArray) waits = sift_array_new (SiftWaitPiece);
-  int one_in = g_rand_int_range (dice, 1, 200);
+  int one_in = g_rand_int_range (dice, 1, 200) / g_rand_int_range (dice, 1, 20) + 1;
 
   for (guint32 i = 0; i < all->n_rows; i++)
     if (g_rand_int_range (dice, 0, one_in) == 0)
