@@ -112,6 +112,7 @@ app_sources = files(
   'start/sift-recent-files.c',
   'start/sift-start-page.c',
   'summary/sift-figure-tile.c',
+  'summary/sift-pairs.c',
   'summary/sift-summary-view.c',
   'summary/sift-top-row.c',
   'table/sift-table-header.c',

@@ -52,6 +52,12 @@ def test_the_summary_has_perfs_numbers_and_its_links_filter(launch, recording):
     find("Copy the Header").queryAction().doAction(0)
     expect_clipboard(lambda text: text == cli.run("info", recording).stdout.rstrip("\n"))
 
+    app.focus()
+    # Tab goes from the copy button through the four times and the six functions to the first process.
+    xdotool("key", "ctrl+y", *["Tab"] * (4 + 6 + 1), "Menu")
+    view.find("Filter Out By Process", "menu item", in_table=True)
+    xdotool("key", "Escape")
+
     flags = ["--inline", "--event", "cpu-clock"]
     link = find(r"demo\.cpp, .*")
     assert nanoseconds(link.name) == cli.report(recording, "srcfile", *flags, cost="period")["demo.cpp"]

@@ -6,6 +6,7 @@
 
 #include "analysis/sift-header-text.h"
 #include "app/summary/sift-figure-tile.h"
+#include "app/summary/sift-pairs.h"
 #include "app/summary/sift-top-row.h"
 #include "app/widgets/sift-widgets.h"
 #include "util/sift-text.h"
@@ -24,7 +25,7 @@ typedef struct
 /* Its rows are kept from one result to the next, so that the focus stays where it is. */
 typedef struct
 {
-  GtkWidget *cell;
+  GtkWidget *box;
   GtkLabel *event;
   GtkLabel *excuse;
   SiftTopRow *rows[N_ROWS];
@@ -40,7 +41,7 @@ struct _SiftSummaryView
   GtkLabel *command;
   GtkBox *counts;
   GtkBox *times;
-  GtkFlowBox *list_box;
+  GtkWidget *list_box;
   GtkLabel *machine;
   GtkLabel *header;
 };
@@ -85,7 +86,7 @@ show_list (const List *list, SiftTopKind kind, const SiftTopLists *lists, const 
   g_autofree char *event = sift_index_dup_event_title (input->index, input->event);
   g_autofree char *total = sift_index_format_cost (input->index, input->event, lists->total);
 
-  gtk_widget_set_visible (list->cell, sift_top_list_is_shown (lists, kind));
+  gtk_widget_set_visible (list->box, sift_top_list_is_shown (lists, kind));
   gtk_label_set_label (list->event, event);
   gtk_label_set_label (list->excuse, excuse != NULL ? excuse : "");
   gtk_widget_set_visible (GTK_WIDGET (list->excuse), excuse != NULL);
@@ -174,6 +175,7 @@ sift_summary_view_class_init (SiftSummaryViewClass *klass)
   view_class->ask = ask;
   view_class->show = show;
 
+  g_type_ensure (SIFT_TYPE_PAIRS);
   gtk_widget_class_set_template_from_resource (widget_class, SIFT_RESOURCE ("summary/sift-summary-view.ui"));
   gtk_widget_class_bind_template_child (widget_class, SiftSummaryView, command_line);
   gtk_widget_class_bind_template_child (widget_class, SiftSummaryView, command);
@@ -215,8 +217,8 @@ add_list (SiftSummaryView *self, List *list, const char *title)
   gtk_widget_add_css_class (GTK_WIDGET (list->excuse), "dim-label");
   for (guint i = 0; i < N_ROWS; i++)
     list->rows[i] = add_to_box (box, g_object_new (SIFT_TYPE_TOP_ROW, NULL), NULL);
-  list->cell = g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "child", box, "focusable", FALSE, NULL);
-  gtk_flow_box_append (self->list_box, list->cell);
+  list->box = box;
+  gtk_widget_set_parent (box, self->list_box);
 }
 
 static void
