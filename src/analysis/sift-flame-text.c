@@ -100,11 +100,10 @@ add_share_of_widened (GString *text,
 }
 
 char *
-sift_flame_describe_matches (const SiftFlameGraph *graph, guint32 widened, gboolean is_long)
+sift_flame_describe_matches (const SiftFlameGraph *graph, guint32 widened)
 {
   guint64 cost = sift_flame_graph_sum_matches (graph, 0);
-  g_autofree char *amount =
-      is_long ? format_cost_and_share (graph->tree, cost) : format_share (graph->tree, cost, 0);
+  g_autofree char *amount = format_cost_and_share (graph->tree, cost);
   GString *text;
 
   if (graph->search == NULL)
@@ -113,8 +112,7 @@ sift_flame_describe_matches (const SiftFlameGraph *graph, guint32 widened, gbool
     return g_strdup (_ ("No match"));
   text = g_string_new (NULL);
   g_string_printf (text, _ ("Matched: %s"), amount);
-  if (is_long)
-    add_share_of_widened (text, " · ", graph->tree, sift_flame_graph_sum_matches (graph, widened), widened);
+  add_share_of_widened (text, " · ", graph->tree, sift_flame_graph_sum_matches (graph, widened), widened);
   return g_string_free (text, FALSE);
 }
 

@@ -13,10 +13,8 @@ char *sift_flame_format_costs (const SiftCallTree *tree, guint32 node);
 
 /* One line on the whole: "cpu-clock · 4.23 s · 4,230 samples". */
 char *sift_flame_summarize (const SiftCallTree *tree);
-/* "Matched: 31.2 %", or NULL without a search. With @is_long it tells the cost too, and the share of
- * @widened.
- */
-char *sift_flame_describe_matches (const SiftFlameGraph *graph, guint32 widened, gboolean is_long);
+/* "Matched: 1.32 s · 31.2 %", and then the share of @widened. NULL without a search. */
+char *sift_flame_describe_matches (const SiftFlameGraph *graph, guint32 widened);
 /* Lines on @node: its whole name, its binary, why it is unknown, and its costs. */
 char *sift_flame_describe (const SiftFlameGraph *graph, guint32 node, guint32 widened);
 /* Its name in at most @width cells. */

@@ -175,7 +175,7 @@ write_header (const Writer *writer, guint n_cut_rows)
 {
   GString *out = writer->out;
   g_autofree char *summary = sift_flame_summarize (writer->tree);
-  g_autofree char *matches = sift_flame_describe_matches (writer->graph, writer->widened, TRUE);
+  g_autofree char *matches = sift_flame_describe_matches (writer->graph, writer->widened);
   g_autofree char *note = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u more row shows in a browser",
                                                         "%u more rows show in a browser", n_cut_rows),
                                            n_cut_rows);

@@ -51,9 +51,9 @@ spell (const SiftIndex *index, const char *name, guint32 binary)
   return g_strdup_printf ("%s@%s;", name, sift_index_get_binary_name (index, binary));
 }
 
-/* The nodes that the sample passes through, below the root. */
+/* The nodes that the sample passes through, below the root. @calls gets whether each is a real call. */
 static GPtrArray *
-list_steps (const Example *example, guint32 row, const SiftCallTreeOptions *options)
+list_steps (const Example *example, guint32 row, const SiftCallTreeOptions *options, GArray *calls)
 {
   const SiftIndex *index = example->all->index;
   const SiftStackSet *stacks = example->stacks;
@@ -66,14 +66,22 @@ list_steps (const Example *example, guint32 row, const SiftCallTreeOptions *opti
       {
         const SiftFunction *function =
             sift_stack_set_get_function (stacks, sift_stack_set_get_site (stacks, site)->function);
+        gboolean is_call = sift_stack_set_get_site (stacks, site)->inlined_at == SIFT_NONE;
 
+        g_array_insert_val (calls, options->is_bottom_up ? calls->len : 0, is_call);
         g_ptr_array_insert (
             steps, options->is_bottom_up ? -1 : 0,
             spell (index, sift_stack_set_get_text (stacks, function->name), function->binary));
       }
   for (guint i = steps->len; options->collapses_recursion && i-- > 1;)
     if (strcmp (steps->pdata[i], steps->pdata[i - 1]) == 0)
-      g_ptr_array_remove_index (steps, i);
+      {
+        g_ptr_array_remove_index (steps, i);
+        g_array_index (calls, gboolean, i - 1) |= g_array_index (calls, gboolean, i);
+        g_array_remove_index (calls, i);
+      }
+  if (options->is_grouped)
+    g_array_prepend_vals (calls, &(gboolean){ TRUE }, 1);
   if (options->is_grouped)
     g_ptr_array_insert (
         steps, 0,
@@ -112,18 +120,23 @@ check_sums (const Example *example, const SiftSelection *selection, const SiftCa
 {
   const SiftRows *rows = &selection->index->rows;
   g_autofree SiftCallNode *sums = g_new0 (SiftCallNode, tree->n_nodes);
+  g_autofree gboolean *is_called = g_new0 (gboolean, tree->n_nodes);
 
   for (guint32 i = 0; i < selection->n_rows; i++)
     {
       guint32 row = selection->rows[i];
-      g_autoptr (GPtrArray) steps = list_steps (example, row, &tree->options);
+      g_autoptr (GArray) calls = sift_array_new (gboolean);
+      g_autoptr (GPtrArray) steps = list_steps (example, row, &tree->options, calls);
       guint64 cost = tree->options.counts_samples ? 1 : rows->cost[row];
       guint32 node = 0;
 
       if (rows->event[row] != tree->options.event)
         continue;
       for (guint step = 0; step < steps->len; step++)
-        node = find_child (tree, node, steps->pdata[step]);
+        {
+          node = find_child (tree, node, steps->pdata[step]);
+          is_called[node] |= g_array_index (calls, gboolean, step);
+        }
       for (sums[node].own_cost += cost; node != SIFT_NONE; node = tree->nodes[node].parent)
         {
           sums[node].cost += cost;
@@ -134,6 +147,7 @@ check_sums (const Example *example, const SiftSelection *selection, const SiftCa
     {
       g_assert_true (node == 0 || sums[node].n_samples > 0);
       g_assert_cmpuint (tree->nodes[node].n_samples, ==, sums[node].n_samples);
+      g_assert_cmpint (tree->nodes[node].is_inlined, ==, node != 0 && !is_called[node]);
       g_assert_cmpuint (tree->nodes[node].cost, ==, sums[node].cost);
       g_assert_cmpuint (tree->nodes[node].own_cost, ==, sums[node].own_cost);
     }

@@ -29,7 +29,8 @@ class Graph:
         wait_for(has_them, lambda: f"{lines} in {self.frames.description!r}")
 
     def pick(self, menu, label):
-        [node for node in self.view.nodes(True) if node.name.startswith(menu)][-1].queryAction().doAction(0)
+        buttons = [node for node in self.view.nodes(True) if "button" in node.getRoleName()]
+        [node for node in buttons if node.name.startswith(menu)][-1].queryAction().doAction(0)
         self.find(label, "menu item").queryAction().doAction(0)
 
     def save(self, kind, path, *buttons):
@@ -50,7 +51,7 @@ def test_it_has_the_numbers_of_a_report_and_saves_what_it_shows(launch, example,
     graph.wait_for("all")
     xdotool("key", "ctrl+shift+f", "type", "JPEG::dec")
     inclusive, own = get_shares(example, "jpeg::decode()")
-    graph.find(f"Matched: {inclusive}")
+    graph.find(f"Matched: .* · {inclusive}")
     xdotool("key", "Return")
     graph.wait_for(r"jpeg::decode\(\)", f".* · {inclusive} · .*", f"Self: .* · {own}")
     xdotool("key", "Return", "key", "Up")

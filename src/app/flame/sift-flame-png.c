@@ -61,7 +61,7 @@ put_header (const Pen *pen, const char *title, const SiftFlameScene *scene)
 {
   g_autofree char *printable = sift_dup_printable (title);
   g_autofree char *summary = sift_flame_summarize (scene->graph->tree);
-  g_autofree char *matches = sift_flame_describe_matches (scene->graph, scene->rows->widened, TRUE);
+  g_autofree char *matches = sift_flame_describe_matches (scene->graph, scene->rows->widened);
   g_autofree char *line = g_strjoin (" · ", summary, matches, NULL);
   g_autoptr (PangoAttrList) bold = pango_attr_list_new ();
 

@@ -103,8 +103,7 @@ static void
 show_tour (SiftFlameView *self, gboolean has_moved)
 {
   const SiftFlameTour *tour = &self->tour;
-  g_autofree char *matches = sift_flame_describe_matches (tour->graph, tour->widened, FALSE);
-  g_autofree char *details = sift_flame_describe_matches (tour->graph, tour->widened, TRUE);
+  g_autofree char *matches = sift_flame_describe_matches (tour->graph, tour->widened);
 
   sift_flame_canvas_show (self->canvas, tour->graph, tour->widened);
   if (has_moved)
@@ -112,7 +111,7 @@ show_tour (SiftFlameView *self, gboolean has_moved)
   sift_trail_buttons_update (self->trail_buttons, tour->trail);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "flame.reset", tour->widened != 0);
   gtk_label_set_label (self->matches, matches != NULL ? matches : "");
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->matches), details);
+  gtk_widget_set_visible (GTK_WIDGET (self->matches), matches != NULL);
   show_chosen (self);
 }
 
