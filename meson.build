@@ -40,7 +40,8 @@ engine_deps = [
 ]
 gtk_dep = dependency('gtk4', version: '>= 4.8', required: get_option('gui'))
 adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', required: get_option('gui'))
-build_gui = gtk_dep.found() and adwaita_dep.found()
+sourceview_dep = dependency('gtksourceview-5', version: '>= 5.6', required: get_option('gui'))
+build_gui = gtk_dep.found() and adwaita_dep.found() and sourceview_dep.found()
 
 config = configuration_data()
 config.set_quoted('SIFT_APP_ID', app_id)

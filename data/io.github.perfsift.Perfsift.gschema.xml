@@ -29,6 +29,22 @@
       <default>[]</default>
       <summary>Folders that are searched for debug files</summary>
     </key>
+    <key name="source-paths" type="aay">
+      <default>[]</default>
+      <summary>Folders that are searched for source files</summary>
+    </key>
+    <key name="editor-command" type="s">
+      <default>""</default>
+      <summary>The command that opens a source file at a line; empty for the default application</summary>
+    </key>
+    <key name="intel-syntax" type="b">
+      <default>false</default>
+      <summary>Whether x86 instructions are spelt as Intel does</summary>
+    </key>
+    <key name="show-instructions" type="b">
+      <default>true</default>
+      <summary>Whether the Source view has the instructions beside the source</summary>
+    </key>
     <key name="debuginfod" type="b">
       <default>true</default>
       <summary>Whether to download from the servers in DEBUGINFOD_URLS</summary>

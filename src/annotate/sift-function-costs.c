@@ -32,11 +32,15 @@ gather_functions (const SiftIndex *index, const SiftStackSet *stacks, SiftIdTabl
   for (guint32 i = 0; i < count; i++)
     {
       const SiftFunction *function = sift_stack_set_get_function (stacks, i);
+      const char *file = sift_stack_set_get_text (stacks, function->file);
+      SiftFunctionCost *row;
 
       places[i] = sift_id_table_add (
           tallies, sift_id_pair (function->name, sift_index_get_binary (index, function->binary)->path));
-      ((Tally *) sift_id_table_at (tallies, places[i]))->row.function =
-          sift_function_key_of (index, stacks, function);
+      row = &((Tally *) sift_id_table_at (tallies, places[i]))->row;
+      row->function = sift_function_key_of (index, stacks, function);
+      if (g_strcmp0 (file, row->file) > 0)
+        row->file = file;
     }
   return places;
 }

@@ -7,6 +7,7 @@
 typedef struct
 {
   SiftFunctionKey function; /* lent by the index and the stack set */
+  const char *file;         /* that declares it, or empty; lent too */
   SiftCosts costs;
 } SiftFunctionCost;
 

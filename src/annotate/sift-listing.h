@@ -97,6 +97,16 @@ sift_listing_get_file (const SiftListing *self, guint32 file)
   return self->files->pdata[file];
 }
 
+/* Whether the next instruction, which there must be, starts where this one ends. */
+static inline gboolean
+sift_listing_runs_on (const SiftListing *self, guint32 instruction)
+{
+  const SiftPiece *piece = &sift_listing_get_instruction (self, instruction)->piece;
+
+  return piece->elf_addr + piece->size ==
+         sift_listing_get_instruction (self, instruction + 1)->piece.elf_addr;
+}
+
 /* Its place in `lines`, or SIFT_NONE. */
 guint32 sift_listing_find_line (const SiftListing *self, guint32 file, guint32 number);
 /* The mnemonic, padded, and the operands. */

@@ -43,8 +43,8 @@ cut_lines (GPtrArray *lines, const char *bytes, gsize size)
 
 /* Sources are mostly on the machine that built them, but packages put theirs into the sysroot. A relative
  * path is not tried: it does not count from our own folder. */
-static char *
-locate (const char *path, const SiftSymbolPaths *paths)
+char *
+sift_source_file_locate (const char *path, const SiftSymbolPaths *paths)
 {
   g_autofree char *moved = sift_symbol_paths_find_source (paths, path);
   g_autofree char *rooted = NULL;
@@ -88,7 +88,7 @@ SiftSourceFile *
 sift_source_file_read (const char *path, const SiftSymbolPaths *paths)
 {
   SiftSourceFile *self = g_new0 (SiftSourceFile, 1);
-  g_autofree char *found = locate (path, paths);
+  g_autofree char *found = sift_source_file_locate (path, paths);
 
   self->path = g_utf8_make_valid (path, -1);
   self->lines = g_ptr_array_new_with_free_func (g_free);

@@ -15,6 +15,8 @@ typedef struct
   char *doubt;   /* likewise: why its lines may not be those that were compiled, or NULL */
 } SiftSourceFile;
 
+/* The likeliest place of the file that was compiled as @path, or NULL. It need not be there. */
+char *sift_source_file_locate (const char *path, const SiftSymbolPaths *paths);
 /* The file that was compiled as @path. Never NULL. */
 SiftSourceFile *sift_source_file_read (const char *path, const SiftSymbolPaths *paths);
 void sift_source_file_free (SiftSourceFile *self);

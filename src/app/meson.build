@@ -41,6 +41,10 @@ app_logic_dep = declare_dependency(
     'sift-settings.c',
     'sidebar/sift-typed-time.c',
     'summary/sift-summary-text.c',
+    'source/sift-code-page.c',
+    'source/sift-editor-command.c',
+    'source/sift-exhibit-spots.c',
+    'source/sift-exhibit.c',
     'table/sift-table-cell.c',
     'table/sift-table-geometry.c',
     'timeline/sift-glow.c',
@@ -109,6 +113,11 @@ app_sources = files(
   'sift-window-opening.c',
   'sift-window-paths.c',
   'sift-window.c',
+  'source/sift-code-margin.c',
+  'source/sift-code-pane.c',
+  'source/sift-editor.c',
+  'source/sift-function-picker.c',
+  'source/sift-source-view.c',
   'start/sift-recent-files.c',
   'start/sift-start-page.c',
   'summary/sift-figure-tile.c',
@@ -137,7 +146,7 @@ app_sources = files(
   'widgets/sift-share-bar.c',
   'widgets/sift-widgets.c',
 )
-app_deps = [app_logic_dep, cli_dep, gtk_dep, adwaita_dep]
+app_deps = [app_logic_dep, cli_dep, gtk_dep, adwaita_dep, sourceview_dep]
 app_dep = declare_dependency(
   link_whole: static_library('sift-app', app_sources, app_resources, dependencies: app_deps),
   dependencies: app_deps,

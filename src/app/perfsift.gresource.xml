@@ -18,6 +18,9 @@
     <file>sidebar/sift-time-form.ui</file>
     <file>sift-recording-view.ui</file>
     <file>sift-window.ui</file>
+    <file>source/sift-code-pane.ui</file>
+    <file>source/sift-function-picker.ui</file>
+    <file>source/sift-source-view.ui</file>
     <file>start/sift-start-page.ui</file>
     <file>summary/sift-figure-tile.ui</file>
     <file>summary/sift-summary-view.ui</file>

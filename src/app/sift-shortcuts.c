@@ -70,6 +70,14 @@ static const Shortcut shortcuts[] = {
   { N_ ("Show the whole graph"), "Escape" },
   { N_ ("Go to the next or the previous match"), "n <Shift>n" },
 
+  { N_ ("In the Source View") },
+  { N_ ("Choose a function"), "f" },
+  { N_ ("Go to the hottest line or instruction"), "h" },
+  { N_ ("Go to the next hot one, or back"), "n p" },
+  { N_ ("Follow the call or jump"), "Return" },
+  { N_ ("Find the next match, or the one before"), "F3 <Shift>F3" },
+  { N_ ("Open the line in the editor"), "e" },
+
   { N_ ("Timeline") },
   { N_ ("Go to the timeline"), "<Control>t", "win.focus-timeline" },
   { N_ ("Zoom in, from anywhere"), "<Control>plus", "session.zoom-in" },

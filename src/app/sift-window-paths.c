@@ -35,9 +35,10 @@ name_again (SiftWindow *self, gboolean resets_downloads)
 static void
 on_setting_changed (SiftWindow *self, const char *key)
 {
-  /* A .perfparser file has its names inside. */
+  /* A .perfparser file has its names inside, but not its sources. */
   if (sift_is_preference (key) && self->session != NULL &&
-      sift_import_get_perf_file (sift_session_get_overview (self->session)->import) != NULL)
+      (sift_import_get_perf_file (sift_session_get_overview (self->session)->import) != NULL ||
+       strcmp (key, SIFT_SOURCE_PATHS_KEY) == 0 || strcmp (key, SIFT_SYSROOT_KEY) == 0))
     name_again (self, strcmp (key, SIFT_DEBUGINFOD_KEY) == 0);
 }
 

@@ -164,8 +164,7 @@ append_part (const Page *page, const SiftListedPart *part)
       g_autofree char *text = sift_listed_instruction_dup_text (instruction);
       g_autofree char *remark = sift_listed_instruction_dup_remark (instruction, NAME_WIDTH);
 
-      if (id > part->first &&
-          (instruction - 1)->piece.elf_addr + (instruction - 1)->piece.size != instruction->piece.elf_addr)
+      if (id > part->first && !sift_listing_runs_on (page->listing, id - 1))
         {
           add_row (page, table, (SiftCosts){ 0 }, g_strdup (""), g_strdup ("…"));
           sift_table_take (table, g_strdup (""));

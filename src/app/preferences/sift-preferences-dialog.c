@@ -31,6 +31,14 @@ static const SiftFolderPreference debug_files = { SIFT_DEBUG_PATHS_KEY,
                                                   N_ ("Debug Paths"),
                                                   N_ ("Searched for debug files, by build id and by name"),
                                                   N_ ("Add Debug Path") };
+static const SiftFolderPreference sources = {
+  SIFT_SOURCE_PATHS_KEY,
+  "--sourcePaths",
+  G_MAXUINT,
+  N_ ("Source Paths"),
+  N_ ("Where source files are that have moved since they were compiled"),
+  N_ ("Add Source Path")
+};
 
 static char *
 describe_servers (gboolean is_forbidden)
@@ -64,6 +72,29 @@ new_download_group (gboolean is_forbidden)
   return group;
 }
 
+static AdwPreferencesGroup *
+new_code_group (void)
+{
+  AdwPreferencesGroup *group =
+      g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ ("Source and Instructions"), "description",
+                    /* xgettext: no-c-format */
+                    _ ("In the editor’s command, %f is the file and %l the line, as in “code --goto %f:%l”. "
+                       "Without one, files open in their default application"),
+                    NULL);
+  GtkWidget *editor = g_object_new (ADW_TYPE_ENTRY_ROW, "title", _ ("Editor Command"), NULL);
+  GtkWidget *toggle = g_object_new (GTK_TYPE_SWITCH, "valign", GTK_ALIGN_CENTER, NULL);
+  AdwActionRow *syntax = g_object_new (ADW_TYPE_ACTION_ROW, "title", _ ("Intel Syntax for x86"),
+                                       "activatable-widget", toggle, NULL);
+
+  adw_action_row_add_suffix (syntax, toggle);
+  g_settings_bind (sift_settings_get_shared (), SIFT_EDITOR_KEY, editor, "text", G_SETTINGS_BIND_DEFAULT);
+  g_settings_bind (sift_settings_get_shared (), SIFT_INTEL_SYNTAX_KEY, toggle, "active",
+                   G_SETTINGS_BIND_DEFAULT);
+  adw_preferences_group_add (group, editor);
+  adw_preferences_group_add (group, GTK_WIDGET (syntax));
+  return group;
+}
+
 void
 sift_show_preferences (GtkWindow *parent, const SiftSymbolPaths *flags)
 {
@@ -74,5 +105,7 @@ sift_show_preferences (GtkWindow *parent, const SiftSymbolPaths *flags)
   adw_preferences_page_add (page, sift_folder_group_new (&binaries, flags->binary_paths));
   adw_preferences_page_add (page, sift_folder_group_new (&debug_files, flags->debug_paths));
   adw_preferences_page_add (page, new_download_group (flags->no_debuginfod));
+  adw_preferences_page_add (page, sift_folder_group_new (&sources, flags->source_paths));
+  adw_preferences_page_add (page, new_code_group ());
   sift_compat_show_page (parent, _ ("Preferences"), GTK_WIDGET (page), 620);
 }

@@ -11,7 +11,7 @@ gboolean
 sift_is_preference (const char *key)
 {
   return g_strv_contains ((const char *[]){ SIFT_SYSROOT_KEY, SIFT_BINARY_PATHS_KEY, SIFT_DEBUG_PATHS_KEY,
-                                            SIFT_DEBUGINFOD_KEY, NULL },
+                                            SIFT_SOURCE_PATHS_KEY, SIFT_DEBUGINFOD_KEY, NULL },
                           key);
 }
 
@@ -41,6 +41,8 @@ sift_preferences_complete (const SiftSymbolPaths *flags)
     paths->binary_paths = dup_folders (SIFT_BINARY_PATHS_KEY);
   if (paths->debug_paths == NULL)
     paths->debug_paths = dup_folders (SIFT_DEBUG_PATHS_KEY);
+  if (paths->source_paths == NULL)
+    paths->source_paths = dup_folders (SIFT_SOURCE_PATHS_KEY);
   if (settings != NULL && !g_settings_get_boolean (settings, SIFT_DEBUGINFOD_KEY))
     paths->no_debuginfod = TRUE;
   return paths;

@@ -8,7 +8,12 @@
 #define SIFT_SYSROOT_KEY "sysroot"
 #define SIFT_BINARY_PATHS_KEY "binary-paths"
 #define SIFT_DEBUG_PATHS_KEY "debug-paths"
+#define SIFT_SOURCE_PATHS_KEY "source-paths"
 #define SIFT_DEBUGINFOD_KEY "debuginfod"
+
+/* These two are not among the paths. */
+#define SIFT_EDITOR_KEY "editor-command"
+#define SIFT_INTEL_SYNTAX_KEY "intel-syntax"
 
 gboolean sift_is_preference (const char *key);
 /* A copy of @flags, with the preferences wherever it says nothing. Folders that are gone are left out. */

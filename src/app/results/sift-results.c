@@ -11,6 +11,8 @@
 #include "app/results/sift-result-menus.h"
 #include "app/samples/sift-samples-view.h"
 #include "app/sift-compat.h"
+#include "app/source/sift-editor.h"
+#include "app/source/sift-source-view.h"
 #include "app/summary/sift-summary-view.h"
 #include "app/widgets/sift-progress-view.h"
 #include "app/widgets/sift-widgets.h"
@@ -30,6 +32,7 @@ static const Tab tabs[] = {
   { "callers", N_ ("Callers"), sift_callers_view_get_type },
   { "hierarchy", N_ ("Hierarchy"), sift_hierarchy_view_get_type },
   { "samples", N_ ("Samples"), sift_samples_view_get_type },
+  { "source", N_ ("Source"), sift_source_view_get_type },
 };
 
 enum
@@ -132,6 +135,12 @@ on_view_function (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
+on_open_in_editor (GtkWidget *widget, const char *action, GVariant *target)
+{
+  sift_editor_open_function (widget, SIFT_RESULTS (widget)->session, target);
+}
+
+static void
 on_copy (GtkWidget *widget, const char *action, GVariant *text)
 {
   gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), g_variant_get_string (text, NULL));
@@ -188,6 +197,7 @@ sift_results_class_init (SiftResultsClass *klass)
   gtk_widget_class_install_action (widget_class, "results.filter", "(uus)", on_filter);
   gtk_widget_class_install_action (widget_class, "results.view-callers", "(sms)", on_view_function);
   gtk_widget_class_install_action (widget_class, "results.view-source", "(sms)", on_view_function);
+  gtk_widget_class_install_action (widget_class, "results.open-in-editor", "(smsu)", on_open_in_editor);
   gtk_widget_class_install_action (widget_class, "results.copy", "s", on_copy);
   gtk_widget_class_install_action (widget_class, "results.stop", NULL, on_stop);
   gtk_widget_class_install_action (widget_class, "results.resume", NULL, on_resume);
