@@ -56,7 +56,8 @@ sift_call_atlas_get_leaf (const SiftCallAtlas *self, guint32 row)
                                    : sift_call_atlas_find_leaf (self, self->stacks->stack_of_row[row]);
 }
 
-/* Sets @is_called[depth] for each node that @stack reaches by a real call, and clears it for its others. */
-void sift_call_atlas_list_calls (const SiftCallAtlas *self, guint32 stack, guint8 *is_called);
+/* Sets @is_called[depth] for each node that the stack @id reaches by a real call, and clears it for its
+ * others. */
+void sift_call_atlas_list_calls (const SiftCallAtlas *self, guint32 id, guint8 *is_called);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftCallAtlas, sift_call_atlas_unref)

@@ -129,7 +129,7 @@ list_items (SiftLeafSums *self, const Adder *adder)
   const SiftIdTable *others = adder->others;
   guint32 n_slots = adder->slots != NULL ? self->atlas->leaves->len : 0;
 
-  self->items = g_new (SiftLeafSum, (gsize) n_slots + others->count + 1);
+  self->items = g_new0 (SiftLeafSum, (gsize) n_slots + others->count + 1);
   for (guint32 leaf = 0; leaf < n_slots; leaf++)
     {
       const Slot *slot = &adder->slots[leaf];
@@ -157,7 +157,7 @@ sort_items (SiftLeafSums *self, gboolean is_by_group)
     keys[i] = is_by_group ? items[i].group : items[i].leaf;
   sift_groups_init (&order, is_by_group ? self->labels->len : self->atlas->leaves->len, keys, NULL,
                     self->count);
-  self->items = g_new (SiftLeafSum, (gsize) self->count + 1);
+  self->items = g_new0 (SiftLeafSum, (gsize) self->count + 1);
   for (guint32 i = 0; i < self->count; i++)
     self->items[i] = items[order.items[i]];
   sift_groups_clear (&order);

@@ -113,7 +113,7 @@ test_report (void)
       for (guint i = 0; i < root->n_children; i++, n_checked++)
         check_function (graph, root->children[i]);
     }
-  g_assert_cmpuint (n_checked, >, 10 * N_ROUNDS);
+  g_assert_cmpuint (n_checked / N_ROUNDS, >, 10);
 }
 
 /* Boxes and dust together are as wide as the children of the row below. */
@@ -124,7 +124,7 @@ check_row (const SiftFlameRows *rows, guint32 row)
   g_autoptr (GArray) dust = sift_flame_rows_list_dust (rows, row);
   double width = 0, edge = 0;
 
-  for (guint32 i = rows->first[row]; i < rows->first[row + 1]; edge = rows->boxes[i++].right)
+  for (guint32 i = rows->first[row]; i < rows->first[row + 1]; i++)
     {
       const SiftFlameBox *box = &rows->boxes[i];
       const SiftFlameBox *parent = sift_flame_rows_find (rows, nodes[box->node].parent);
@@ -138,6 +138,7 @@ check_row (const SiftFlameRows *rows, guint32 row)
       g_assert_cmpuint (nodes[sift_flame_rows_step (rows, parent->node, SIFT_FLAME_UP, 1)].cost, >=,
                         nodes[box->node].cost);
       width += box->right - box->left;
+      edge = box->right;
     }
   if (row <= nodes[rows->widened].depth)
     return;

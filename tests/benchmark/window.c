@@ -241,6 +241,7 @@ report_flame_graphs (SiftWindow *window)
   const SiftOverview *overview = sift_session_get_overview (session);
   g_autoptr (SiftFilter) nothing = sift_filter_new ();
   gint64 times_us[2][N_FLAME_FILTERS];
+  guint middle = N_FLAME_FILTERS / 2;
 
   for (guint by_task = 0; by_task < 2; by_task++)
     {
@@ -260,7 +261,7 @@ report_flame_graphs (SiftWindow *window)
         }
       qsort (times_us[by_task], N_FLAME_FILTERS, sizeof (gint64), compare_times);
       g_print ("\"%s\": %.1f, ", by_task ? "flame-task" : "flame-time",
-               (double) times_us[by_task][N_FLAME_FILTERS / 2] / 1000);
+               (double) times_us[by_task][middle] / 1000);
     }
   time_filter (window, nothing);
 }

@@ -137,7 +137,7 @@ paint_box (const SiftFlameScene *scene, cairo_t *cr, PangoLayout *layout, const 
     return;
   pango_layout_get_pixel_size (layout, NULL, &height);
   gdk_cairo_set_source_rgba (cr, &ink);
-  cairo_move_to (cr, place.origin.x + TEXT_INSET, top + floor ((place.size.height - (float) height) / 2));
+  cairo_move_to (cr, place.origin.x + TEXT_INSET, top + floor ((look->row_height - 1 - height) / 2.0));
   pango_cairo_show_layout (cr, layout);
 }
 
