@@ -255,7 +255,8 @@ sift_disassembler_run (SiftDisassembler *self, guint64 elf_addr, guint64 size, c
 
   if (run.bytes == NULL)
     return NULL;
-  run.starts = starts = g_new0 (guint8, size + 1);
+  starts = g_new0 (guint8, size + 1);
+  run.starts = starts;
   for (guint i = 0; i < anchors->len; i++)
     mark_start (&run, g_array_index (anchors, SiftAnchor, i).elf_addr,
                 g_array_index (anchors, SiftAnchor, i).is_certain ? START_CERTAIN : START_LIKELY);

@@ -214,7 +214,7 @@ run_annotate (const SiftOptions *options,
 
   if (sift_job_start (&job, options, input) && sift_job_build_stacks (&job))
     annotate (&job, sheets = make_sheets (&job), symbol, wants_intel_syntax);
-  if ((status = sift_job_finish (&job)) == SIFT_EXIT_SUCCESS)
+  if ((status = sift_job_finish (&job)) == SIFT_EXIT_SUCCESS && sheets != NULL)
     return as_json ? print_json (&job, sheets) : print_text (sheets);
   /* A missing binary is the usual reason for a missing name. */
   if (g_error_matches (job.error, SIFT_ERROR, SIFT_ERROR_NOTHING_SELECTED))

@@ -81,6 +81,7 @@ def test_a_hot_line_is_found_followed_and_opened(launch, settings, compile_progr
 
     app.find_function("split")
     callers = app.show_view("Callers")
+    wait_for(lambda: len(callers.rows("All Functions")) == 2, "the search to leave split and split.cold")
     callers.choose_in_menu(callers.find(r"(?s)split\n.*", "list item"), "Open in Editor")
     expect_editor(annotate(recording, "split")["files"][0]["lines"][0]["line"])
 

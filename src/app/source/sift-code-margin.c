@@ -83,8 +83,9 @@ sift_code_margin_snapshot_line (GtkSourceGutterRenderer *renderer,
   gtk_source_gutter_lines_get_line_yrange (lines, row, GTK_SOURCE_GUTTER_RENDERER_ALIGNMENT_MODE_CELL, &y,
                                            &height);
   costs = sift_exhibit_get_costs (self->exhibit, (SiftCodeSpot){ self->page, row });
-  if (self->kind == SIFT_MARGIN_PLACE)
-    draw_text (GTK_WIDGET (self), snapshot, place = sift_code_page_dup_place (page, row),
+  place = self->kind == SIFT_MARGIN_PLACE ? sift_code_page_dup_place (page, row) : NULL;
+  if (place != NULL)
+    draw_text (GTK_WIDGET (self), snapshot, place,
                sift_code_page_get_row (page, row)->item != SIFT_NONE ? LESS_PALE : PALE, y, height);
   else if (self->kind == SIFT_MARGIN_INCLUSIVE ? costs.inclusive > 0 : costs.self > 0)
     draw_cost (self, snapshot, self->kind == SIFT_MARGIN_INCLUSIVE ? costs.inclusive : costs.self, y, height);

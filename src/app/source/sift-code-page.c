@@ -78,7 +78,7 @@ sift_code_page_new_for_file (const SiftListing *listing, guint32 file)
     {
       const SiftListedLine *line = sift_listing_get_line (listing, i);
       const char *text = sift_source_file_get_line (self->file, line->number);
-      g_autofree char *stand_in = NULL;
+      g_autofree char *stand_in = text == NULL ? g_strdup_printf ("%s:%u", name, line->number) : NULL;
 
       if (line->file != file)
         continue;
@@ -86,8 +86,7 @@ sift_code_page_new_for_file (const SiftListing *listing, guint32 file)
       if (text != NULL)
         add_row (self, (SiftCodeRow){ i, i, line->number }, text);
       else
-        add_aside (self, (SiftCodeRow){ i, i, line->number },
-                   stand_in = g_strdup_printf ("%s:%u", name, line->number), SIFT_INK_REMARK);
+        add_aside (self, (SiftCodeRow){ i, i, line->number }, stand_in, SIFT_INK_REMARK);
       next = (guint64) line->number + 1;
     }
   add_plain_lines (self, next, G_MAXUINT64, G_MAXUINT64);

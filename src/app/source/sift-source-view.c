@@ -198,13 +198,13 @@ show (SiftResultView *view)
   SiftSourceView *self = SIFT_SOURCE_VIEW (view);
   const SiftExhibit *exhibit = sift_result_view_get_result (view);
   const SiftListing *listing = exhibit->book != NULL ? exhibit->book->listing : NULL;
-  g_autofree char *notes = listing != NULL ? sift_exhibit_dup_notes (exhibit, SIFT_NONE) : NULL;
+  g_autofree char *notes = exhibit->book != NULL ? sift_exhibit_dup_notes (exhibit, SIFT_NONE) : NULL;
 
   self->must_read_again = FALSE;
   show_heading (self, exhibit);
-  if (listing != NULL)
+  if (exhibit->book != NULL)
     remember (self, listing->function);
-  if (listing != NULL && listing->files->len + listing->instructions->len > 0)
+  if (exhibit->book != NULL && listing->files->len + listing->instructions->len > 0)
     {
       sift_result_view_set_note (view, notes);
       fill_panes (self, exhibit);
@@ -215,7 +215,7 @@ show (SiftResultView *view)
   sift_code_pane_show (self->code_pane, NULL, 0);
   arrange_panes (self);
   sift_result_view_excuse (view, _ ("No Source or Instructions"),
-                           listing != NULL ? notes : exhibit->why_nothing);
+                           exhibit->book != NULL ? notes : exhibit->why_nothing);
 }
 
 static gpointer
