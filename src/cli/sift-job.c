@@ -41,7 +41,8 @@ sift_job_start (SiftJob *self, const SiftOptions *options, const char *path)
   self->options = options;
   self->progress = sift_progress_new (cancellable);
   self->watcher = sift_watcher_start (self->progress);
-  self->import = sift_import_open (path, self->progress, options->bad_time == NULL ? &self->error : NULL);
+  self->import = sift_import_open (path, options->n_jobs, self->progress,
+                                   options->bad_time == NULL ? &self->error : NULL);
   if (options->bad_time != NULL)
     return fail_for_time (self);
   if (self->import == NULL)

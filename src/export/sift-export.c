@@ -175,6 +175,7 @@ write_part (Parts *parts, guint number)
   writing.selection = selection;
   writing.title = title;
   writing.output = output;
+  writing.n_jobs = 1;
   is_written = output != NULL && write_file (self, &writing, &error);
 
   pthread_mutex_lock (&parts->lock);
@@ -247,6 +248,7 @@ sift_export_write (SiftExport *self,
                           &self->options,
                           self->perf_file,
                           sift_path_get_name (sift_source_get_name (self->source)),
+                          .n_jobs = self->options.n_jobs,
                           .progress = progress };
 
   g_return_val_if_fail (!selection->awaits_stacks, FALSE);

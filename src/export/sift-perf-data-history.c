@@ -131,10 +131,8 @@ inherit_maps (History *self, Task *child, Task *parent, guint32 fork)
 
   if (!is_real && child->newest_map != SIFT_NONE)
     return;
-  sift_address_spaces_freeze (self->spaces, &parent->space);
-  sift_address_spaces_freeze (self->spaces, &parent->lowest);
-  child->space = parent->space;
-  child->lowest = parent->lowest;
+  child->space = sift_address_spaces_fork (self->spaces, &parent->space);
+  child->lowest = sift_address_spaces_fork (self->spaces, &parent->lowest);
   child->newest_map = is_real ? parent->newest_map : SIFT_NONE;
   child->program = is_real ? parent->program : SIFT_NONE;
   child->first_unshared = parent->first_unshared = fork;
@@ -200,9 +198,9 @@ make_map (guint32 entry, const SiftPerfSideBand *record)
 static guint32
 find_map (const History *self, SiftSpace space, guint64 address)
 {
-  const SiftMap *map = sift_address_spaces_find (self->spaces, space.root, address);
+  SiftMap map;
 
-  return map != NULL ? map->binary : SIFT_NONE;
+  return sift_address_spaces_find (self->spaces, space.root, address, &map) ? map.binary : SIFT_NONE;
 }
 
 static gboolean

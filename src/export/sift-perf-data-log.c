@@ -33,9 +33,9 @@ typedef struct
   SiftSpooler spooler;
 
   const char *arch_name;
-  GArray *words;           /* the clues of the sample at hand */
-  const SiftMap *last_map; /* of its last address */
-  guint32 spaces[2];       /* its user and kernel maps */
+  GArray *words;     /* the clues of the sample at hand */
+  SiftMap last_map;  /* of its last address; empty if that has none */
+  guint32 spaces[2]; /* its user and kernel maps */
 
   /* Records without a time get the one that the index gave them. */
   guint64 highest_ns;
@@ -79,17 +79,17 @@ static void
 add_address (Scan *scan, guint64 address)
 {
   const guint64 *words = (const guint64 *) scan->words->data;
-  const SiftMap *map = scan->last_map;
+  const SiftAddressSpaces *spaces = scan->log->index->spaces;
+  SiftMap *map = &scan->last_map;
 
-  if (address == 0 || (map != NULL && address >= map->start && address < map->end))
+  if (address == 0 || (address >= map->start && address < map->end))
     return;
-  map = sift_address_spaces_find (scan->log->index->spaces, scan->spaces[0], address);
-  if (map == NULL)
-    map = sift_address_spaces_find (scan->log->index->spaces, scan->spaces[1], address);
-  scan->last_map = map;
-
   /* With the start of its map in its place, most samples have the same clues. */
-  address = map != NULL ? map->start : address;
+  if (sift_address_spaces_find (spaces, scan->spaces[0], address, map) ||
+      sift_address_spaces_find (spaces, scan->spaces[1], address, map))
+    address = map->start;
+  else
+    *map = (SiftMap){ 0 };
   for (guint i = SIFT_CLUE_FIRST_ADDRESS; i < MIN (scan->words->len, MAX_ADDRESSES_TO_COMPARE); i++)
     if (words[i] == address)
       return;
@@ -139,7 +139,7 @@ gather_clues (Scan *scan, const SiftPerfSample *sample, guint32 row)
 
   g_array_set_size (g_array_set_size (scan->words, 0), SIFT_CLUE_FIRST_ADDRESS);
   g_array_index (scan->words, guint64, SIFT_CLUE_CGROUP) = sift_perf_sample_get_cgroup (sample);
-  scan->last_map = NULL;
+  scan->last_map = (SiftMap){ 0 };
   scan->spaces[0] = index->rows.space[row];
   scan->spaces[1] = sift_index_get_kernel_space (index, index->rows.time_ns[row]);
 

@@ -5,29 +5,6 @@
 #include "util/sift-facts.h"
 #include "util/sift-id-table.h"
 
-/* What the written samples have. */
-typedef struct
-{
-  guint8 *events; /* a flag for each */
-  SiftIdTable *stacks;
-  SiftIdTable *frames;
-} Usage;
-
-static void
-use_row (const Usage *usage, const SiftIndex *index, const SiftStackSet *stacks, guint32 row)
-{
-  guint32 id = stacks->stack_of_row[row];
-  guint32 n_stacks = usage->stacks->count;
-  SiftStack stack;
-
-  usage->events[index->rows.event[row]] = TRUE;
-  if (sift_id_table_add (usage->stacks, id) < n_stacks)
-    return;
-  stack = sift_stack_set_get_stack (stacks, id);
-  for (guint32 i = 0; i < stack.depth; i++)
-    sift_id_table_add (usage->frames, stack.frames[i]);
-}
-
 /* hotspot makes a column of each attribute, so there is one for each name that has samples. */
 static gint32 *
 write_attributes (const SiftSelection *selection,
@@ -107,28 +84,12 @@ write_features (const SiftIndex *index, GVariant *build_ids, GString *out)
 gint32 *
 sift_perfparser_write_preamble (const SiftSelection *selection,
                                 const SiftStackSet *stacks,
+                                const SiftPerfparserUsage *usage,
                                 SiftPerfparserTables *tables,
                                 GString *out)
 {
-  const SiftIndex *index = selection->index;
-  g_autofree guint8 *used_events = g_new0 (guint8, index->events->len + 1);
-  g_autoptr (SiftIdTable) used_stacks =
-      sift_id_table_new_for (0, sift_interner_get_count (stacks->stacks), selection->n_rows);
-  g_autoptr (SiftIdTable) used_frames = sift_id_table_new_for (0, stacks->frames->len, selection->n_rows);
-  Usage usage = { used_events, used_stacks, used_frames };
-  gint32 *attribute_of_event;
+  gint32 *attribute_of_event = write_attributes (selection, usage->events, tables, out);
 
-  for (guint32 i = 0; i < selection->n_rows; i++)
-    use_row (&usage, index, stacks, selection->rows[i]);
-  for (guint i = 0; i < selection->waits->len; i++)
-    {
-      guint32 row = sift_selection_get_stack_row (selection, i);
-
-      if (row != SIFT_NONE)
-        use_row (&usage, index, stacks, row);
-    }
-
-  attribute_of_event = write_attributes (selection, used_events, tables, out);
-  write_features (index, list_build_ids (index, stacks, used_frames), out);
+  write_features (selection->index, list_build_ids (selection->index, stacks, usage->frames), out);
   return attribute_of_event;
 }

@@ -141,13 +141,20 @@ sift_perfparser_script_new (const SiftSelection *selection)
   const SiftIndex *index = selection->index;
   const SiftSpan *spans = (const SiftSpan *) selection->spans->data;
   g_autoptr (SiftIdTable) threads = sift_id_table_new (sizeof (Thread));
+  g_autoptr (SiftIdTable) states = sift_id_table_new_for (0, index->states->len, selection->n_rows);
   g_autofree guint32 *order = NULL;
   SiftSpan window = { MAX (index->start_ns, spans[0].start_ns),
                       MIN (index->end_ns, spans[selection->spans->len - 1].end_ns) };
   Script script = { selection, index, window, threads, sift_array_new (SiftCue) };
 
   for (guint32 i = 0; i < selection->n_rows; i++)
-    keep_state (&script, index->rows.state[selection->rows[i]], index->rows.time_ns[selection->rows[i]]);
+    {
+      guint32 row = selection->rows[i];
+      guint32 n_seen = states->count;
+
+      if (sift_id_table_add (states, index->rows.state[row]) == n_seen)
+        keep_state (&script, index->rows.state[row], index->rows.time_ns[row]);
+    }
   add_waits_and_losses (&script);
   order = sift_id_table_sort (threads);
   for (guint32 i = 0; i < threads->count; i++)

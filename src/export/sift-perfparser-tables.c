@@ -17,11 +17,11 @@ struct _SiftPerfparserTables
   GString *out;
 
   SiftInterner *strings;
+  SiftIdTable *string_of_text; /* by the stack set's id: plus one */
   gint32 n_locations;
-  SiftIdTable *location_of_frame;
   SiftIdTable *location_of_call;  /* by site */
   SiftIdTable *location_of_entry; /* by a function and the site that it is inlined at */
-  GArray *stack;
+  GArray *calls;
 };
 
 SiftPerfparserTables *
@@ -37,10 +37,12 @@ sift_perfparser_tables_new (const SiftSelection *selection,
   self->version = version;
   self->out = out;
   self->strings = sift_interner_new ();
-  self->location_of_frame = sift_id_table_new_for (sizeof (gint32), stacks->frames->len, selection->n_rows);
-  self->location_of_call = sift_id_table_new (sizeof (gint32));
+  self->string_of_text =
+      sift_id_table_new_for (sizeof (gint32), sift_interner_get_count (stacks->strings), selection->n_rows);
+  self->location_of_call =
+      sift_id_table_new_for (sizeof (gint32), sift_interner_get_count (stacks->sites), selection->n_rows);
   self->location_of_entry = sift_id_table_new (sizeof (gint32));
-  self->stack = sift_array_new (gint32);
+  self->calls = sift_array_new (guint32);
   /* Later readers take the string that this dialect's symbols lack to be number 0. */
   if (version == SIFT_HOTSPOT_1_3)
     sift_perfparser_tables_use_string (self, "");
@@ -51,10 +53,10 @@ void
 sift_perfparser_tables_free (SiftPerfparserTables *self)
 {
   sift_interner_free (self->strings);
-  sift_id_table_free (self->location_of_frame);
+  sift_id_table_free (self->string_of_text);
   sift_id_table_free (self->location_of_call);
   sift_id_table_free (self->location_of_entry);
-  g_array_unref (self->stack);
+  g_array_unref (self->calls);
   g_free (self);
 }
 
@@ -78,7 +80,11 @@ use_if_known (SiftPerfparserTables *self, const char *text)
 static gint32
 use_text (SiftPerfparserTables *self, guint32 text)
 {
-  return use_if_known (self, sift_stack_set_get_text (self->stacks, text));
+  gint32 *id_plus_one = sift_id_table_get (self->string_of_text, text);
+
+  if (*id_plus_one == 0)
+    *id_plus_one = use_if_known (self, sift_stack_set_get_text (self->stacks, text)) + 1;
+  return *id_plus_one - 1;
 }
 
 static gint32
@@ -142,7 +148,7 @@ add_place (SiftPerfparserTables *self, guint64 elf_addr, guint32 id)
 static gint32
 add_frame (SiftPerfparserTables *self, const SiftFrame *frame)
 {
-  g_autoptr (GArray) calls = sift_array_new (guint32);
+  GArray *calls = g_array_set_size (self->calls, 0);
 
   for (guint32 site = sift_stack_set_get_site (self->stacks, frame->site)->inlined_at;
        site != SIFT_NONE && !sift_id_table_has (self->location_of_call, site);
@@ -158,22 +164,14 @@ add_frame (SiftPerfparserTables *self, const SiftFrame *frame)
   return add_place (self, frame->elf_addr, frame->site);
 }
 
-const gint32 *
-sift_perfparser_tables_use_stack (SiftPerfparserTables *self, SiftStack stack)
+void
+sift_perfparser_tables_use_stack (SiftPerfparserTables *self, SiftPerfparserUsage *usage, SiftStack stack)
 {
-  gint32 *locations;
-
-  if (stack.depth > self->stack->len)
-    g_array_set_size (self->stack, stack.depth);
-  locations = (gint32 *) self->stack->data;
   for (guint32 i = 0; i < stack.depth; i++)
     {
-      guint32 n_written = self->location_of_frame->count;
-      gint32 *location = find (self->location_of_frame, stack.frames[i]);
+      gint32 *location_plus_one = find (usage->frames, stack.frames[i]);
 
-      if (G_UNLIKELY (self->location_of_frame->count > n_written))
-        *location = add_frame (self, sift_stack_set_get_frame (self->stacks, stack.frames[i]));
-      locations[i] = *location;
+      if (*location_plus_one == 0)
+        *location_plus_one = add_frame (self, sift_stack_set_get_frame (self->stacks, stack.frames[i])) + 1;
     }
-  return locations;
 }

@@ -3,8 +3,7 @@
 
 #pragma once
 
-#include "model/sift-selection.h"
-#include "model/sift-stack-set.h"
+#include "export/sift-perfparser-usage.h"
 #include "perfparser/sift-perfparser-event.h"
 
 typedef struct _SiftPerfparserTables SiftPerfparserTables;
@@ -17,7 +16,9 @@ SiftPerfparserTables *sift_perfparser_tables_new (const SiftSelection *selection
 void sift_perfparser_tables_free (SiftPerfparserTables *self);
 
 gint32 sift_perfparser_tables_use_string (SiftPerfparserTables *self, const char *text);
-/* Lends the location of each frame until the next call. */
-const gint32 *sift_perfparser_tables_use_stack (SiftPerfparserTables *self, SiftStack stack);
+/* Writes the locations that @stack still lacks, and notes them in @usage. */
+void sift_perfparser_tables_use_stack (SiftPerfparserTables *self,
+                                       SiftPerfparserUsage *usage,
+                                       SiftStack stack);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftPerfparserTables, sift_perfparser_tables_free)

@@ -19,6 +19,7 @@ typedef struct
   gpointer shared;               /* what the writer has prepared */
 
   SiftOutput *output; /* not to be committed; NULL while preparing */
+  guint n_jobs;       /* for this one file */
   SiftProgress *progress;
   guint32 n_unreported;
 

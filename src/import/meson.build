@@ -1,5 +1,6 @@
 engine_sources += files(
   'sift-frame-names.c',
+  'sift-frame-table.c',
   'sift-import.c',
   'sift-kernel-callers.c',
   'sift-kernel-names.c',
@@ -11,6 +12,7 @@ engine_sources += files(
   'sift-perf-notices.c',
   'sift-perf-replay.c',
   'sift-perf-sched.c',
+  'sift-perf-skim.c',
   'sift-perf-stacks.c',
   'sift-perfparser-frames.c',
   'sift-perfparser-import.c',

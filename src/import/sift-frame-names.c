@@ -18,10 +18,10 @@ typedef struct
 
 typedef struct
 {
-  const SiftInterner *keys;
+  const GArray *keys;
   SiftObjects *objects;
   SiftProgress *progress;
-  guint32 *order; /* frames by binary, and then by offset */
+  guint32 *order; /* frames by binary */
   GArray *jobs;
 
   pthread_mutex_t lock;
@@ -29,9 +29,9 @@ typedef struct
 } Naming;
 
 static const SiftFrameKey *
-get_key (const SiftInterner *keys, guint32 frame)
+get_key (const GArray *keys, guint32 frame)
 {
-  return sift_interner_get (keys, frame, NULL);
+  return sift_array_at (keys, SiftFrameKey, frame);
 }
 
 static guint32
@@ -85,12 +85,26 @@ note_outcome (SiftStackSet *stacks, guint32 binary, SiftFinding *finding)
   };
 }
 
+static guint32 *
+order_by_offset (const GArray *keys, const guint32 *frames, guint32 n_frames)
+{
+  g_autofree guint64 *offsets = g_new (guint64, n_frames);
+  guint32 *order = sift_new_indices (n_frames);
+
+  for (guint32 i = 0; i < n_frames; i++)
+    offsets[i] = get_key (keys, frames[i])->file_offset;
+  sift_sort_indices (order, n_frames, offsets);
+  for (guint32 i = 0; i < n_frames; i++)
+    order[i] = frames[order[i]];
+  return order;
+}
+
 static void
 run_job (guint item, gpointer data)
 {
   Naming *naming = data;
   const Job *job = sift_array_at (naming->jobs, Job, item);
-  const guint32 *frames = naming->order + job->first;
+  g_autofree guint32 *frames = order_by_offset (naming->keys, naming->order + job->first, job->n_frames);
   g_autofree SiftFrameKey *keys = g_new (SiftFrameKey, job->n_frames);
   g_autoptr (SiftNames) names = NULL;
   g_auto (SiftFinding) finding = { 0 };
@@ -119,15 +133,12 @@ run_job (guint item, gpointer data)
 }
 
 static guint32 *
-order_frames (const SiftInterner *keys)
+order_frames (const GArray *keys)
 {
-  guint32 n_frames = sift_interner_get_count (keys);
+  guint32 n_frames = keys->len;
   g_autofree guint64 *values = g_new (guint64, n_frames);
   guint32 *order = sift_new_indices (n_frames);
 
-  for (guint32 i = 0; i < n_frames; i++)
-    values[i] = get_key (keys, i)->file_offset;
-  sift_sort_indices (order, n_frames, values);
   for (guint32 i = 0; i < n_frames; i++)
     values[i] = get_key (keys, i)->binary;
   sift_sort_indices (order, n_frames, values);
@@ -142,11 +153,11 @@ compare_jobs (gconstpointer a, gconstpointer b)
 
 /* The largest come first, so that no worker starts one when the others are about done. */
 static GArray *
-plan_jobs (const SiftInterner *keys, const guint32 *order)
+plan_jobs (const GArray *keys, const guint32 *order)
 {
   GArray *jobs = sift_array_new (Job);
 
-  for (guint32 i = 0; i < sift_interner_get_count (keys); i++)
+  for (guint32 i = 0; i < keys->len; i++)
     {
       guint32 binary = get_key (keys, order[i])->binary;
 
@@ -160,7 +171,7 @@ plan_jobs (const SiftInterner *keys, const guint32 *order)
 
 gboolean
 sift_frame_names_fill (SiftStackSet *stacks,
-                       const SiftInterner *keys,
+                       const GArray *keys,
                        SiftObjects *objects,
                        guint n_jobs,
                        SiftProgress *progress,
@@ -170,8 +181,8 @@ sift_frame_names_fill (SiftStackSet *stacks,
   g_autoptr (GArray) jobs = plan_jobs (keys, order);
   Naming naming = { keys, objects, progress, order, jobs, PTHREAD_MUTEX_INITIALIZER, stacks };
 
-  sift_progress_begin (progress, _ ("Naming functions"), sift_interner_get_count (keys));
-  g_array_set_size (stacks->frames, sift_interner_get_count (keys));
+  sift_progress_begin (progress, _ ("Naming functions"), keys->len);
+  g_array_set_size (stacks->frames, keys->len);
   sift_parallel_for (jobs->len, n_jobs, run_job, &naming);
   return sift_progress_advance (progress, 0, error);
 }

@@ -7,7 +7,7 @@
 /* Gives @stacks its frames, sites and functions from @keys, which are SiftFrameKeys. One worker names one
  * binary. */
 gboolean sift_frame_names_fill (SiftStackSet *stacks,
-                                const SiftInterner *keys,
+                                const GArray *keys,
                                 SiftObjects *objects,
                                 guint n_jobs,
                                 SiftProgress *progress,

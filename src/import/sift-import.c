@@ -20,14 +20,14 @@ struct _SiftImport
 };
 
 static SiftIndex *
-read_index (SiftImport *self, SiftProgress *progress, GError **error)
+read_index (SiftImport *self, guint n_jobs, SiftProgress *progress, GError **error)
 {
   if (sift_source_get_format (self->source) == SIFT_FORMAT_PERFPARSER)
     return sift_perfparser_import (self->source, &self->names, progress, error);
 
   if ((self->perf_file = sift_perf_file_open (self->source, error)) == NULL)
     return NULL;
-  return sift_perf_index_read (self->perf_file, &self->perf_file->is_compressed, progress, error);
+  return sift_perf_index_read (self->perf_file, &self->perf_file->is_compressed, n_jobs, progress, error);
 }
 
 static void
@@ -43,13 +43,13 @@ note_packing_damage (SiftImport *self, SiftIndex *index)
 }
 
 SiftImport *
-sift_import_open (const char *path, SiftProgress *progress, GError **error)
+sift_import_open (const char *path, guint n_jobs, SiftProgress *progress, GError **error)
 {
   g_autoptr (SiftImport) self = g_atomic_rc_box_new0 (SiftImport);
   g_autoptr (SiftIndex) index = NULL;
 
   if ((self->source = sift_source_open (path, progress, error)) == NULL ||
-      (index = read_index (self, progress, error)) == NULL ||
+      (index = read_index (self, n_jobs, progress, error)) == NULL ||
       !sift_source_check_unchanged (self->source, error))
     return NULL;
   note_packing_damage (self, index);

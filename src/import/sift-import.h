@@ -12,7 +12,7 @@ typedef struct _SiftImport SiftImport;
 
 /* The first pass: reads the index of a perf.data or .perfparser file ("-" is standard input).
  * It opens no binary. */
-SiftImport *sift_import_open (const char *path, SiftProgress *progress, GError **error);
+SiftImport *sift_import_open (const char *path, guint n_jobs, SiftProgress *progress, GError **error);
 SiftImport *sift_import_ref (SiftImport *self);
 void sift_import_unref (SiftImport *self);
 

@@ -88,6 +88,13 @@ get_kallsyms (SiftKernelNames *self)
   return &self->kallsyms;
 }
 
+void
+sift_kernel_names_read_ahead (SiftKernelNames *self)
+{
+  if (self->locator->paths->vmlinux == NULL)
+    get_kallsyms (self);
+}
+
 /* Once a binary has names, what was refused on the way is a doubt, and only its gaps are left to explain. */
 static void
 note_success (const Request *request, const char *subject)

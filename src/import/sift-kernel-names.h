@@ -13,6 +13,8 @@ typedef struct _SiftKernelNames SiftKernelNames;
 SiftKernelNames *sift_kernel_names_new (const SiftIndex *index, const SiftLocator *locator);
 void sift_kernel_names_free (SiftKernelNames *self);
 
+/* Reads the list of symbols now, unless it is unlikely to be needed. */
+void sift_kernel_names_read_ahead (SiftKernelNames *self);
 /* Asks @names, which is empty, for each of @keys, and answers. */
 void sift_kernel_names_fill (SiftKernelNames *self,
                              const SiftBinary *binary,

@@ -11,6 +11,7 @@
 #include "source/sift-unpack.h"
 #include "symbols/sift-find-binary.h"
 #include "util/sift-facts.h"
+#include "util/sift-id-table.h"
 
 typedef struct
 {
@@ -18,6 +19,8 @@ typedef struct
   gboolean was_sought;
   SiftObject *object;
   SiftJit *jit;
+  SiftInterner *rule_store;
+  SiftIdTable *rules[SIFT_N_ARCHES]; /* by file offset, so that no two workers work one out */
   SiftFinding finding;
 } Slot;
 
@@ -89,6 +92,9 @@ close_slot (Slot *slot)
 {
   g_clear_pointer (&slot->object, sift_object_free);
   g_clear_pointer (&slot->jit, sift_jit_free);
+  g_clear_pointer (&slot->rule_store, sift_interner_free);
+  for (guint i = 0; i < SIFT_N_ARCHES; i++)
+    g_clear_pointer (&slot->rules[i], sift_id_table_free);
 }
 
 void
@@ -117,6 +123,12 @@ sift_objects_get_arch (const SiftObjects *self)
   const char *given = self->locator->paths->arch;
 
   return given != NULL ? given : sift_facts_get_text (self->index->header, "arch");
+}
+
+void
+sift_objects_expect_kernel (SiftObjects *self)
+{
+  sift_kernel_names_read_ahead (self->kernel);
 }
 
 static void
@@ -180,15 +192,20 @@ sift_objects_get_object (SiftObjects *self, guint32 binary, const SiftDiagnostic
 }
 
 const SiftRule *
-sift_objects_find_rule (SiftObjects *self,
-                        SiftInterner *store,
-                        const SiftArch *arch,
-                        guint32 binary,
-                        guint64 file_offset)
+sift_objects_find_rule (SiftObjects *self, const SiftArch *arch, guint32 binary, guint64 file_offset)
 {
   Slot *slot = lock_slot (self, binary);
-  const SiftRule *rule = sift_rule_find (store, arch, slot->object, file_offset);
+  const SiftRule **known;
+  const SiftRule *rule;
 
+  if (slot->rule_store == NULL)
+    slot->rule_store = sift_interner_new ();
+  if (slot->rules[arch->id] == NULL)
+    slot->rules[arch->id] = sift_id_table_new (sizeof (gpointer));
+  known = sift_id_table_get (slot->rules[arch->id], file_offset);
+  if (*known == NULL)
+    *known = sift_rule_find (slot->rule_store, arch, slot->object, file_offset);
+  rule = *known;
   pthread_mutex_unlock (&slot->lock);
   return rule;
 }

@@ -21,15 +21,16 @@ void sift_objects_free (SiftObjects *self);
 
 /* The user's word for the recorded machine, or else the recording's. Empty if neither has one. */
 const char *sift_objects_get_arch (const SiftObjects *self);
+/* Does now what can be done for the names of kernel frames before those are known. */
+void sift_objects_expect_kernel (SiftObjects *self);
 /* The code of an anonymous @binary. It lives until the binary is named. */
 const SiftJit *sift_objects_get_jit (SiftObjects *self, guint32 binary);
 const SiftLocator *sift_objects_get_locator (const SiftObjects *self);
 /* The file of a @binary in user space, for a caller that has @self to itself. It lives until the binary is
  * named. If it is NULL, *@trouble may say why. */
 SiftObject *sift_objects_get_object (SiftObjects *self, guint32 binary, const SiftDiagnostic **trouble);
-/* The rule lives in @store, until the binary is named. */
+/* The rule lives until the binary is named. */
 const SiftRule *sift_objects_find_rule (SiftObjects *self,
-                                        SiftInterner *store,
                                         const SiftArch *arch,
                                         guint32 binary,
                                         guint64 file_offset);

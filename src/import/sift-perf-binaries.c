@@ -132,7 +132,7 @@ is_anonymous (const char *name, const SiftPerfSideBand *record)
   if (record->is_huge_page || (g_str_has_prefix (name, "/memfd:") && record->build_id.size == 0))
     return TRUE;
   for (gsize i = 0; i < G_N_ELEMENTS (prefixes); i++)
-    if (g_str_has_prefix (name, prefixes[i]))
+    if (name[0] == prefixes[i][0] && name[1] == prefixes[i][1] && g_str_has_prefix (name, prefixes[i]))
       return TRUE;
   return *name == '\0';
 }
@@ -189,7 +189,8 @@ sift_perf_binaries_make_map (SiftPerfBinaries *self, const SiftPerfSideBand *rec
   if (map.is_executable && binary->code.end == 0)
     binary->code = map;
 
-  g_array_set_size (self->last_mapped_ns, self->index->binaries->len);
+  if (self->last_mapped_ns->len < self->index->binaries->len)
+    g_array_set_size (self->last_mapped_ns, self->index->binaries->len);
   last_mapped_ns = sift_array_at (self->last_mapped_ns, guint64, map.binary);
   *last_mapped_ns = MAX (*last_mapped_ns, record->time_ns);
   return map;

@@ -66,5 +66,5 @@ sift_perf_counters_settle (SiftPerfCounters *self, SiftRows *rows)
   for (guint32 row = 0; row < rows->count; row++)
     if (counter_of_row[row] == 0 || rows->cost[row] != 0)
       order[n_kept++] = row;
-  sift_rows_keep (rows, order, n_kept);
+  sift_rows_keep (rows, order, n_kept, 1);
 }

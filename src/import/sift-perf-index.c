@@ -8,11 +8,12 @@
 #include "import/sift-perf-counters.h"
 #include "import/sift-perf-notices.h"
 #include "import/sift-perf-sched.h"
+#include "import/sift-perf-skim.h"
 #include "perfdata/sift-perf-features.h"
 #include "perfdata/sift-perf-sample.h"
 #include "perfdata/sift-perf-stream.h"
 
-#define RECORDS_BETWEEN_REPORTS 2048
+#define RECORDS_BETWEEN_REPORTS 256
 #define MAX_BRANCHES 2000000000U
 
 typedef struct
@@ -35,53 +36,46 @@ typedef struct
   SiftPerfOddities oddities;
 } Scan;
 
-static SiftMode
-get_mode (guint cpumode)
-{
-  if (cpumode == PERF_RECORD_MISC_KERNEL)
-    return SIFT_MODE_KERNEL;
-  return cpumode == PERF_RECORD_MISC_USER || cpumode == PERF_RECORD_MISC_CPUMODE_UNKNOWN ? SIFT_MODE_USER
-                                                                                         : SIFT_MODE_OTHER;
-}
-
 static gboolean
-add_row (Scan *scan,
-         const SiftPerfSample *sample,
-         guint64 position,
-         guint32 event,
-         guint64 cost,
-         GError **error)
+add_rows (gpointer data, const SiftSkimmedRow *added, guint n_added, GError **error)
 {
+  Scan *scan = data;
   SiftRows *rows = &scan->index->rows;
-  guint32 row = sift_rows_add (rows, error);
 
-  if (row == SIFT_NONE)
-    return FALSE;
-  rows->time_ns[row] = sample->time_ns;
-  rows->cost[row] = cost;
-  rows->address[row] = sample->ip;
-  rows->position[row] = position;
-  rows->cpu[row] = (guint16) MIN (sample->cpu, SIFT_CPU_UNKNOWN);
-  rows->event[row] = (guint16) event;
-  rows->mode[row] = get_mode (sample->cpumode);
-  sift_perf_replay_park_task (rows, row, (SiftTaskId){ sample->pid, sample->tid });
-  scan->highest_ns = MAX (scan->highest_ns, rows->time_ns[row]);
+  for (guint i = 0; i < n_added; i++)
+    {
+      guint32 row = sift_rows_add (rows, error);
+
+      if (row == SIFT_NONE)
+        return FALSE;
+      rows->time_ns[row] = added[i].time_ns;
+      rows->cost[row] = added[i].cost;
+      rows->address[row] = added[i].address;
+      rows->position[row] = added[i].position;
+      rows->cpu[row] = added[i].cpu;
+      rows->event[row] = added[i].event;
+      rows->mode[row] = added[i].mode;
+      sift_perf_replay_park_task (rows, row, added[i].task);
+      scan->highest_ns = MAX (scan->highest_ns, added[i].time_ns);
+      scan->kernel_addr = MAX (scan->kernel_addr, added[i].tells_of_kernel ? added[i].address : 0);
+    }
   return TRUE;
 }
 
 static gboolean
-add_counter_rows (Scan *scan, SiftPerfSample *sample, guint64 position, GError **error)
+add_counter_rows (Scan *scan, SiftPerfSample *sample, SiftSkimmedRow row, GError **error)
 {
   gint32 tid = sift_perf_attr_has_flag (sample->attr, SIFT_ATTR_INHERIT) ? sample->tid : 0;
-  guint64 id, total;
+  guint64 id;
 
-  while (sift_perf_sample_next_counter (sample, &id, &total))
+  while (sift_perf_sample_next_counter (sample, &id, &row.cost))
     {
       guint32 event = sift_perf_file_find_event (scan->file, id);
 
+      row.event = (guint16) event;
       if (event == SIFT_NONE)
         scan->oddities.n_unreadable++;
-      else if (add_row (scan, sample, position, event, total, error))
+      else if (add_rows (scan, &row, 1, error))
         sift_perf_counters_add (scan->counters, scan->index->rows.count - 1, id, tid);
       else
         return FALSE;
@@ -113,6 +107,7 @@ static gboolean
 scan_sample (Scan *scan, const SiftPerfRecord *record, GError **error)
 {
   SiftPerfSample sample;
+  SiftSkimmedRow row;
   SiftChange change;
 
   if (!sift_perf_sample_parse (&sample, scan->file, record))
@@ -122,9 +117,6 @@ scan_sample (Scan *scan, const SiftPerfRecord *record, GError **error)
     }
 
   scan->index->lacks_times |= !(sample.attr->sample_type & PERF_SAMPLE_TIME);
-  if (sample.cpumode == PERF_RECORD_MISC_KERNEL &&
-      !sift_perf_attr_has_flag (sample.attr, SIFT_ATTR_EXCLUDE_KERNEL))
-    scan->kernel_addr = MAX (scan->kernel_addr, sample.ip);
   if (sample.time_ns == 0 || sample.time_ns == G_MAXUINT64)
     sample.time_ns = scan->highest_ns;
   change = (SiftChange){ sample.time_ns, record->position, { sample.pid, sample.tid } };
@@ -136,9 +128,10 @@ scan_sample (Scan *scan, const SiftPerfRecord *record, GError **error)
       !add_branches (scan, sample.branches, record->position, error))
     return FALSE;
 
+  row = sift_skimmed_row_make (&sample, record->position);
   if (sample.attr->sample_type & PERF_SAMPLE_READ && sample.attr->read_format & PERF_FORMAT_ID)
-    return add_counter_rows (scan, &sample, record->position, error);
-  return add_row (scan, &sample, record->position, sample.event, sample.period, error);
+    return add_counter_rows (scan, &sample, row, error);
+  return add_rows (scan, &row, 1, error);
 }
 
 static SiftRenameKind
@@ -177,7 +170,7 @@ describe_change (Scan *scan, const SiftPerfSideBand *record, SiftChange *change)
       return TRUE;
     case SIFT_SIDE_BAND_MAP:
     case SIFT_SIDE_BAND_KSYMBOL:
-      if (get_mode (record->cpumode) == SIFT_MODE_OTHER)
+      if (sift_mode_from_perf (record->cpumode) == SIFT_MODE_OTHER)
         return FALSE;
       change->kind = record->kind == SIFT_SIDE_BAND_KSYMBOL || record->cpumode == PERF_RECORD_MISC_KERNEL
                          ? SIFT_CHANGE_KERNEL_MAP
@@ -209,23 +202,28 @@ describe_change (Scan *scan, const SiftPerfSideBand *record, SiftChange *change)
 }
 
 static void
-scan_side_band (Scan *scan, const SiftPerfRecord *record)
+add_side_band (Scan *scan, const SiftPerfRecord *record, const SiftPerfSideBand *side_band)
 {
   SiftChange change = { .position = record->position };
+
+  scan->oddities.has_cpu_wide_switches |= record->type == PERF_RECORD_SWITCH_CPU_WIDE;
+  change.time_ns = side_band->time_ns != 0 ? side_band->time_ns : scan->released_ns;
+  change.task = (SiftTaskId){ side_band->pid, side_band->tid };
+  change.cpu = (guint16) MIN (side_band->cpu, SIFT_CPU_UNKNOWN);
+  scan->highest_ns = MAX (scan->highest_ns, change.time_ns);
+  if (describe_change (scan, side_band, &change))
+    g_array_append_val (scan->changes, change);
+}
+
+static void
+scan_side_band (Scan *scan, const SiftPerfRecord *record)
+{
   SiftPerfSideBand side_band;
 
-  if (!sift_perf_side_band_parse (&side_band, scan->file, record))
-    {
-      scan->oddities.n_unreadable++;
-      return;
-    }
-  scan->oddities.has_cpu_wide_switches |= record->type == PERF_RECORD_SWITCH_CPU_WIDE;
-  change.time_ns = side_band.time_ns != 0 ? side_band.time_ns : scan->released_ns;
-  change.task = (SiftTaskId){ side_band.pid, side_band.tid };
-  change.cpu = (guint16) MIN (side_band.cpu, SIFT_CPU_UNKNOWN);
-  scan->highest_ns = MAX (scan->highest_ns, change.time_ns);
-  if (describe_change (scan, &side_band, &change))
-    g_array_append_val (scan->changes, change);
+  if (sift_perf_side_band_parse (&side_band, scan->file, record))
+    add_side_band (scan, record, &side_band);
+  else
+    scan->oddities.n_unreadable++;
 }
 
 static gboolean
@@ -249,24 +247,56 @@ scan_record (Scan *scan, const SiftPerfRecord *record, GError **error)
 }
 
 static gboolean
-scan_stream (Scan *scan, SiftPerfStream *stream, SiftProgress *progress, GError **error)
+take_skimmed (gpointer scan, const SiftPerfRecord *record, const SiftPerfSideBand *side_band, GError **error)
+{
+  if (side_band == NULL)
+    return scan_record (scan, record, error);
+  add_side_band (scan, record, side_band);
+  return TRUE;
+}
+
+static gboolean
+skim_ahead (Scan *scan, SiftPerfStream *stream, guint n_jobs, SiftProgress *progress, GError **error)
+{
+  static const SiftSkimFuncs funcs = { add_rows, take_skimmed };
+  guint64 offset = sift_perf_stream_get_offset (stream);
+  guint64 end = sift_perf_stream_get_plain_end (stream);
+
+  if (end <= offset || !sift_perf_skim_pays (end - offset, n_jobs))
+    return TRUE;
+  sift_perf_stream_skip_to (stream, offset);
+  if (!sift_perf_skim (scan->file, &offset, end, &funcs, scan, n_jobs, progress, error))
+    return FALSE;
+  sift_perf_stream_skip_to (stream, offset);
+  return TRUE;
+}
+
+static gboolean
+scan_stream (Scan *scan, SiftPerfStream *stream, guint n_jobs, SiftProgress *progress, GError **error)
 {
   g_autoptr (GError) failure = NULL;
   guint64 reported = 0;
+  guint64 next_skim = 0;
   SiftPerfRecord record;
 
   sift_progress_begin (progress, _ ("Reading the recording"),
                        sift_source_get_total_size (scan->file->source));
-  for (guint64 n_seen = 0; sift_perf_stream_next (stream, &record, &failure); n_seen++)
+  for (guint64 n_seen = 1; sift_perf_stream_next (stream, &record, &failure); n_seen++)
     {
       if (!scan_record (scan, &record, error))
         return FALSE;
-      if (n_seen % RECORDS_BETWEEN_REPORTS == 0)
+      if (n_seen % RECORDS_BETWEEN_REPORTS != 0)
+        continue;
+      if (!sift_progress_advance (progress, sift_perf_stream_get_offset (stream) - reported, error))
+        return FALSE;
+      /* Where skimming is stopped again and again, as by a hardware trace, it is tried less and less. */
+      if (n_seen >= next_skim)
         {
-          if (!sift_progress_advance (progress, sift_perf_stream_get_offset (stream) - reported, error))
+          next_skim = n_seen + n_seen / 8;
+          if (!skim_ahead (scan, stream, n_jobs, progress, error))
             return FALSE;
-          reported = sift_perf_stream_get_offset (stream);
         }
+      reported = sift_perf_stream_get_offset (stream);
     }
   if (failure == NULL)
     return TRUE;
@@ -314,7 +344,11 @@ has_monotonic_times (const SiftPerfFile *file)
 }
 
 SiftIndex *
-sift_perf_index_read (SiftPerfFile *file, gboolean *is_compressed, SiftProgress *progress, GError **error)
+sift_perf_index_read (SiftPerfFile *file,
+                      gboolean *is_compressed,
+                      guint n_jobs,
+                      SiftProgress *progress,
+                      GError **error)
 {
   g_autoptr (SiftIndex) index = sift_index_new ();
   g_autoptr (SiftPerfBinaries) binaries = sift_perf_binaries_new (index);
@@ -324,7 +358,7 @@ sift_perf_index_read (SiftPerfFile *file, gboolean *is_compressed, SiftProgress 
   g_autoptr (SiftPerfCounters) counters = sift_perf_counters_new ();
   Scan scan = { file, index, binaries, sched, counters, changes };
 
-  if (!scan_stream (&scan, stream, progress, error))
+  if (!scan_stream (&scan, stream, n_jobs, progress, error))
     return NULL;
   if (file->events->len == 0)
     {
@@ -343,6 +377,6 @@ sift_perf_index_read (SiftPerfFile *file, gboolean *is_compressed, SiftProgress 
   map_hidden_kernel (&scan);
   sift_perf_binaries_finish (binaries);
   sift_perf_counters_settle (counters, &index->rows);
-  sift_perf_replay (index, changes, sift_perf_file_is_all_timed (file));
+  sift_perf_replay (index, changes, sift_perf_file_is_all_timed (file), n_jobs);
   return g_steal_pointer (&index);
 }

@@ -9,5 +9,6 @@
 /* Finishes @file too. @is_compressed tells whether it has compressed records. */
 SiftIndex *sift_perf_index_read (SiftPerfFile *file,
                                  gboolean *is_compressed,
+                                 guint n_jobs,
                                  SiftProgress *progress,
                                  GError **error);

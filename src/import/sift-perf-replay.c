@@ -106,7 +106,7 @@ comes_before (const SiftChange *change, const SiftRows *rows, guint32 row, gbool
 }
 
 void
-sift_perf_replay (SiftIndex *index, const GArray *changes, gboolean by_time)
+sift_perf_replay (SiftIndex *index, const GArray *changes, gboolean by_time, guint n_jobs)
 {
   g_autoptr (SiftTasks) tasks = sift_tasks_new (index);
   g_autoptr (SiftWaits) waits = sift_waits_new (index, TRUE);
@@ -126,7 +126,7 @@ sift_perf_replay (SiftIndex *index, const GArray *changes, gboolean by_time)
     }
 
   if (by_time)
-    g_free (sift_index_sort_rows (index));
+    g_free (sift_index_sort_rows (index, n_jobs));
   for (guint i = 0; i <= changes->len; i++)
     {
       const SiftChange *change = i < changes->len ? sift_array_at (changes, SiftChange, order[i]) : NULL;
@@ -144,6 +144,6 @@ sift_perf_replay (SiftIndex *index, const GArray *changes, gboolean by_time)
   sift_tasks_finish (tasks);
   sift_waits_finish (waits);
   if (!by_time)
-    g_free (sift_index_sort_rows (index));
+    g_free (sift_index_sort_rows (index, n_jobs));
   sift_index_finish (index);
 }

@@ -64,4 +64,4 @@ sift_perf_replay_park_task (SiftRows *rows, guint32 row, SiftTaskId task)
 
 /* Finishes @index, whose rows are in file order, as @changes are. Unless @by_time, they take effect in that
  * order. */
-void sift_perf_replay (SiftIndex *index, const GArray *changes, gboolean by_time);
+void sift_perf_replay (SiftIndex *index, const GArray *changes, gboolean by_time, guint n_jobs);

@@ -7,8 +7,8 @@
 #include "import/sift-frame-names.h"
 #include "import/sift-unwinder.h"
 #include "perfdata/sift-perf-fetch.h"
+#include "util/sift-bulk.h"
 #include "util/sift-parallel.h"
-#include "util/sift-sort.h"
 
 /* The most that perf's --call-graph dwarf,N takes. */
 #define LARGEST_DUMP 65528
@@ -20,6 +20,7 @@ typedef struct
   guint32 n_records;
   guint32 *rows;
   guint64 *positions;
+  gboolean has_kernel;
 } Plan;
 
 typedef struct
@@ -33,7 +34,10 @@ typedef struct
 
   GPtrArray *unwinders;
   guint8 *unwinder_of_record;
-  guint32 *stack_of_row; /* in that unwinder's numbering, until they are merged */
+  guint32 *stack_of_record; /* in that unwinder's numbering */
+  guint merge_distance;
+  guint32 **merged_ids; /* for each unwinder: what its stacks are called in the one that absorbed it */
+  guint32 *stack_of_row;
   guint32 *branch_frames;
 } Build;
 
@@ -63,7 +67,8 @@ make_plan (const SiftSelection *selection)
 {
   const SiftRows *rows = &selection->index->rows;
   g_autofree guint8 *is_chosen = g_new0 (guint8, (gsize) rows->count + 1);
-  Plan plan = { .rows = g_new (guint32, (gsize) selection->n_rows + selection->waits->len + 1) };
+  gsize n_most = (gsize) selection->n_rows + selection->waits->len + 1;
+  Plan plan = { .rows = sift_bulk_new (guint32, n_most) };
 
   for (guint32 i = 0; i < selection->n_rows; i++)
     choose_row (rows, is_chosen, selection->rows[i]);
@@ -71,13 +76,17 @@ make_plan (const SiftSelection *selection)
     if (sift_selection_get_stack_row (selection, i) != SIFT_NONE)
       choose_row (rows, is_chosen, sift_selection_get_stack_row (selection, i));
 
-  for (guint32 row = 0; row < rows->count; row++)
-    if (is_chosen[row])
-      plan.rows[plan.n_records++] = row;
-  sift_sort_indices (plan.rows, plan.n_records, rows->position);
-  plan.positions = g_new (guint64, (gsize) plan.n_records + 1);
-  for (guint32 i = 0; i < plan.n_records; i++)
-    plan.positions[i] = rows->position[plan.rows[i]];
+  plan.positions = sift_bulk_new (guint64, n_most);
+  for (guint32 i = 0; i < rows->count; i++)
+    {
+      guint32 row = selection->index->rows_in_file_order[i];
+
+      if (!is_chosen[row])
+        continue;
+      plan.has_kernel |= rows->mode[row] == SIFT_MODE_KERNEL;
+      plan.rows[plan.n_records] = row;
+      plan.positions[plan.n_records++] = rows->position[row];
+    }
   return plan;
 }
 
@@ -93,7 +102,8 @@ unwind_record (guint32 i, const SiftPerfRecord *record, gpointer data)
    */
   if (!sift_perf_sample_parse (&sample, build->file, record))
     return;
-  build->stack_of_row[row] = sift_unwinder_add_sample (build->unwinders->pdata[worker->number], &sample, row);
+  sift_unwinder_add_sample (build->unwinders->pdata[worker->number], &sample, row,
+                            &build->stack_of_record[i]);
   build->unwinder_of_record[i] = (guint8) worker->number;
 }
 
@@ -102,31 +112,61 @@ run_worker (guint number, gpointer data)
 {
   Build *build = data;
 
+  /* That takes longer than naming any other binary, and no second worker can help with it. */
+  if (number == 0 && build->plan.has_kernel)
+    sift_objects_expect_kernel (build->objects);
   sift_perf_fetch_work (build->fetch, unwind_record, &(Worker){ build, number }, build->progress);
+  sift_unwinder_flush (build->unwinders->pdata[number]);
 }
 
-/* Leaves only the first unwinder, with all stacks. */
+static void
+merge_pair (guint pair, gpointer data)
+{
+  Build *build = data;
+  guint first = 2 * pair * build->merge_distance;
+  guint second = first + build->merge_distance;
+
+  build->merged_ids[second] =
+      sift_unwinder_absorb (build->unwinders->pdata[first], build->unwinders->pdata[second]);
+  sift_unwinder_free (g_steal_pointer (&build->unwinders->pdata[second]));
+}
+
+/* Leaves only the first unwinder, with all stacks. They are merged in pairs, so each is absorbed by the one
+ * whose number is its own without the lowest bit. */
 static void
 merge_unwinders (Build *build)
 {
-  g_autoptr (GPtrArray) new_ids = g_ptr_array_new_with_free_func (g_free);
+  guint count = build->unwinders->len;
+  guint32 *merged_ids[MAX_WORKERS] = { NULL };
 
-  g_ptr_array_add (new_ids, NULL);
-  for (guint i = 1; i < build->unwinders->len; i++)
-    g_ptr_array_add (new_ids, sift_unwinder_absorb (build->unwinders->pdata[0], build->unwinders->pdata[i]));
-  g_ptr_array_set_size (build->unwinders, 1);
+  build->merged_ids = merged_ids;
+  for (guint distance = 1; distance < count; distance *= 2)
+    {
+      build->merge_distance = distance;
+      sift_parallel_for ((count + distance - 1) / (2 * distance), count, merge_pair, build);
+    }
+  build->merged_ids = NULL;
 
   for (guint32 i = 0; i < build->plan.n_records; i++)
-    if (build->unwinder_of_record[i] != 0)
-      {
-        const guint32 *ids = new_ids->pdata[build->unwinder_of_record[i]];
-        guint32 *stack = &build->stack_of_row[build->plan.rows[i]];
+    {
+      guint32 stack = build->stack_of_record[i];
 
-        *stack = ids[*stack];
-      }
+      for (guint number = build->unwinder_of_record[i]; number != 0; number &= number - 1)
+        stack = merged_ids[number][stack];
+      build->stack_of_row[build->plan.rows[i]] = stack;
+    }
+  for (guint i = 0; i < count; i++)
+    g_free (merged_ids[i]);
   for (guint32 row = 0; row < build->index->rows.count; row++)
     if (shares_previous_record (&build->index->rows, row))
       build->stack_of_row[row] = build->stack_of_row[row - 1];
+}
+
+static void
+free_unwinder (gpointer unwinder)
+{
+  if (unwinder != NULL)
+    sift_unwinder_free (unwinder);
 }
 
 static gboolean
@@ -140,12 +180,14 @@ unwind_all (Build *build,
   g_autofree guint32 *rows = plan.rows;
   g_autofree guint64 *positions = plan.positions;
   g_autofree guint8 *unwinder_of_record = g_new0 (guint8, (gsize) plan.n_records + 1);
+  g_autofree guint32 *stack_of_record = sift_bulk_new0 (guint32, (gsize) plan.n_records + 1);
   g_autoptr (SiftPerfFetch) fetch =
       sift_perf_fetch_new (build->file, is_compressed, positions, plan.n_records);
   guint n_workers = MIN (sift_parallel_count_workers (n_jobs), MAX_WORKERS);
 
-  build->plan = (Plan){ plan.n_records, rows, positions };
+  build->plan = (Plan){ plan.n_records, rows, positions, plan.has_kernel };
   build->unwinder_of_record = unwinder_of_record;
+  build->stack_of_record = stack_of_record;
   build->fetch = fetch;
   for (guint i = 0; i < n_workers; i++)
     g_ptr_array_add (build->unwinders,
@@ -209,11 +251,11 @@ sift_perf_stacks_build (const SiftPerfFile *file,
 {
   const SiftIndex *index = selection->index;
   g_autoptr (SiftObjects) objects = sift_objects_new (index, file->source, paths, progress);
-  g_autoptr (GPtrArray) unwinders = g_ptr_array_new_with_free_func ((GDestroyNotify) sift_unwinder_free);
+  g_autoptr (GPtrArray) unwinders = g_ptr_array_new_with_free_func (free_unwinder);
   g_autoptr (SiftStackSet) stacks = sift_stack_set_new ();
   Build build = { file, index, objects, progress, .unwinders = unwinders };
 
-  stacks->stack_of_row = build.stack_of_row = g_new (guint32, (gsize) index->rows.count + 1);
+  stacks->stack_of_row = build.stack_of_row = sift_bulk_new (guint32, (gsize) index->rows.count + 1);
   stacks->branch_frames = build.branch_frames = g_new0 (guint32, 2 * (gsize) index->branches->len);
   memset (stacks->stack_of_row, 0xff, index->rows.count * sizeof (guint32));
   if (!unwind_all (&build, is_compressed, selection, n_jobs, error) ||

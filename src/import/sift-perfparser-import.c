@@ -230,7 +230,7 @@ finish_rows (SiftIndex *index, SiftStackSet *stacks, const GArray *stack_of_row)
 {
   SiftRows *rows = &index->rows;
 
-  stacks->stack_of_row = sift_index_sort_rows (index);
+  stacks->stack_of_row = sift_index_sort_rows (index, 1);
   for (guint32 row = 0; row < rows->count; row++)
     {
       const SiftFrame *leaf;

@@ -1,5 +1,7 @@
 #include "import/sift-tasks.h"
 
+#include "util/sift-id-table.h"
+
 #define LONGEST_COMM 15
 #define KERNEL_TAIL_SIZE ((guint64) 64 << 20)
 
@@ -26,20 +28,13 @@ typedef struct
   SiftSpace exec_space;
 } Process;
 
-/* An id → its latest lifetime. */
-typedef struct
-{
-  SiftInterner *ids;
-  GArray *latest;
-} Directory;
-
 struct _SiftTasks
 {
   SiftIndex *index;
   GArray *threads;
   GArray *processes;
-  Directory tids;
-  Directory pids;
+  SiftIdTable *tids; /* these two give an id's latest lifetime */
+  SiftIdTable *pids;
   SiftSpace kernel_space;
 };
 
@@ -56,8 +51,8 @@ sift_tasks_new (SiftIndex *index)
   self->index = index;
   self->threads = sift_array_new (Thread);
   self->processes = sift_array_new (Process);
-  self->tids = (Directory){ sift_interner_new (), sift_array_new (guint32) };
-  self->pids = (Directory){ sift_interner_new (), sift_array_new (guint32) };
+  self->tids = sift_id_table_new (sizeof (guint32));
+  self->pids = sift_id_table_new (sizeof (guint32));
   g_array_set_size (index->programs, 1);
   index->start_ns = G_MAXUINT64;
   return self;
@@ -68,22 +63,21 @@ sift_tasks_free (SiftTasks *self)
 {
   g_array_unref (self->threads);
   g_array_unref (self->processes);
-  sift_interner_free (self->tids.ids);
-  g_array_unref (self->tids.latest);
-  sift_interner_free (self->pids.ids);
-  g_array_unref (self->pids.latest);
+  sift_id_table_free (self->tids);
+  sift_id_table_free (self->pids);
   g_free (self);
 }
 
 /* The slot is SIFT_NONE for a new id, and lasts until the directory is next asked. */
-static guint32 *
-look_up (Directory *directory, gint64 id)
+static inline guint32 *
+look_up (SiftIdTable *directory, gint64 id)
 {
-  guint32 entry = sift_interner_add (directory->ids, &id, sizeof id);
+  guint32 n_known = directory->count;
+  guint32 *latest = sift_id_table_get (directory, (guint64) id);
 
-  if (entry == directory->latest->len)
-    sift_array_add (directory->latest, &(guint32){ SIFT_NONE });
-  return sift_array_at (directory->latest, guint32, entry);
+  if (directory->count > n_known)
+    *latest = SIFT_NONE;
+  return latest;
 }
 
 /* The kernel gives every thread that is far into its exit the tid -1, so that one is told apart by process.
@@ -91,7 +85,7 @@ look_up (Directory *directory, gint64 id)
 static guint32 *
 look_up_thread (SiftTasks *self, SiftTaskId id)
 {
-  return look_up (&self->tids, id.tid != -1 ? id.tid : G_MININT64 + (guint32) id.pid);
+  return look_up (self->tids, id.tid != -1 ? id.tid : G_MININT64 + (guint32) id.pid);
 }
 
 static guint32
@@ -197,7 +191,7 @@ add_process (SiftTasks *self, gint32 pid, guint64 start_ns, guint32 program)
                            .parent = SIFT_NONE,
                            .forking_state = SIFT_NONE,
                            .main_thread = self->threads->len };
-  guint32 *latest = look_up (&self->pids, pid);
+  guint32 *latest = look_up (self->pids, pid);
   guint32 process;
 
   if (*latest != SIFT_NONE)
@@ -220,7 +214,7 @@ add_program (SiftTasks *self, guint32 name)
 static guint32
 ensure_process (SiftTasks *self, gint32 pid)
 {
-  guint32 process = *look_up (&self->pids, pid);
+  guint32 process = *look_up (self->pids, pid);
 
   if (process == SIFT_NONE)
     {
@@ -246,8 +240,7 @@ ensure_thread (SiftTasks *self, SiftTaskId id)
 static void
 inherit_process (SiftTasks *self, Process *child, Process *parent)
 {
-  sift_address_spaces_freeze (self->index->spaces, &parent->space);
-  child->space = parent->space;
+  child->space = sift_address_spaces_fork (self->index->spaces, &parent->space);
   child->program = parent->program;
   child->awaits_program = SIFT_RENAME_PLAIN;
 }
@@ -278,7 +271,7 @@ void
 sift_tasks_fork (SiftTasks *self, guint64 time_ns, SiftTaskId id, SiftTaskId parent, gboolean copies_maps)
 {
   guint32 parent_thread = find_thread (self, parent);
-  guint32 parent_process = id.pid != parent.pid ? *look_up (&self->pids, parent.pid) : SIFT_NONE;
+  guint32 parent_process = id.pid != parent.pid ? *look_up (self->pids, parent.pid) : SIFT_NONE;
   gboolean inherits = copies_maps && time_ns != 0 && parent_process != SIFT_NONE;
   guint32 thread = add_forked_thread (self, time_ns, id, inherits ? PROCESS (parent_process)->program : 0);
   guint32 process = THREAD_INFO (thread)->process;
@@ -296,8 +289,8 @@ sift_tasks_fork (SiftTasks *self, guint64 time_ns, SiftTaskId id, SiftTaskId par
                parent.pid != 0)
         {
           /* Old files have no times, and do not mark the forks that perf made up. */
-          sift_address_spaces_freeze (self->index->spaces, &PROCESS (parent_process)->space);
-          PROCESS (process)->space = PROCESS (parent_process)->space;
+          PROCESS (process)->space =
+              sift_address_spaces_fork (self->index->spaces, &PROCESS (parent_process)->space);
         }
     }
   if (parent_thread != SIFT_NONE && THREAD (parent_thread)->has_name &&
@@ -434,7 +427,7 @@ sift_tasks_peek (SiftTasks *self, SiftTaskId id)
 guint32
 sift_tasks_find_tid (SiftTasks *self, gint32 tid)
 {
-  return *look_up (&self->tids, tid);
+  return *look_up (self->tids, tid);
 }
 
 void
@@ -464,7 +457,7 @@ sift_tasks_finish (SiftTasks *self)
   for (guint32 process = 0; process < self->processes->len; process++)
     {
       guint32 parent = PROCESS (process)->parent_pid > 0
-                           ? *look_up (&self->pids, PROCESS (process)->parent_pid)
+                           ? *look_up (self->pids, PROCESS (process)->parent_pid)
                            : SIFT_NONE;
 
       if (PROCESS_INFO (process)->parent == SIFT_NONE && parent != SIFT_NONE &&

@@ -1,5 +1,6 @@
 #include "import/sift-unwinder.h"
 
+#include "import/sift-frame-table.h"
 #include "unwind/sift-signal-frame.h"
 
 /* More than a record can hold or a stack dump can yield, unless unwind tables lead in a circle. */
@@ -12,27 +13,33 @@
 /* More than the kernel puts between a signal's handler and what it interrupts, if they share a stack. */
 #define MAX_SIGNAL_FRAME_SIZE 65536
 
-#define RECENT_BITS 13
+#define N_RECENT_MAPS 8
 
 typedef struct
 {
-  SiftFrameKey key;
-  guint32 frame;
-} RecentFrame;
+  SiftMap map; /* or a gap */
+  gboolean is_mapped;
+  const SiftJit *jit; /* if it is anonymous */
+} Region;
+
+/* One version of an address space, with the places in it that were met last. */
+typedef struct
+{
+  guint32 version;
+  guint n_met;
+  Region regions[N_RECENT_MAPS];
+  const Region *last;
+} Space;
 
 struct _SiftUnwinder
 {
-  /* Most frames were seen a moment ago. Here they cost one miss of the CPU's cache, and in the interner
-   * three. */
-  RecentFrame recent[1 << RECENT_BITS];
   const SiftIndex *index;
   const char *arch_name;
   const SiftPerfDeferred *deferred;
   SiftObjects *objects;
 
-  SiftInterner *frames;
+  SiftFrameTable frames;
   SiftInterner *stacks;
-  SiftInterner *rule_store;
   GPtrArray *rules[SIFT_N_ARCHES]; /* by frame; NULL until it is needed */
   gboolean may_sign_addresses;
 
@@ -42,17 +49,27 @@ struct _SiftUnwinder
   const SiftArch *arch;
 
   /* The sample at hand. */
-  guint32 user_space;
-  guint32 kernel_space;
-  const SiftMap *last_map;
-  guint32 last_map_space;
-  const SiftJit *last_jit; /* if the last map is anonymous */
+  Space user_space;
+  Space kernel_space;
+  Space no_space;
   guint64 time_ns;
   SiftMode leaf_mode;
   gboolean awaits_leaf;
   guint32 depth;
   guint32 words[1 + MAX_DEPTH + 1]; /* its SiftStackEnd, its frames, and the mark of a cut */
 };
+
+static void
+enter_space (Space *space, guint32 version)
+{
+  static const Region nowhere;
+
+  if (space->last != NULL && space->version == version)
+    return;
+  space->version = version;
+  space->n_met = 0;
+  space->last = &nowhere;
+}
 
 SiftUnwinder *
 sift_unwinder_new (const SiftIndex *index, const SiftPerfDeferred *deferred, SiftObjects *objects)
@@ -64,73 +81,65 @@ sift_unwinder_new (const SiftIndex *index, const SiftPerfDeferred *deferred, Sif
   self->arch_name = sift_objects_get_arch (objects);
   self->deferred = deferred;
   self->objects = objects;
-  self->frames = sift_interner_new ();
+  sift_frame_table_init (&self->frames);
+  enter_space (&self->no_space, 0);
   self->stacks = sift_interner_new ();
-  self->rule_store = sift_interner_new ();
   for (guint i = 0; i < SIFT_N_ARCHES; i++)
     self->rules[i] = g_ptr_array_new ();
   self->may_sign_addresses = native != NULL && native->id == SIFT_ARCH_AARCH64;
-  sift_interner_add (self->frames, &(SiftFrameKey){ 0 }, sizeof (SiftFrameKey));
-  sift_interner_add (self->frames, &(SiftFrameKey){ .role = SIFT_FRAME_TRUNCATED }, sizeof (SiftFrameKey));
+  sift_frame_table_add (&self->frames, (SiftFrameKey){ 0 });
+  sift_frame_table_add (&self->frames, (SiftFrameKey){ .role = SIFT_FRAME_TRUNCATED });
   return self;
 }
 
 void
 sift_unwinder_free (SiftUnwinder *self)
 {
-  sift_interner_free (self->frames);
+  sift_frame_table_clear (&self->frames);
   g_clear_pointer (&self->stacks, sift_interner_free);
-  sift_interner_free (self->rule_store);
   for (guint i = 0; i < SIFT_N_ARCHES; i++)
     g_ptr_array_unref (self->rules[i]);
   g_free (self);
 }
 
-static void
-find_map (SiftUnwinder *self, guint32 space, guint64 addr)
+static inline gboolean
+holds (const Region *region, guint64 addr)
 {
-  const SiftMap *map = sift_address_spaces_find (self->index->spaces, space, addr);
+  return addr - region->map.start < region->map.end - region->map.start;
+}
 
-  self->last_map = map;
-  self->last_map_space = space;
-  self->last_jit =
-      map != NULL && sift_index_get_binary (self->index, map->binary)->kind == SIFT_BINARY_ANONYMOUS
-          ? sift_objects_get_jit (self->objects, map->binary)
-          : NULL;
+static const Region *
+find_region (SiftUnwinder *self, Space *space, guint64 addr)
+{
+  Region *region;
+
+  for (guint i = 0; i < MIN (space->n_met, N_RECENT_MAPS); i++)
+    if (holds (&space->regions[i], addr))
+      return &space->regions[i];
+  region = &space->regions[space->n_met++ % N_RECENT_MAPS];
+  region->is_mapped = sift_address_spaces_find (self->index->spaces, space->version, addr, &region->map);
+  region->jit = sift_index_get_binary (self->index, region->map.binary)->kind == SIFT_BINARY_ANONYMOUS
+                    ? sift_objects_get_jit (self->objects, region->map.binary)
+                    : NULL;
+  return region;
 }
 
 static inline guint32
-intern_frame (SiftUnwinder *self, SiftFrameKey key)
-{
-  RecentFrame *recent = &self->recent[(key.file_offset + ((guint64) key.binary << 32)) *
-                                          G_GUINT64_CONSTANT (0x9e3779b97f4a7c15) >>
-                                      (64 - RECENT_BITS)];
-
-  if (recent->key.file_offset != key.file_offset || recent->key.binary != key.binary ||
-      recent->key.role != key.role)
-    {
-      recent->key = key;
-      recent->frame = sift_interner_add (self->frames, &recent->key, sizeof key);
-    }
-  return recent->frame;
-}
-
-static inline guint32
-find_frame (SiftUnwinder *self, guint32 space, guint64 runtime_addr, SiftFrameRole role)
+find_frame (SiftUnwinder *self, Space *space, guint64 runtime_addr, SiftFrameRole role)
 {
   /* A call can be the last instruction of its function or map, so a caller is where the call is. */
   guint64 addr = runtime_addr - (role == SIFT_FRAME_CALL ? 1 : 0);
-  const SiftMap *map = self->last_map;
+  const Region *region = space->last;
   SiftFrameKey key;
 
-  if (map == NULL || space != self->last_map_space || addr < map->start || addr >= map->end)
-    find_map (self, space, addr);
-  if ((map = self->last_map) == NULL || !map->is_executable || map->binary == 0)
+  if (!holds (region, addr))
+    region = space->last = find_region (self, space, addr);
+  if (!region->map.is_executable || region->map.binary == 0)
     return UNKNOWN_FRAME;
-  key = (SiftFrameKey){ addr - map->start + map->file_offset, map->binary, role };
-  if (G_UNLIKELY (self->last_jit != NULL))
-    key.file_offset = sift_jit_find_offset (self->last_jit, addr, self->time_ns);
-  return intern_frame (self, key);
+  key = (SiftFrameKey){ addr - region->map.start + region->map.file_offset, region->map.binary, role };
+  if (G_UNLIKELY (region->jit != NULL))
+    key.file_offset = sift_jit_find_offset (region->jit, addr, self->time_ns);
+  return sift_frame_table_add (&self->frames, key);
 }
 
 /* AArch64 keeps a return address's signature above the bits of an address. How many those are is not
@@ -143,9 +152,9 @@ find_signed_caller (SiftUnwinder *self, guint64 *addr)
   for (gsize i = 0; i < G_N_ELEMENTS (widths) && !(*addr >> 55 & 1); i++)
     {
       guint64 plain = *addr & (((guint64) 1 << widths[i]) - 1);
-      guint32 frame = find_frame (self, self->user_space, plain, SIFT_FRAME_CALL);
+      guint32 frame = find_frame (self, &self->user_space, plain, SIFT_FRAME_CALL);
 
-      if (self->last_map != NULL)
+      if (self->user_space.last->is_mapped)
         {
           *addr = plain;
           return frame;
@@ -158,16 +167,17 @@ find_signed_caller (SiftUnwinder *self, guint64 *addr)
 static inline guint32
 find_caller (SiftUnwinder *self, guint64 *addr)
 {
-  guint32 frame = find_frame (self, self->user_space, *addr, SIFT_FRAME_CALL);
+  guint32 frame = find_frame (self, &self->user_space, *addr, SIFT_FRAME_CALL);
 
-  return G_UNLIKELY (self->last_map == NULL) && self->may_sign_addresses ? find_signed_caller (self, addr)
-                                                                         : frame;
+  return G_UNLIKELY (!self->user_space.last->is_mapped) && self->may_sign_addresses
+             ? find_signed_caller (self, addr)
+             : frame;
 }
 
 static inline const SiftFrameKey *
 get_key (const SiftUnwinder *self, guint32 frame)
 {
-  return sift_interner_get (self->frames, frame, NULL);
+  return sift_array_at (self->frames.keys, SiftFrameKey, frame);
 }
 
 static inline const SiftRule *
@@ -182,7 +192,7 @@ get_rule (SiftUnwinder *self, const SiftArch *arch, guint32 frame)
       const SiftFrameKey *key = get_key (self, frame);
 
       rules->pdata[frame] = (gpointer) sift_objects_find_rule (
-          self->objects, self->rule_store, arch, key->binary,
+          self->objects, arch, key->binary,
           key->file_offset | (key->role == SIFT_FRAME_CALL ? SIFT_OFFSET_IS_OF_CALLER : 0));
     }
   return rules->pdata[frame];
@@ -195,12 +205,12 @@ push (SiftUnwinder *self, guint32 frame)
     self->words[++self->depth] = frame;
 }
 
-static guint32
-get_space (const SiftUnwinder *self, SiftMode mode)
+static Space *
+get_space (SiftUnwinder *self, SiftMode mode)
 {
   if (mode == SIFT_MODE_OTHER)
-    return 0;
-  return mode == SIFT_MODE_KERNEL ? self->kernel_space : self->user_space;
+    return &self->no_space;
+  return mode == SIFT_MODE_KERNEL ? &self->kernel_space : &self->user_space;
 }
 
 /* With precise events, chains and registers are of the interrupt, which comes a little after the sampled
@@ -289,7 +299,7 @@ add_branch_callers (SiftUnwinder *self, SiftCursor branches)
 {
   while (sift_cursor_remaining (&branches) > 0)
     {
-      push (self, find_frame (self, self->user_space, sift_cursor_u64 (&branches), SIFT_FRAME_EXACT));
+      push (self, find_frame (self, &self->user_space, sift_cursor_u64 (&branches), SIFT_FRAME_EXACT));
       sift_cursor_consume_array (&branches, 2, sizeof (guint64));
     }
 }
@@ -302,7 +312,7 @@ find_next (SiftUnwinder *self, SiftMachine *machine, SiftStep step)
 
   *pc &= machine->arch->pc_mask;
   return step == SIFT_STEP_RETURNED ? find_caller (self, pc)
-                                    : find_frame (self, self->user_space, *pc, SIFT_FRAME_EXACT);
+                                    : find_frame (self, &self->user_space, *pc, SIFT_FRAME_EXACT);
 }
 
 static gboolean
@@ -507,39 +517,45 @@ add_frames (SiftUnwinder *self, const SiftPerfSample *sample, SiftMode mode)
   return has_dump ? SIFT_STACK_END_UNKNOWN_ARCH : SIFT_STACK_END_NORMAL;
 }
 
-static guint32
-intern_stack (SiftUnwinder *self)
+static void
+queue_stack (SiftUnwinder *self, guint32 *stack)
 {
-  return sift_interner_add (self->stacks, self->words, (1 + (gsize) self->depth) * sizeof *self->words);
+  sift_interner_queue (self->stacks, self->words, (1 + (gsize) self->depth) * sizeof *self->words, stack);
 }
 
 static void
 enter_row (SiftUnwinder *self, guint32 row)
 {
   self->time_ns = self->index->rows.time_ns[row];
-  self->user_space = self->index->rows.space[row];
-  self->kernel_space = sift_index_get_kernel_space (self->index, self->time_ns);
+  enter_space (&self->user_space, self->index->rows.space[row]);
+  enter_space (&self->kernel_space, sift_index_get_kernel_space (self->index, self->time_ns));
 }
 
-guint32
-sift_unwinder_add_sample (SiftUnwinder *self, const SiftPerfSample *sample, guint32 row)
+void
+sift_unwinder_add_sample (SiftUnwinder *self, const SiftPerfSample *sample, guint32 row, guint32 *stack)
 {
   enter_row (self, row);
   self->depth = 0;
   self->words[0] = add_frames (self, sample, self->index->rows.mode[row]);
   if (self->words[0] != SIFT_STACK_END_NORMAL)
     self->words[++self->depth] = TRUNCATED_FRAME;
-  return intern_stack (self);
+  queue_stack (self, stack);
+}
+
+void
+sift_unwinder_flush (SiftUnwinder *self)
+{
+  sift_interner_flush (self->stacks);
 }
 
 /* The sample's mode says nothing about either end of a branch. */
 static guint32
 find_branch_end (SiftUnwinder *self, guint64 addr)
 {
-  guint32 frame = addr != 0 ? find_frame (self, self->user_space, addr, SIFT_FRAME_EXACT) : UNKNOWN_FRAME;
+  guint32 frame = addr != 0 ? find_frame (self, &self->user_space, addr, SIFT_FRAME_EXACT) : UNKNOWN_FRAME;
 
   return frame != UNKNOWN_FRAME || addr == 0 ? frame
-                                             : find_frame (self, self->kernel_space, addr, SIFT_FRAME_EXACT);
+                                             : find_frame (self, &self->kernel_space, addr, SIFT_FRAME_EXACT);
 }
 
 void
@@ -560,14 +576,13 @@ sift_unwinder_add_branches (SiftUnwinder *self, guint32 row, guint32 *branch_fra
 guint32 *
 sift_unwinder_absorb (SiftUnwinder *self, const SiftUnwinder *other)
 {
-  guint32 n_frames = sift_interner_get_count (other->frames);
+  guint32 n_frames = other->frames.keys->len;
   guint32 n_stacks = sift_interner_get_count (other->stacks);
   g_autofree guint32 *frame_ids = g_new (guint32, n_frames);
   guint32 *stack_ids = g_new (guint32, (gsize) n_stacks + 1);
 
   for (guint32 i = 0; i < n_frames; i++)
-    frame_ids[i] =
-        sift_interner_add (self->frames, sift_interner_get (other->frames, i, NULL), sizeof (SiftFrameKey));
+    frame_ids[i] = sift_frame_table_add (&self->frames, *get_key (other, i));
   for (guint32 i = 0; i < n_stacks; i++)
     {
       gsize size;
@@ -577,15 +592,16 @@ sift_unwinder_absorb (SiftUnwinder *self, const SiftUnwinder *other)
       self->depth = (guint32) (size / sizeof *words) - 1;
       for (guint32 j = 1; j <= self->depth; j++)
         self->words[j] = frame_ids[words[j]];
-      stack_ids[i] = intern_stack (self);
+      queue_stack (self, &stack_ids[i]);
     }
+  sift_unwinder_flush (self);
   return stack_ids;
 }
 
-const SiftInterner *
+const GArray *
 sift_unwinder_get_frames (const SiftUnwinder *self)
 {
-  return self->frames;
+  return self->frames.keys;
 }
 
 SiftInterner *

@@ -14,14 +14,15 @@ SiftUnwinder *sift_unwinder_new (const SiftIndex *index,
                                  SiftObjects *objects);
 void sift_unwinder_free (SiftUnwinder *self);
 
-/* Returns the stack of @sample, which is the record of @row. */
-guint32 sift_unwinder_add_sample (SiftUnwinder *self, const SiftPerfSample *sample, guint32 row);
+/* @sample is the record of @row. *@stack is set by the time that it is next flushed. */
+void sift_unwinder_add_sample (SiftUnwinder *self, const SiftPerfSample *sample, guint32 row, guint32 *stack);
+void sift_unwinder_flush (SiftUnwinder *self);
 /* Sets the frames of both ends of the branches of @row, in an array like SiftStackSet's. */
 void sift_unwinder_add_branches (SiftUnwinder *self, guint32 row, guint32 *branch_frames);
 /* Adds the stacks of @other, and returns a new array of the ids that they have here. */
 guint32 *sift_unwinder_absorb (SiftUnwinder *self, const SiftUnwinder *other);
 
 /* Of SiftFrameKeys. */
-const SiftInterner *sift_unwinder_get_frames (const SiftUnwinder *self);
+const GArray *sift_unwinder_get_frames (const SiftUnwinder *self);
 /* Laid out as SiftStackSet has them. The unwinder can add no more after this. */
 SiftInterner *sift_unwinder_steal_stacks (SiftUnwinder *self);

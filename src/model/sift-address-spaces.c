@@ -1,7 +1,19 @@
 /* The trees are treaps of disjoint maps, ordered by address. A node's priority is a hash of its map's
- * number, so their shape does not depend on the addresses in a file. Node 0 is the empty tree. */
+ * number, so their shape does not depend on the addresses in a file. Node 0 is the empty tree.
+ *
+ * A version is a tree, or a short list of newer maps that ends in one. Most processes of a whole machine end
+ * before their list is full, and so never pay for a tree. */
 
 #include "model/sift-address-spaces.h"
+
+#define IS_LISTED (1U << 31)
+#define LONGEST_LIST 48
+
+typedef struct
+{
+  SiftMap map;
+  guint32 older; /* a version */
+} Listed;
 
 typedef struct
 {
@@ -14,9 +26,11 @@ struct _SiftAddressSpaces
 {
   GArray *nodes;
   GArray *maps;
+  GArray *lists;
 };
 
 #define NODE(i) sift_array_at (self->nodes, Node, i)
+#define LISTED(version) sift_array_at (self->lists, Listed, (version) & ~IS_LISTED)
 #define MAP_OF(i) sift_array_at (self->maps, SiftMap, NODE (i)->map)
 
 SiftAddressSpaces *
@@ -26,6 +40,7 @@ sift_address_spaces_new (void)
 
   self->nodes = g_array_set_size (sift_array_new (Node), 1);
   self->maps = sift_array_new (SiftMap);
+  self->lists = sift_array_new (Listed);
   return self;
 }
 
@@ -34,6 +49,7 @@ sift_address_spaces_free (SiftAddressSpaces *self)
 {
   g_array_unref (self->nodes);
   g_array_unref (self->maps);
+  g_array_unref (self->lists);
   g_free (self);
 }
 
@@ -107,20 +123,16 @@ append (SiftAddressSpaces *self, const SiftSpace *space, guint32 tree, const Sif
   return join (self, space, tree, sift_array_add (self->nodes, &leaf));
 }
 
-void
-sift_address_spaces_insert (SiftAddressSpaces *self, SiftSpace *space, const SiftMap *map)
+static void
+insert_into_tree (SiftAddressSpaces *self, SiftSpace *space, const SiftMap *map)
 {
-  SiftMap head = *map;
-  SiftMap tail = *map;
-  const SiftMap *overlapped;
+  SiftMap head, tail;
   guint32 below, covered, above;
 
-  if (map->start >= map->end)
-    return;
-  if ((overlapped = sift_address_spaces_find (self, space->root, map->start)) != NULL)
-    head = *overlapped;
-  if ((overlapped = sift_address_spaces_find (self, space->root, map->end - 1)) != NULL)
-    tail = *overlapped;
+  if (!sift_address_spaces_find (self, space->root, map->start, &head))
+    head = *map;
+  if (!sift_address_spaces_find (self, space->root, map->end - 1, &tail))
+    tail = *map;
 
   split (self, space, space->root, head.start, &below, &above);
   split (self, space, above, map->end, &covered, &above);
@@ -140,6 +152,40 @@ sift_address_spaces_insert (SiftAddressSpaces *self, SiftSpace *space, const Sif
   space->root = join (self, space, below, above);
 }
 
+static void
+empty_list (SiftAddressSpaces *self, SiftSpace *space)
+{
+  const SiftMap *maps[LONGEST_LIST];
+  guint n_maps = 0;
+
+  for (; space->root & IS_LISTED; space->root = LISTED (space->root)->older)
+    maps[n_maps++] = &LISTED (space->root)->map;
+  while (n_maps > 0)
+    insert_into_tree (self, space, maps[--n_maps]);
+  space->n_listed = 0;
+}
+
+void
+sift_address_spaces_insert (SiftAddressSpaces *self, SiftSpace *space, const SiftMap *map)
+{
+  if (map->start >= map->end)
+    return;
+  if (space->n_listed == LONGEST_LIST)
+    empty_list (self, space);
+  space->root = sift_array_add (self->lists, &(Listed){ *map, space->root }) | IS_LISTED;
+  space->n_listed++;
+}
+
+SiftSpace
+sift_address_spaces_fork (SiftAddressSpaces *self, SiftSpace *space)
+{
+  /* Or else each child would put the same maps into a tree of its own. */
+  if (space->n_listed > LONGEST_LIST / 2)
+    empty_list (self, space);
+  sift_address_spaces_freeze (self, space);
+  return *space;
+}
+
 guint32
 sift_address_spaces_freeze (SiftAddressSpaces *self, SiftSpace *space)
 {
@@ -147,19 +193,38 @@ sift_address_spaces_freeze (SiftAddressSpaces *self, SiftSpace *space)
   return space->root;
 }
 
-const SiftMap *
-sift_address_spaces_find (const SiftAddressSpaces *self, guint32 version, guint64 runtime_addr)
+/* Cuts @found down to @map if that holds @addr, and otherwise to the side of it that @addr is on. */
+static inline gboolean
+narrow (SiftMap *found, const SiftMap *map, guint64 addr)
 {
-  for (guint32 node = version; node != 0;)
+  if (addr < map->start)
+    found->end = MIN (found->end, map->start);
+  else if (addr >= map->end)
+    found->start = MAX (found->start, map->end);
+  else
     {
-      const SiftMap *map = MAP_OF (node);
+      guint64 start = MAX (found->start, map->start);
 
-      if (runtime_addr < map->start)
-        node = NODE (node)->left;
-      else if (runtime_addr >= map->end)
-        node = NODE (node)->right;
-      else
-        return map;
+      *found = (SiftMap){ start, MIN (found->end, map->end), map->file_offset + (start - map->start),
+                          map->binary, map->is_executable };
+      return TRUE;
     }
-  return NULL;
+  return FALSE;
+}
+
+gboolean
+sift_address_spaces_find (const SiftAddressSpaces *self,
+                          guint32 version,
+                          guint64 runtime_addr,
+                          SiftMap *found)
+{
+  *found = (SiftMap){ .end = G_MAXUINT64 };
+  for (; version & IS_LISTED; version = LISTED (version)->older)
+    if (narrow (found, &LISTED (version)->map, runtime_addr))
+      return TRUE;
+  for (guint32 node = version; node != 0;
+       node = runtime_addr < MAP_OF (node)->start ? NODE (node)->left : NODE (node)->right)
+    if (narrow (found, MAP_OF (node), runtime_addr))
+      return TRUE;
+  return FALSE;
 }

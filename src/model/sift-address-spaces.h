@@ -1,6 +1,6 @@
 /* Every version of every process's address space, as persistent trees that share their nodes.
  *
- * A space is a value: a fork copies the struct, and a new map gives the next version while the trees
+ * A space is a value: a fork shares its tree, and a new map gives the next version while the trees
  * that were frozen stay as they are. */
 
 #pragma once
@@ -21,7 +21,8 @@ typedef struct
 /* One space while it is being built. All zeros is the empty one. */
 typedef struct
 {
-  guint32 root;
+  guint32 root; /* its current version */
+  guint32 n_listed;
   guint32 first_own_node; /* from this one on, the tree's nodes are in no frozen version */
 } SiftSpace;
 
@@ -30,12 +31,16 @@ void sift_address_spaces_free (SiftAddressSpaces *self);
 
 /* @map wins over what it overlaps. */
 void sift_address_spaces_insert (SiftAddressSpaces *self, SiftSpace *space, const SiftMap *map);
-/* Returns the current version of @space, which then never changes. Freeze a space before copying it. */
+/* Returns the current version of @space, which then never changes. */
 guint32 sift_address_spaces_freeze (SiftAddressSpaces *self, SiftSpace *space);
+/* Returns a copy of @space that can go its own way. */
+SiftSpace sift_address_spaces_fork (SiftAddressSpaces *self, SiftSpace *space);
 
-/* NULL if @runtime_addr is not mapped in @version. */
-const SiftMap *sift_address_spaces_find (const SiftAddressSpaces *self,
-                                         guint32 version,
-                                         guint64 runtime_addr);
+/* Whether @runtime_addr is mapped in @version. @found is set to what later maps have left of its map, or else
+ * to the gap that it is in, with no binary. */
+gboolean sift_address_spaces_find (const SiftAddressSpaces *self,
+                                   guint32 version,
+                                   guint64 runtime_addr,
+                                   SiftMap *found);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftAddressSpaces, sift_address_spaces_free)

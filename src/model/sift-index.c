@@ -7,6 +7,7 @@
 
 #include "model/sift-event-name.h"
 #include "model/sift-index-header.h"
+#include "util/sift-bulk.h"
 #include "util/sift-diagnostic.h"
 #include "util/sift-text.h"
 
@@ -53,6 +54,7 @@ sift_index_free (SiftIndex *self)
   g_array_unref (self->programs);
   g_array_unref (self->execs);
   g_array_unref (self->binaries);
+  g_free (self->rows_in_file_order);
   sift_address_spaces_free (self->spaces);
   g_array_unref (self->kernel_spaces);
   g_array_unref (self->sockets);
@@ -145,15 +147,14 @@ compare_first_members (gconstpointer a, gconstpointer b)
 }
 
 guint32 *
-sift_index_sort_rows (SiftIndex *self)
+sift_index_sort_rows (SiftIndex *self, guint n_jobs)
 {
-  guint32 *old_places = sift_rows_sort (&self->rows);
-  g_autofree guint32 *new_places =
-      self->waits->len > 0 ? g_new (guint32, (gsize) self->rows.count + 1) : NULL;
+  guint32 *old_places = sift_rows_sort (&self->rows, n_jobs);
+  guint32 *new_places = self->rows_in_file_order = sift_bulk_new (guint32, (gsize) self->rows.count + 1);
 
-  for (guint32 row = 0; new_places != NULL && row < self->rows.count; row++)
+  for (guint32 row = 0; row < self->rows.count; row++)
     new_places[old_places[row]] = row;
-  for (guint i = 0; new_places != NULL && i < self->waits->len; i++)
+  for (guint i = 0; i < self->waits->len; i++)
     {
       SiftWait *wait = sift_array_at (self->waits, SiftWait, i);
 

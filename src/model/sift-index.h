@@ -189,6 +189,7 @@ typedef struct
   GVariant *header; /* a{sv}, with the members that docs/command-line.md lists for `info --json` */
   SiftInterner *strings;
   SiftRows rows; /* in time order */
+  guint32 *rows_in_file_order;
 
   GArray *events;          /* SiftEvent, in the file's order */
   GArray *processes;       /* SiftProcessInfo */
@@ -228,7 +229,7 @@ void sift_index_set_header (SiftIndex *self, GVariant *header);
 /* Fills in the event's shorter names, and returns its place. */
 guint32 sift_index_add_event (SiftIndex *self, const char *name, SiftEvent event);
 /* Sorts the rows stably by time. Returns a new array of the place that each had. */
-guint32 *sift_index_sort_rows (SiftIndex *self);
+guint32 *sift_index_sort_rows (SiftIndex *self, guint n_jobs);
 /* Works out what follows from the header and the tables. The rows must be in time order. */
 void sift_index_finish (SiftIndex *self);
 

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "util/sift-bulk.h"
+#include "util/sift-parallel.h"
 #include "util/sift-sort.h"
 
 #define FOR_EACH_COLUMN(DO)                                                                                  \
@@ -17,17 +19,33 @@
   DO (guint16, event)                                                                                        \
   DO (guint8, mode)
 
-#define GROW(Type, column) self->column = g_renew (Type, self->column, self->capacity);
+#define GROW(Type, column) self->column = sift_bulk_renew (Type, self->column, self->capacity);
 #define FREE(Type, column) g_free (self->column);
-/* One column at a time, so that only one exists twice. */
+#define NUMBER(Type, column) COLUMN_##column,
 #define REORDER(Type, column)                                                                                \
-  {                                                                                                          \
-    __typeof__ (self->column) moved = g_new (Type, self->count);                                             \
-    for (guint32 i = 0; i < self->count; i++)                                                                \
-      moved[i] = self->column[order[i]];                                                                     \
-    g_free (self->column);                                                                                   \
-    self->column = moved;                                                                                    \
-  }
+  if (number == COLUMN_##column)                                                                             \
+    {                                                                                                        \
+      __typeof__ (self->column) moved = sift_bulk_new (Type, self->count);                                   \
+      for (guint32 i = 0; i < self->count; i++)                                                              \
+        moved[i] = self->column[order[i]];                                                                   \
+      g_free (self->column);                                                                                 \
+      self->column = moved;                                                                                  \
+    }
+
+/* A column exists twice while it is reordered. */
+#define MOST_COLUMNS_AT_ONCE 3
+#define FEWEST_ROWS_TO_SHARE 65536
+
+enum
+{
+  FOR_EACH_COLUMN (NUMBER) N_COLUMNS
+};
+
+typedef struct
+{
+  SiftRows *rows;
+  const guint32 *order;
+} Reordering;
 
 guint32
 sift_rows_add (SiftRows *self, GError **error)
@@ -46,20 +64,32 @@ sift_rows_add (SiftRows *self, GError **error)
   return self->count++;
 }
 
-void
-sift_rows_keep (SiftRows *self, const guint32 *order, guint32 count)
+static void
+reorder_column (guint number, gpointer data)
 {
-  self->capacity = self->count = count;
+  SiftRows *self = ((Reordering *) data)->rows;
+  const guint32 *order = ((Reordering *) data)->order;
+
   FOR_EACH_COLUMN (REORDER)
 }
 
+void
+sift_rows_keep (SiftRows *self, const guint32 *order, guint32 count, guint n_jobs)
+{
+  self->capacity = self->count = count;
+  sift_parallel_for (
+      N_COLUMNS,
+      count < FEWEST_ROWS_TO_SHARE ? 1 : MIN (sift_parallel_count_workers (n_jobs), MOST_COLUMNS_AT_ONCE),
+      reorder_column, &(Reordering){ self, order });
+}
+
 guint32 *
-sift_rows_sort (SiftRows *self)
+sift_rows_sort (SiftRows *self, guint n_jobs)
 {
   guint32 *order = sift_new_indices (self->count);
 
   sift_sort_indices (order, self->count, self->time_ns);
-  sift_rows_keep (self, order, self->count);
+  sift_rows_keep (self, order, self->count, n_jobs);
   return order;
 }
 

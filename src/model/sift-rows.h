@@ -36,10 +36,10 @@ typedef struct
 /* Returns a new row that the caller fills, or SIFT_NONE with @error when there are too many. */
 guint32 sift_rows_add (SiftRows *self, GError **error);
 /* Leaves just the rows in @order, in that order. */
-void sift_rows_keep (SiftRows *self, const guint32 *order, guint32 count);
+void sift_rows_keep (SiftRows *self, const guint32 *order, guint32 count, guint n_jobs);
 /* Sorts them stably by time, and gives spare capacity back. Returns a new array of the place that each had.
  */
-guint32 *sift_rows_sort (SiftRows *self);
+guint32 *sift_rows_sort (SiftRows *self, guint n_jobs);
 void sift_rows_clear (SiftRows *self);
 
 /* The first row whose time is @time_ns or later, or the count. The rows must be in time order. */

@@ -68,8 +68,8 @@ add_event (SiftPerfFile *self, SiftCursor *bytes, SiftCursor *ids)
       guint64 id = sift_cursor_u64 (ids);
 
       g_array_append_val (event.ids, id);
-      if (sift_interner_add (self->ids, &id, sizeof id) == self->event_of_id->len)
-        sift_array_add (self->event_of_id, &self->events->len);
+      if (!sift_id_table_has (self->event_of_id, id))
+        *(guint32 *) sift_id_table_get (self->event_of_id, id) = self->events->len;
     }
   g_array_append_val (self->events, event);
   return TRUE;
@@ -238,8 +238,7 @@ sift_perf_file_open (const SiftSource *source, GError **error)
   self->records_end = sift_source_get_size (source);
   self->events = sift_array_new (SiftPerfEvent);
   g_array_set_clear_func (self->events, clear_event);
-  self->ids = sift_interner_new ();
-  self->event_of_id = sift_array_new (guint32);
+  self->event_of_id = sift_id_table_new (sizeof (guint32));
   self->tracing = sift_perf_tracing_new ();
   self->deferred = sift_perf_deferred_new ();
   self->diagnostics = sift_diagnostics_new ();
@@ -261,8 +260,7 @@ sift_perf_file_free (SiftPerfFile *self)
   for (guint i = 0; i < SIFT_N_FEATURES; i++)
     g_clear_pointer (&self->features[i], g_byte_array_unref);
   g_array_unref (self->events);
-  sift_interner_free (self->ids);
-  g_array_unref (self->event_of_id);
+  sift_id_table_free (self->event_of_id);
   sift_perf_tracing_free (self->tracing);
   sift_perf_deferred_free (self->deferred);
   g_ptr_array_unref (self->diagnostics);
@@ -418,10 +416,10 @@ sift_perf_file_get_feature (const SiftPerfFile *self, guint feature)
 guint32
 sift_perf_file_find_event (const SiftPerfFile *self, guint64 id)
 {
-  guint32 known = sift_interner_find (self->ids, &id, sizeof id);
+  const guint32 *event = sift_id_table_find (self->event_of_id, id);
 
-  if (known != SIFT_NONE)
-    return g_array_index (self->event_of_id, guint32, known);
+  if (event != NULL)
+    return *event;
   return self->events->len == 1 || (id == 0 && self->events->len > 0) ? 0 : SIFT_NONE;
 }
 
@@ -462,12 +460,12 @@ sift_perf_file_find_event_of_record (const SiftPerfFile *self, const SiftPerfRec
   if (record->type == PERF_RECORD_SAMPLE)
     {
       fields &= PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR;
-      sift_cursor_consume_array (&body, (guint64) __builtin_popcountll (fields), sizeof id);
+      sift_cursor_consume_array (&body, sift_count_bits (fields), sizeof id);
     }
   else if (sift_perf_attr_has_flag (attr, SIFT_ATTR_SAMPLE_ID_ALL))
     {
       fields &= PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU;
-      sift_cursor_slice_end (&body, (guint64) __builtin_popcountll (fields) * sizeof id);
+      sift_cursor_slice_end (&body, sift_count_bits (fields) * sizeof id);
       body = sift_cursor_slice_end (&body, sizeof id);
     }
   else

@@ -8,6 +8,7 @@
 #include "perfdata/sift-perf-tracing.h"
 #include "source/sift-source.h"
 #include "util/sift-diagnostic.h"
+#include "util/sift-id-table.h"
 #include "util/sift-interner.h"
 
 typedef struct
@@ -42,9 +43,8 @@ typedef struct
   gboolean is_compressed; /* known once every record has been seen */
   gboolean has_parts;     /* the source's other parts hold records too */
 
-  GArray *events;      /* SiftPerfEvent */
-  SiftInterner *ids;   /* guint64 */
-  GArray *event_of_id; /* guint32 */
+  GArray *events;           /* SiftPerfEvent */
+  SiftIdTable *event_of_id; /* guint32 */
   GByteArray *features[SIFT_N_FEATURES];
   SiftPerfTracing *tracing;
   SiftPerfDeferred *deferred;

@@ -11,21 +11,15 @@ read_if (SiftCursor *body, guint64 is_present)
 }
 
 static inline guint64
-count_bits (guint64 mask)
-{
-  return (guint64) __builtin_popcountll (mask);
-}
-
-static inline guint64
 count_time_words (guint64 read_format)
 {
-  return count_bits (read_format & (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING));
+  return sift_count_bits (read_format & (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING));
 }
 
 static SiftCursor
 slice_counters (SiftCursor *body, guint64 format)
 {
-  guint64 words_each = 1 + count_bits (format & (PERF_FORMAT_ID | PERF_FORMAT_LOST));
+  guint64 words_each = 1 + sift_count_bits (format & (PERF_FORMAT_ID | PERF_FORMAT_LOST));
   guint64 n_counters;
 
   if (!(format & PERF_FORMAT_GROUP))
@@ -97,7 +91,7 @@ slice_registers (SiftCursor *body, guint64 mask, guint64 *abi)
   guint64 n_words = 0;
 
   *abi = sift_cursor_u64 (body);
-  registers = sift_cursor_slice (body, *abi != 0 ? count_bits (mask) : 0, WORD);
+  registers = sift_cursor_slice (body, *abi != 0 ? sift_count_bits (mask) : 0, WORD);
   /* The counts and lengths of the vector and the predicate registers, and then those. */
   for (guint i = 0; i < 2 && *abi & SIFT_REGS_ABI_SIMD; i++)
     {

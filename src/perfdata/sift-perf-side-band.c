@@ -22,8 +22,7 @@ static void
 read_trailer (SiftPerfSideBand *self, const SiftPerfAttr *attr, SiftCursor body)
 {
   guint64 fields = attr->sample_type & TRAILER_FIELDS;
-  SiftCursor trailer =
-      sift_cursor_slice_end (&body, (guint64) __builtin_popcountll (fields) * sizeof (guint64));
+  SiftCursor trailer = sift_cursor_slice_end (&body, sift_count_bits (fields) * sizeof (guint64));
 
   self->trailer_fields = trailer.overrun ? 0 : fields;
   if (fields & PERF_SAMPLE_TID)
@@ -32,9 +31,8 @@ read_trailer (SiftPerfSideBand *self, const SiftPerfAttr *attr, SiftCursor body)
     self->time_ns = sift_cursor_u64 (&trailer);
   if (self->time_ns == G_MAXUINT64)
     self->time_ns = 0;
-  sift_cursor_consume_array (
-      &trailer, (guint64) __builtin_popcountll (fields & (PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID)),
-      sizeof (guint64));
+  sift_cursor_consume_array (&trailer, sift_count_bits (fields & (PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID)),
+                             sizeof (guint64));
   if (fields & PERF_SAMPLE_CPU)
     self->cpu = sift_cursor_u32 (&trailer);
 }

@@ -261,6 +261,19 @@ sift_perf_stream_get_offset (const SiftPerfStream *self)
   return self->offset;
 }
 
+guint64
+sift_perf_stream_get_plain_end (const SiftPerfStream *self)
+{
+  return self->is_compressed ? 0 : self->part_end;
+}
+
+void
+sift_perf_stream_skip_to (SiftPerfStream *self, guint64 offset)
+{
+  sift_view_clear (&self->view);
+  self->offset = offset;
+}
+
 const char *
 sift_perf_stream_get_damage (const SiftPerfStream *self)
 {

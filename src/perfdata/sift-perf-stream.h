@@ -15,6 +15,10 @@ gboolean sift_perf_stream_next (SiftPerfStream *self, SiftPerfRecord *record, GE
 
 /* How far into the file it has come. */
 guint64 sift_perf_stream_get_offset (const SiftPerfStream *self);
+/* For reading on by other means: where the part ends that the next record is in, or 0 once records have been
+ * compressed. @offset must be that of a record before there, or that end. */
+guint64 sift_perf_stream_get_plain_end (const SiftPerfStream *self);
+void sift_perf_stream_skip_to (SiftPerfStream *self, guint64 offset);
 /* Why it ended early, or NULL. */
 const char *sift_perf_stream_get_damage (const SiftPerfStream *self);
 /* Whether perf itself left the last compressed bytes unwritten, as 6.1 does when they fill its last record.

@@ -295,7 +295,7 @@ sift_source_view (const SiftSource *self, SiftView *view, guint64 offset, gsize 
   g_assert (offset < part->end && size <= part->end - offset);
   sift_view_clear (view);
   start = offset - (offset - part->start) % VIEW_ALIGNMENT;
-  end = MIN (MAX (start + VIEW_SIZE, offset + size), part->end);
+  end = size > VIEW_ALIGNMENT ? offset + size : MIN (start + VIEW_SIZE, part->end);
   if ((mapping = mmap (NULL, end - start, PROT_READ, MAP_PRIVATE, part->fd, (off_t) (start - part->start))) ==
       MAP_FAILED)
     {

@@ -14,6 +14,20 @@ static const char *const needed[] = { ".debug_info",     ".debug_types",       "
                                       ".debug_line_str", ".debug_str_offsets", ".debug_line",   ".debug_addr",
                                       ".debug_ranges",   ".debug_rnglists",    ".debug_frame" };
 
+/* Where variables are, and macros: a fifth of the bytes, which libdw would inflate too. */
+static const char *const unneeded[] = { ".debug_loc", ".debug_loclists", ".debug_macro", ".debug_macinfo" };
+
+static void
+hide_if_compressed (Elf_Scn *section)
+{
+  GElf_Shdr header;
+
+  if (gelf_getshdr (section, &header) == NULL || !(header.sh_flags & SHF_COMPRESSED))
+    return;
+  header.sh_type = SHT_NOBITS;
+  gelf_update_shdr (section, &header);
+}
+
 /* Makes @section look to libdw as if it had never been compressed. The file's mapping is private. */
 static gboolean
 inflate_zstd (SiftElf *elf, Elf_Scn *section, GElf_Shdr *header, gsize size)
@@ -92,6 +106,8 @@ sift_dwarf_open (SiftElf *elf)
 
   for (gsize i = 0; i < G_N_ELEMENTS (needed); i++)
     inflate_what_libelf_cannot (elf, sift_elf_find_section (elf, needed[i], NULL));
+  for (gsize i = 0; i < G_N_ELEMENTS (unneeded); i++)
+    hide_if_compressed (sift_elf_find_section (elf, unneeded[i], NULL));
   if (elf->path != NULL && elf->inflated == NULL && sift_elf_find_section (elf, ".debug_addr", NULL) != NULL)
     dwarf = open_by_path (elf);
   if (dwarf == NULL)

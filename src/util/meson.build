@@ -1,4 +1,5 @@
 engine_sources += files(
+  'sift-bulk.c',
   'sift-bus-guard.c',
   'sift-common.c',
   'sift-diagnostic.c',
@@ -8,6 +9,7 @@ engine_sources += files(
   'sift-layout.c',
   'sift-nearest.c',
   'sift-parallel.c',
+  'sift-pipeline.c',
   'sift-progress.c',
   'sift-shell.c',
   'sift-sort.c',

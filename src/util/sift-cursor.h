@@ -135,3 +135,16 @@ sift_cursor_dup_text (const SiftCursor *self)
 
   return g_utf8_make_valid (text, (gssize) length);
 }
+
+/* For masks that say which words a record has. Unless the compiler may use the CPU's instruction,
+ * __builtin_popcountll() is a call. */
+static inline guint64
+sift_count_bits (guint64 mask)
+{
+  mask -= mask >> 1 & G_GUINT64_CONSTANT (0x5555555555555555);
+  mask = (mask & G_GUINT64_CONSTANT (0x3333333333333333)) +
+         (mask >> 2 & G_GUINT64_CONSTANT (0x3333333333333333));
+  return ((mask + (mask >> 4)) & G_GUINT64_CONSTANT (0x0f0f0f0f0f0f0f0f)) *
+             G_GUINT64_CONSTANT (0x0101010101010101) >>
+         56;
+}

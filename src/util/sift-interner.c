@@ -5,9 +5,12 @@
 
 #include <string.h>
 
+#include "util/sift-bulk.h"
+
 #define FIRST_CAPACITY 64
 #define FIRST_CHUNK_SIZE ((gsize) 4096)
-#define LARGEST_CHUNK_SIZE ((gsize) 1 << 20)
+#define LARGEST_CHUNK_SIZE ((gsize) 8 << 20)
+#define QUEUE_LENGTH 32
 
 typedef struct
 {
@@ -21,6 +24,18 @@ typedef struct
   gsize size;
 } Key;
 
+typedef struct
+{
+  guint count;
+  struct
+  {
+    guint32 hash;
+    guint32 size;
+    guint32 *id;
+  } items[QUEUE_LENGTH];
+  GByteArray *bytes; /* their keys, back to back */
+} Queue;
+
 struct _SiftInterner
 {
   Slot *slots; /* open addressing, at most half full */
@@ -32,6 +47,7 @@ struct _SiftInterner
   guint8 *free_bytes;
   gsize n_free_bytes;
   gsize chunk_size;
+  Queue *queue;
 };
 
 SiftInterner *
@@ -50,6 +66,9 @@ sift_interner_new (void)
 void
 sift_interner_free (SiftInterner *self)
 {
+  if (self->queue != NULL)
+    g_byte_array_unref (self->queue->bytes);
+  g_free (self->queue);
   g_ptr_array_unref (self->chunks);
   g_free (self->keys);
   g_free (self->slots);
@@ -74,7 +93,17 @@ hash_bytes (const guint8 *bytes, gsize size)
       memcpy (&word, bytes, sizeof word);
       hash = mix (hash, word);
     }
-  for (word = 0; size > 0; size--)
+  word = 0;
+  if (size >= sizeof (guint32))
+    {
+      guint32 half;
+
+      memcpy (&half, bytes, sizeof half);
+      word = half;
+      bytes += sizeof half;
+      size -= sizeof half;
+    }
+  for (; size > 0; size--)
     word = word << 8 | *bytes++;
   return (guint32) (mix (hash, word) >> 32);
 }
@@ -102,7 +131,7 @@ static void
 grow (SiftInterner *self)
 {
   gsize capacity = (self->mask + 1) * 2;
-  Slot *slots = g_new0 (Slot, capacity);
+  Slot *slots = sift_bulk_new0 (Slot, capacity);
 
   for (gsize old = 0; old <= self->mask; old++)
     {
@@ -117,7 +146,7 @@ grow (SiftInterner *self)
   g_free (self->slots);
   self->slots = slots;
   self->mask = capacity - 1;
-  self->keys = g_renew (Key, self->keys, capacity / 2);
+  self->keys = sift_bulk_renew (Key, self->keys, capacity / 2);
 }
 
 static const guint8 *
@@ -129,7 +158,7 @@ store (SiftInterner *self, gconstpointer key, gsize size)
   if (padded > self->n_free_bytes)
     {
       self->n_free_bytes = MAX (padded, self->chunk_size);
-      self->free_bytes = g_malloc (self->n_free_bytes);
+      self->free_bytes = sift_bulk_new (guint8, self->n_free_bytes);
       g_ptr_array_add (self->chunks, self->free_bytes);
       self->chunk_size = MIN (self->chunk_size * 2, LARGEST_CHUNK_SIZE);
     }
@@ -142,10 +171,9 @@ store (SiftInterner *self, gconstpointer key, gsize size)
   return copy;
 }
 
-guint32
-sift_interner_add (SiftInterner *self, gconstpointer key, gsize size)
+static inline guint32
+add_hashed (SiftInterner *self, guint32 hash, gconstpointer key, gsize size)
 {
-  guint32 hash = hash_bytes (key, size);
   Slot *slot = probe (self, hash, key, size);
 
   if (G_LIKELY (slot->id_plus_one != 0))
@@ -156,6 +184,68 @@ sift_interner_add (SiftInterner *self, gconstpointer key, gsize size)
   if (self->n_keys > self->mask / 2)
     grow (self);
   return self->n_keys - 1;
+}
+
+guint32
+sift_interner_add (SiftInterner *self, gconstpointer key, gsize size)
+{
+  return add_hashed (self, hash_bytes (key, size), key, size);
+}
+
+void
+sift_interner_queue (SiftInterner *self, gconstpointer key, gsize size, guint32 *id)
+{
+  guint32 hash = hash_bytes (key, size);
+  Queue *queue = self->queue;
+
+  if (queue == NULL)
+    {
+      queue = self->queue = g_new0 (Queue, 1);
+      queue->bytes = g_byte_array_sized_new (FIRST_CHUNK_SIZE);
+    }
+  __builtin_prefetch (&self->slots[hash & self->mask]);
+  queue->items[queue->count].hash = hash;
+  queue->items[queue->count].size = (guint32) size;
+  queue->items[queue->count].id = id;
+  g_byte_array_append (queue->bytes, key, (guint) size);
+  if (++queue->count == QUEUE_LENGTH)
+    sift_interner_flush (self);
+}
+
+/* The first key that has @hash, or NULL. */
+static inline const Key *
+find_likely (const SiftInterner *self, guint32 hash)
+{
+  gsize i = hash & self->mask;
+
+  while (self->slots[i].id_plus_one != 0 && self->slots[i].hash != hash)
+    i = (i + 1) & self->mask;
+  return self->slots[i].id_plus_one != 0 ? &self->keys[self->slots[i].id_plus_one - 1] : NULL;
+}
+
+void
+sift_interner_flush (SiftInterner *self)
+{
+  Queue *queue = self->queue;
+  guint count = queue != NULL ? queue->count : 0;
+  const Key *likely[QUEUE_LENGTH];
+  gsize offset = 0;
+
+  if (count == 0)
+    return;
+  for (guint i = 0; i < count; i++)
+    __builtin_prefetch (likely[i] = find_likely (self, queue->items[i].hash));
+  for (guint i = 0; i < count; i++)
+    if (likely[i] != NULL)
+      {
+        __builtin_prefetch (likely[i]->bytes);
+        __builtin_prefetch (likely[i]->bytes + likely[i]->size);
+      }
+  for (guint i = 0; i < count; offset += queue->items[i++].size)
+    *queue->items[i].id =
+        add_hashed (self, queue->items[i].hash, queue->bytes->data + offset, queue->items[i].size);
+  queue->count = 0;
+  g_byte_array_set_size (queue->bytes, 0);
 }
 
 guint32
@@ -186,6 +276,7 @@ void
 sift_interner_prefetch (const SiftInterner *self, guint32 soon, guint32 later)
 {
   __builtin_prefetch (self->keys[soon].bytes);
+  __builtin_prefetch (self->keys[soon].bytes + self->keys[soon].size);
   __builtin_prefetch (&self->keys[later]);
 }
 

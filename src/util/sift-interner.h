@@ -13,6 +13,10 @@ void sift_interner_free (SiftInterner *self);
 
 /* A key is new when its id equals the count from before the call. */
 guint32 sift_interner_add (SiftInterner *self, gconstpointer key, gsize size);
+/* The same for many keys, whose misses of the CPU's cache then overlap. It copies @key, and sets *@id by
+ * the time that sift_interner_flush() returns. Nothing else may be added before that. */
+void sift_interner_queue (SiftInterner *self, gconstpointer key, gsize size, guint32 *id);
+void sift_interner_flush (SiftInterner *self);
 /* SIFT_NONE if @key was never added. */
 guint32 sift_interner_find (const SiftInterner *self, gconstpointer key, gsize size);
 guint32 sift_interner_get_count (const SiftInterner *self);

@@ -1,5 +1,6 @@
 """Running commands in turn, and taking their wall time and peak memory."""
 
+import hashlib
 import os
 import shutil
 import statistics
@@ -8,13 +9,22 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tools import BenchmarkError, Tool
+from tools import BenchmarkError, Tool, ask_for_samples
+
+
+@dataclass(frozen=True)
+class Work:
+    tool: Tool
+    recording: str
 
 
 @dataclass
 class Figures:
     seconds: list[float] = field(default_factory=list)
     megabytes: float = 0
+    # These two only of Perfsift's exports.
+    digests: set[str] = field(default_factory=set)
+    n_samples: int = 0
 
     @property
     def median(self) -> float:
@@ -27,8 +37,7 @@ def warm_page_cache(path: Path) -> None:
             pass
 
 
-def run_once(tool: Tool, program: Path, recording: Path, scratch: Path) -> tuple[float, float]:
-    """Return the seconds and megabytes of one run."""
+def run_once(tool: Tool, program: Path, recording: Path, scratch: Path, figures: Figures) -> None:
     output, log = scratch / "output", scratch / "log"
     command = [str(program), *(word.format(input=recording, output=output) for word in tool.arguments)]
     prints_output = tool.check is not None and "{output}" not in tool.arguments
@@ -48,22 +57,30 @@ def run_once(tool: Tool, program: Path, recording: Path, scratch: Path) -> tuple
         raise BenchmarkError(f"{tool.label} ended with status {process.returncode}:\n{last_words}")
     if tool.check and not (output.exists() and tool.check(program, recording, output)):
         raise BenchmarkError(f"{tool.label} did not write what it should")
+    figures.seconds.append(seconds)
+    figures.megabytes = max(figures.megabytes, usage.ru_maxrss * 1024 / 1e6)
+    if tool.is_export:
+        with output.open("rb") as stream:
+            figures.digests.add(hashlib.file_digest(stream, "sha1").hexdigest())
+        figures.n_samples = figures.n_samples or ask_for_samples(program, output)
     if output.is_dir():
         shutil.rmtree(output)
     output.unlink(missing_ok=True)
-    return seconds, usage.ru_maxrss * 1024 / 1e6
 
 
 def measure(
-    tools: list[Tool], programs: dict[str, Path], recording: Path, scratch: Path, n_runs: int
-) -> dict[Tool, Figures]:
-    """Run the tools in turn, so that a change in the machine's speed touches them alike."""
-    figures = {tool: Figures() for tool in tools}
-    inputs = {tool: tool.prepare(recording, scratch) if tool.prepare else recording for tool in tools}
-    warm_page_cache(recording)
-    for _ in range(n_runs):
-        for tool, result in figures.items():
-            seconds, megabytes = run_once(tool, programs[tool.program], inputs[tool], scratch)
-            result.seconds.append(seconds)
-            result.megabytes = max(result.megabytes, megabytes)
+    works: list[Work], programs: dict[str, Path], paths: dict[str, Path], scratch: Path, n_runs: int
+) -> dict[Work, Figures]:
+    """Run them in turn, so that a change in the machine's speed touches them alike."""
+    figures = {work: Figures() for work in works}
+    inputs = {work: (work.tool.prepare or (lambda path, _: path))(paths[work.recording], scratch) for work in works}
+    for number in range(n_runs):
+        for work, result in figures.items():
+            if number > 0 and work.tool.is_slow:
+                continue
+            # An untimed run of ours brings the binaries and their debug files into the page cache too.
+            if number == 0 and work.tool.is_export:
+                run_once(work.tool, programs[work.tool.program], inputs[work], scratch, Figures())
+            warm_page_cache(inputs[work])
+            run_once(work.tool, programs[work.tool.program], inputs[work], scratch, result)
     return figures

@@ -5,6 +5,8 @@ import struct
 import subprocess
 from pathlib import Path
 
+import big_dwarf
+
 SOURCE_DIR = Path(__file__).resolve().parents[2]
 DEFAULT_FOLDER = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "perfsift-benchmark"
 RECORD_SCRIPT = SOURCE_DIR.parent / "shared" / "workloads" / "record"
@@ -18,11 +20,14 @@ def find_standard(folder: Path, names: set[str]) -> dict[str, Path] | None:
     """The recordings of these names, made if they are missing, or None if there is nothing to make them."""
     paths = {name: folder / f"{name}.data" for name in names}
     missing = sorted(name for name, path in paths.items() if not path.exists())
-    if missing:
+    if shared := [name for name in missing if name not in big_dwarf.NAMES]:
         if not RECORD_SCRIPT.exists():
             return None
-        print(f"Recording the whole machine into {folder}: {', '.join(missing)}", flush=True)
-        subprocess.run([RECORD_SCRIPT, folder, *missing], check=True)
+        print(f"Recording the whole machine into {folder}: {', '.join(shared)}", flush=True)
+        subprocess.run([RECORD_SCRIPT, folder, *shared], check=True)
+    for name in missing:
+        if name in big_dwarf.NAMES:
+            big_dwarf.record(folder.absolute(), name)
     return paths
 
 

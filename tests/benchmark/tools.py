@@ -1,5 +1,6 @@
 """The commands that are measured: where their programs are, and how to tell that they did their work."""
 
+import functools
 import glob
 import json
 import os
@@ -34,6 +35,9 @@ class Tool:
     # Given the recording and a scratch folder, makes the {input} to use instead. It is not timed.
     prepare: Callable[[Path, Path], Path] | None = None
     environment: tuple[tuple[str, str], ...] = ()
+    is_export: bool = False
+    # It takes so long that it runs once, for all rows.
+    is_slow: bool = False
 
 
 def output_matches(pattern: str) -> Check:
@@ -53,34 +57,40 @@ def ask_for_samples(cli: Path, recording: Path, *filter_flags: str) -> int:
     return count_samples(subprocess.run(command, capture_output=True, check=True).stdout)
 
 
+# For recordings, which stay the same, and not for outputs.
+ask_once_for_samples = functools.cache(ask_for_samples)
+
+
 def count_rows(database: Path) -> int:
     with closing(sqlite3.connect(database)) as connection:
         return int(connection.execute("SELECT count(*) FROM samples WHERE id > 0").fetchone()[0])
 
 
+@functools.cache
 def export(*filter_flags: str) -> Tool:
     def has_every_sample(cli: Path, recording: Path, output: Path) -> bool:
-        return ask_for_samples(cli, output) == ask_for_samples(cli, recording, *filter_flags) > 0
+        return ask_for_samples(cli, output) == ask_once_for_samples(cli, recording, *filter_flags) > 0
 
     label = " ".join(("perfsift-cli export", *filter_flags))
     arguments = ("export", "{input}", *filter_flags, "-o", "{output}")
-    return Tool(label, "perfsift-cli", arguments, has_every_sample)
+    return Tool(label, "perfsift-cli", arguments, has_every_sample, is_export=True)
 
 
-THREADS = Tool(
-    "perfsift-cli threads", "perfsift-cli", ("threads", "--json", "{input}"),
+THREADS = Tool("perfsift-cli threads", "perfsift-cli", ("threads", "{input}"), output_matches(r"^ *[0-9.]+ ?%"))
+THREADS_JSON = Tool(
+    "perfsift-cli threads --json", "perfsift-cli", ("threads", "--json", "{input}"),
     lambda program, recording, output: count_samples(output.read_bytes()) > 0,
 )
 SPLIT = Tool(
     "perfsift-cli export --split-by process", "perfsift-cli",
     ("export", "{input}", "--split-by", "process", "-o", "{output}"),
     lambda cli, recording, output:
-        sum(ask_for_samples(cli, part) for part in output.iterdir()) == ask_for_samples(cli, recording),
+        sum(ask_for_samples(cli, part) for part in output.iterdir()) == ask_once_for_samples(cli, recording),
 )
 SQLITE = Tool(
     "perfsift-cli export --format sqlite", "perfsift-cli",
     ("export", "{input}", "--format", "sqlite", "-o", "{output}"),
-    lambda cli, recording, output: count_rows(output) == ask_for_samples(cli, recording),
+    lambda cli, recording, output: count_rows(output) == ask_once_for_samples(cli, recording),
 )
 SQLITE_SCRIPT = next(glob.iglob("/usr/lib*/perf-core/scripts/python/export-to-sqlite.py"), "")
 # In perf 6.1 the script fails without "calls", which adds no rows for sampled recordings. The Python inside
@@ -90,6 +100,7 @@ PERF_SQLITE = Tool(
     ("script", "-i", "{input}", "-s", SQLITE_SCRIPT, "{output}", "all", "calls", "callchains"),
     lambda program, recording, output: count_rows(output) > 0,
     environment=(("QT_QPA_PLATFORM", "offscreen"), ("PATH", f"/usr/bin:{os.environ.get('PATH', '')}")),
+    is_slow=True,
 )
 # The output's name does not end in .gz, so samply spends no time on compressing it. Given a recording
 # made with -z it succeeds without reading a sample.
@@ -101,10 +112,14 @@ PERF_SCRIPT = Tool(
     "perf script", "perf", ("script", "--no-inline", "-F", "comm,tid,ip,sym", "-i", "{input}"),
     output_matches(r"^\s+[0-9a-f]+ [a-z_]"),
 )
+PERF_INLINE = Tool(
+    "perf script --inline", "perf", ("script", "--inline", "-i", "{input}"), output_matches(r"\(inlined\)$"),
+    is_slow=True,
+)
 HOTSPOT = Tool(
     "hotspot-perfparser", "hotspot-perfparser",
     ("--input", "{input}", "--output", "{output}", "--max-frames", "1024"),
-    output_matches("^QPERFSTREAM"),
+    output_matches("^QPERFSTREAM"), is_slow=True,
 )
 ZSTD = Tool("zstd -d of the payload", "zstd", ("-dc", "{input}"), None, prepare=extract_payload)
 CAT = Tool("cat", "cat", ("{input}",), None)

@@ -16,11 +16,17 @@ assert_version_is (const SiftAddressSpaces *spaces, const Picture *picture)
 {
   for (guint64 addr = 0; addr < N_ADDRESSES; addr++)
     {
-      const SiftMap *map = sift_address_spaces_find (spaces, picture->version, addr);
+      SiftMap map;
 
-      g_assert_cmpuint (map != NULL ? map->binary : 0, ==, picture->binary[addr]);
-      if (map != NULL)
-        g_assert_cmpuint (addr - map->start + map->file_offset, ==, picture->file_offset[addr]);
+      g_assert_cmpint (sift_address_spaces_find (spaces, picture->version, addr, &map), ==,
+                       picture->binary[addr] != 0);
+      g_assert_cmpuint (map.binary, ==, picture->binary[addr]);
+      if (map.binary != 0)
+        g_assert_cmpuint (addr - map.start + map.file_offset, ==, picture->file_offset[addr]);
+      /* It reaches just as far as that binary, or the gap, does. */
+      g_assert_cmpint (map.start<addr, ==, addr> 0 && picture->binary[addr - 1] == map.binary);
+      if (addr + 1 < N_ADDRESSES)
+        g_assert_cmpint (map.end > addr + 1, ==, picture->binary[addr + 1] == map.binary);
     }
 }
 
@@ -56,7 +62,7 @@ test_frozen_versions_never_change (void)
         }
       if (child < N_SPACES)
         {
-          live[child] = live[i];
+          live[child] = sift_address_spaces_fork (spaces, &live[i]);
           pictures[child] = pictures[i];
         }
     }
@@ -72,12 +78,14 @@ test_many_rising_maps (void)
 {
   g_autoptr (SiftAddressSpaces) spaces = sift_address_spaces_new ();
   SiftSpace space = { 0 };
+  SiftMap map;
 
   for (guint32 i = 1; i <= 200000; i++)
     sift_address_spaces_insert (spaces, &space,
                                 &(SiftMap){ .start = 16ULL * i, .end = 16ULL * i + 8, .binary = i });
-  g_assert_cmpuint (sift_address_spaces_find (spaces, space.root, 16 * 123456 + 7)->binary, ==, 123456);
-  g_assert_null (sift_address_spaces_find (spaces, space.root, 16 * 123456 + 8));
+  g_assert_true (sift_address_spaces_find (spaces, space.root, 16 * 123456 + 7, &map));
+  g_assert_cmpuint (map.binary, ==, 123456);
+  g_assert_false (sift_address_spaces_find (spaces, space.root, 16 * 123456 + 8, &map));
 }
 
 int

@@ -1,6 +1,7 @@
 #include "util/sift-cursor.h"
 #include "util/sift-interner.h"
 #include "util/sift-parallel.h"
+#include "util/sift-pipeline.h"
 #include "util/sift-sort.h"
 #include "util/sift-text.h"
 
@@ -45,6 +46,46 @@ test_interner_agrees_with_a_hash_table (void)
 }
 
 static void
+test_queued_keys_get_the_same_ids (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (8);
+  g_autoptr (SiftInterner) direct = sift_interner_new ();
+  g_autoptr (SiftInterner) queued = sift_interner_new ();
+  guint32 expected[5001], ids[G_N_ELEMENTS (expected)];
+
+  for (gsize i = 0; i < G_N_ELEMENTS (ids); i++)
+    {
+      guint32 key[3] = { g_rand_int (random) % 50, g_rand_int (random) % 10, g_rand_int (random) % 10 };
+      gsize size = g_rand_int (random) % (sizeof key + 1);
+
+      expected[i] = sift_interner_add (direct, key, size);
+      sift_interner_queue (queued, key, size, &ids[i]);
+    }
+  sift_interner_flush (queued);
+  g_assert_cmpmem (ids, sizeof ids, expected, sizeof expected);
+}
+
+static void
+test_sort_takes_any_keys (void)
+{
+  const guint64 masks[] = { G_MAXUINT64, 0xff, G_GUINT64_CONSTANT (0xe000000000700001) };
+  g_autoptr (GRand) random = g_rand_new_with_seed (9);
+  guint64 keys[5000];
+
+  for (gsize m = 0; m < G_N_ELEMENTS (masks); m++)
+    {
+      g_autofree guint32 *order = sift_new_indices (G_N_ELEMENTS (keys));
+
+      for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+        keys[i] = ((guint64) g_rand_int (random) << 32 | g_rand_int (random)) & masks[m];
+      sift_sort_indices (order, G_N_ELEMENTS (keys), keys);
+      for (gsize i = 1; i < G_N_ELEMENTS (keys); i++)
+        g_assert_true (keys[order[i - 1]] < keys[order[i]] ||
+                       (keys[order[i - 1]] == keys[order[i]] && order[i - 1] < order[i]));
+    }
+}
+
+static void
 test_sort_is_stable (void)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (7);
@@ -81,6 +122,64 @@ test_parallel_loop_calls_each_item_once (void)
     g_assert_cmpint (calls[i], ==, i + 1 < G_N_ELEMENTS (calls) ? 5 : 0);
 }
 
+typedef struct
+{
+  guint n_batches;
+  guint n_wanted;
+  guint n_begun;
+  guint n_ended;
+} Squares;
+
+static gboolean
+begin_square (gpointer batch, gpointer data)
+{
+  Squares *squares = data;
+
+  *(guint *) batch = squares->n_begun;
+  return squares->n_begun++ < squares->n_batches;
+}
+
+static void
+work_on_square (gpointer batch, gpointer data)
+{
+  guint *number = batch;
+
+  if (*number % 7 == 0)
+    g_usleep (100);
+  *number *= *number;
+}
+
+static gboolean
+end_square (gpointer batch, gpointer data)
+{
+  Squares *squares = data;
+
+  g_assert_cmpuint (*(guint *) batch, ==, (guint64) squares->n_ended * squares->n_ended);
+  return ++squares->n_ended < squares->n_wanted;
+}
+
+static void
+clear_square (gpointer batch)
+{
+}
+
+static void
+test_pipeline_ends_batches_in_order (void)
+{
+  static const SiftPipeline steps = { sizeof (guint), clear_square, begin_square, work_on_square,
+                                      end_square };
+
+  for (guint n_jobs = 1; n_jobs < 10; n_jobs += 2)
+    for (guint n_batches = 0; n_batches < 300; n_batches += 60)
+      {
+        Squares squares = { n_batches, 150 };
+
+        sift_pipeline_run (&steps, n_jobs, &squares);
+        g_assert_cmpuint (squares.n_ended, ==, MIN (n_batches, 150));
+        g_assert_cmpuint (squares.n_begun, <=, squares.n_ended + n_jobs + 2);
+      }
+}
+
 static void
 assert_text (char *text, const char *expected)
 {
@@ -108,8 +207,11 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/cursor/stops-at-the-end", test_cursor_stops_at_the_end);
   g_test_add_func ("/interner/agrees-with-a-hash-table", test_interner_agrees_with_a_hash_table);
+  g_test_add_func ("/interner/queued-keys-get-the-same-ids", test_queued_keys_get_the_same_ids);
+  g_test_add_func ("/sort/takes-any-keys", test_sort_takes_any_keys);
   g_test_add_func ("/sort/is-stable", test_sort_is_stable);
   g_test_add_func ("/parallel/calls-each-item-once", test_parallel_loop_calls_each_item_once);
+  g_test_add_func ("/pipeline/ends-batches-in-order", test_pipeline_ends_batches_in_order);
   g_test_add_func ("/text/has-units-and-no-control-characters", test_text);
   return g_test_run ();
 }
