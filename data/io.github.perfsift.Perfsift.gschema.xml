@@ -74,9 +74,10 @@
       <default>"process,dso,symbol"</default>
       <summary>The levels of the Hierarchy view, as for --sort</summary>
     </key>
-    <key name="results-height" type="i">
-      <default>380</default>
-      <summary>Height of the results above the timeline, in pixels</summary>
+    <key name="results-share" type="d">
+      <range min="0" max="1"/>
+      <default>0.52</default>
+      <summary>The share of the window’s height that the results take</summary>
     </key>
     <key name="label-width" type="i">
       <default>190</default>

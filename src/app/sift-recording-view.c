@@ -56,8 +56,22 @@ sift_recording_view_init (SiftRecordingView *self)
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
+static void
+store_share (GtkWidget *rows, GParamSpec *pspec, GSettings *settings)
+{
+  int height =
+      gtk_widget_get_mapped (rows) ? gtk_widget_get_height (GTK_WIDGET (gtk_widget_get_root (rows))) : 0;
+
+  if (height > 0)
+    g_settings_set_double (settings, "results-share",
+                           MIN (1, (double) gtk_paned_get_position (GTK_PANED (rows)) / height));
+}
+
 void
-sift_recording_view_attach (SiftRecordingView *self, SiftSession *session, GSettings *settings)
+sift_recording_view_attach (SiftRecordingView *self,
+                            SiftSession *session,
+                            GSettings *settings,
+                            int window_height)
 {
   sift_settings_remember (settings, "process-grouping", self->sidebar, "grouping");
   sift_sidebar_attach (self->sidebar, session);
@@ -67,7 +81,11 @@ sift_recording_view_attach (SiftRecordingView *self, SiftSession *session, GSett
   sift_timeline_attach (self->timeline, session, settings);
   sift_status_bar_attach (self->status_bar, session);
   sift_settings_remember (settings, "sidebar-width", self->columns, "position");
-  sift_settings_remember (settings, "results-height", self->rows, "position");
+  if (settings == NULL)
+    return;
+  gtk_paned_set_position (self->rows,
+                          (int) (g_settings_get_double (settings, "results-share") * window_height + 0.5));
+  g_signal_connect_object (self->rows, "notify::position", G_CALLBACK (store_share), settings, 0);
 }
 
 void

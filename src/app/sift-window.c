@@ -177,10 +177,14 @@ reveal_view (gpointer user_data)
 static void
 replace_view (SiftWindow *self)
 {
+  int height = gtk_widget_get_height (GTK_WIDGET (self));
+
+  if (height == 0)
+    gtk_window_get_default_size (GTK_WINDOW (self), NULL, &height);
   make_next_view (self);
   if (get_view (self) != NULL)
     g_idle_add_once (g_object_unref, g_object_ref (get_view (self)));
-  sift_recording_view_attach (self->next_view, self->session, self->settings);
+  sift_recording_view_attach (self->next_view, self->session, self->settings, height);
   sift_recording_view_show_sidebar (self->next_view, self->shows_sidebar);
   gtk_widget_set_visible (GTK_WIDGET (self->next_view), FALSE);
   if (self->reveal_id == 0)
@@ -248,7 +252,7 @@ start_loading (SiftWindow *self, const char *path, gboolean is_reloading)
   adw_status_page_set_title (self->loading_page, title);
   sift_progress_view_watch (self->loading_progress, progress);
   show_page (self, "loading");
-  sift_overview_open_async (path, get_next_filter (self), progress, on_opened, self);
+  sift_overview_open_async (path, get_next_filter (self), self->options->n_jobs, progress, on_opened, self);
   if (self->next_view_id == 0)
     self->next_view_id = g_idle_add_once (make_next_view, self);
 }

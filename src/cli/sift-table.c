@@ -9,6 +9,8 @@
 #define FAIR_FUNCTION_WIDTH 24
 /* Less says nothing, so lines are left to wrap instead. */
 #define LEAST_NAME_WIDTH 6
+/* Without a terminal nothing is shortened, and a longer name pushes the rest of its own line along. */
+#define WIDEST_PADDING 120
 
 typedef struct
 {
@@ -149,7 +151,7 @@ lay_out (const SiftTable *self, guint room)
   guint *widths = g_new0 (guint, self->n_columns);
 
   for (guint i = 0; i < self->n_columns; i++)
-    widths[i] = room > 0 ? self->columns[i].fair_width : self->columns[i].width;
+    widths[i] = room > 0 ? self->columns[i].fair_width : MIN (self->columns[i].width, WIDEST_PADDING);
   if (room == 0)
     return widths;
   for (guint i = self->n_columns; i-- > 0 && measure_line (self, widths) > room;)
@@ -187,12 +189,13 @@ append_row (const SiftTable *self,
 
       if (widths[i] == 0)
         continue;
-      if (width > widths[i])
+      if (width > widths[i] && terminal->width > 0)
         {
           shorter = (cell->is_function ? sift_shorten_function
                                        : sift_shorten_name) (cell->text, widths[i] - cell->indent);
           width = cell->indent + sift_count_cells (shorter);
         }
+      width = MIN (width, widths[i]);
       before = self->columns[i].kind == 'l' ? 0 : widths[i] - width;
       owed_spaces += before + cell->indent;
       if (*cell->text != '\0')

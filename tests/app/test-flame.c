@@ -302,7 +302,7 @@ main (int argc, char **argv)
 
   g_test_init (&argc, &argv, NULL);
   dice = g_rand_new_with_seed (7);
-  import = sift_import_open (g_getenv ("SIFT_EXAMPLE"), NULL, NULL);
+  import = sift_import_open (g_getenv ("SIFT_EXAMPLE"), 0, NULL, NULL);
   all = sift_selection_new (sift_import_get_recording (import), NULL);
   stacks = sift_import_build_stacks (import, all, &(SiftSymbolPaths){ 0 }, 1, NULL, NULL);
   g_test_add_func ("/flame/has-the-numbers-of-a-report", test_report);

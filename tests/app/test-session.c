@@ -152,7 +152,7 @@ open_example (void)
   g_autoptr (SiftOverview) overview = NULL;
   SiftSession *session;
 
-  sift_overview_open_async (g_getenv ("SIFT_EXAMPLE"), options->filter, progress, keep_result, &result);
+  sift_overview_open_async (g_getenv ("SIFT_EXAMPLE"), options->filter, 0, progress, keep_result, &result);
   while (result == NULL)
     g_main_context_iteration (NULL, TRUE);
   overview = sift_overview_open_finish (result, NULL);

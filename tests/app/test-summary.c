@@ -173,7 +173,7 @@ static void
 test_lists_are_the_reports (void)
 {
   static const char *const sorts[SIFT_N_TOP_KINDS] = { NULL, "symbol,dso", "process", "dso", "srcfile" };
-  g_autoptr (SiftImport) import = sift_import_open (g_getenv ("SIFT_EXAMPLE"), NULL, NULL);
+  g_autoptr (SiftImport) import = sift_import_open (g_getenv ("SIFT_EXAMPLE"), 0, NULL, NULL);
   g_autoptr (SiftSelection) all = select_by (sift_import_get_recording (import), "");
   g_autoptr (SiftStackSet) stacks = sift_import_build_stacks (import, all, NULL, 1, NULL, NULL);
   g_autoptr (GRand) random = g_rand_new_with_seed (7);

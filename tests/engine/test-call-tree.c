@@ -17,7 +17,7 @@ typedef struct
 static void
 open_example (Example *example, gconstpointer data)
 {
-  example->import = sift_import_open (g_getenv ("SIFT_EXAMPLE"), NULL, NULL);
+  example->import = sift_import_open (g_getenv ("SIFT_EXAMPLE"), 0, NULL, NULL);
   example->all = sift_selection_new (sift_import_get_recording (example->import), NULL);
   example->stacks =
       sift_import_build_stacks (example->import, example->all, &(SiftSymbolPaths){ 0 }, 1, NULL, NULL);

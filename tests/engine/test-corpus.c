@@ -8,7 +8,7 @@ static void
 check_branches (const char *name, JsonObject *expected)
 {
   g_autofree char *path = g_build_filename (g_getenv ("SIFT_CORPUS"), name, NULL);
-  g_autoptr (SiftImport) import = sift_import_open (path, NULL, NULL);
+  g_autoptr (SiftImport) import = sift_import_open (path, 0, NULL, NULL);
   const SiftIndex *index = sift_recording_get_index (sift_import_get_recording (import));
   g_autoptr (GHashTable) counts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   JsonObject *top = json_object_get_object_member (expected, "top_branches");

@@ -10,7 +10,7 @@ static SiftImport *
 open_example (void)
 {
   g_autoptr (GError) error = NULL;
-  SiftImport *import = sift_import_open (g_getenv ("SIFT_EXAMPLE"), NULL, &error);
+  SiftImport *import = sift_import_open (g_getenv ("SIFT_EXAMPLE"), 0, NULL, &error);
 
   g_assert_no_error (error);
   return import;
@@ -106,7 +106,7 @@ test_loading_can_be_cancelled (void)
   g_autoptr (SiftProgress) progress = new_cancelled_progress ();
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (sift_import_open (g_getenv ("SIFT_EXAMPLE"), progress, &error));
+  g_assert_null (sift_import_open (g_getenv ("SIFT_EXAMPLE"), 0, progress, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 

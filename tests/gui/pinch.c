@@ -23,7 +23,7 @@ open_session (const char *path)
   g_autoptr (SiftOverview) overview = NULL;
   SiftSession *session;
 
-  sift_overview_open_async (path, options->filter, progress, keep_result, &result);
+  sift_overview_open_async (path, options->filter, 0, progress, keep_result, &result);
   while (result == NULL)
     g_main_context_iteration (NULL, TRUE);
   overview = sift_overview_open_finish (result, NULL);

@@ -58,6 +58,11 @@ def test_bottom_up_and_callers_have_the_reports_numbers_under_any_filter(launch,
     # It is still unfolded, and its second row is still the chosen one.
     expect(view, table, lambda rows: len(rows) == 2 and costs_of(rows[1])[0] == share(own, total))
     xdotool("key", "Menu")
+    view.find("View Callers", "menu item")
+    # The menu gives the focus back to the row.
+    xdotool("key", "Escape")
+    view.wait_until_gone("View Callers", "menu item")
+    xdotool("key", "Menu")
     view.pick("View Callers")
 
     view = app.show_view("Callers")

@@ -36,6 +36,7 @@ typedef struct
   AdwBin *content;
   AdwStatusPage *excuse;
   GtkWidget *menu;
+  GtkWidget *focus_before_menu; /* weak */
 } SiftResultViewPrivate;
 
 enum
@@ -197,6 +198,7 @@ sift_result_view_dispose (GObject *object)
   GtkWidget *child;
 
   sift_work_stop (&priv->computing);
+  g_clear_weak_pointer (&priv->focus_before_menu);
   while ((child = gtk_widget_get_first_child (GTK_WIDGET (object))) != NULL)
     gtk_widget_unparent (child);
   G_OBJECT_CLASS (sift_result_view_parent_class)->dispose (object);
@@ -341,6 +343,16 @@ sift_result_view_search (SiftResultView *self)
     gtk_widget_error_bell (GTK_WIDGET (self));
 }
 
+/* GTK would give it to the view's first control. */
+static void
+give_focus_back (SiftResultView *self)
+{
+  GtkWidget *focus = get_private (self)->focus_before_menu;
+
+  if (focus != NULL && gtk_widget_get_mapped (focus))
+    gtk_widget_grab_focus (focus);
+}
+
 void
 sift_result_view_show_menu (GtkWidget *widget, GMenuModel *menu, double x, double y)
 {
@@ -355,7 +367,9 @@ sift_result_view_show_menu (GtkWidget *widget, GMenuModel *menu, double x, doubl
       priv->menu = g_object_new (GTK_TYPE_POPOVER_MENU, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
       gtk_widget_set_parent (priv->menu, self);
       sift_compat_mend_menu (priv->menu);
+      g_signal_connect_object (priv->menu, "closed", G_CALLBACK (give_focus_back), self, G_CONNECT_SWAPPED);
     }
+  g_set_weak_pointer (&priv->focus_before_menu, gtk_root_get_focus (gtk_widget_get_root (self)));
   gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (priv->menu), menu);
   gtk_popover_set_pointing_to (GTK_POPOVER (priv->menu),
                                &(GdkRectangle){ (int) point.x, (int) point.y, 1, 1 });

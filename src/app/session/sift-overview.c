@@ -13,6 +13,7 @@ typedef struct
   char *path;
   SiftFilter *filter;
   SiftProgress *progress;
+  guint n_jobs;
 } Opening;
 
 static void
@@ -129,7 +130,7 @@ static gpointer
 open_file (gpointer input, GError **error)
 {
   Opening *opening = input;
-  SiftImport *import = sift_import_open (opening->path, opening->progress, error);
+  SiftImport *import = sift_import_open (opening->path, opening->n_jobs, opening->progress, error);
   SiftOverview *self;
 
   if (import == NULL)
@@ -168,6 +169,7 @@ free_opening (gpointer input)
 void
 sift_overview_open_async (const char *path,
                           SiftFilter *filter,
+                          guint n_jobs,
                           SiftProgress *progress,
                           GAsyncReadyCallback callback,
                           gpointer user_data)
@@ -175,7 +177,7 @@ sift_overview_open_async (const char *path,
   static const SiftWork work = { open_file, free_opening, (GDestroyNotify) sift_overview_unref };
   Opening *opening = g_new (Opening, 1);
 
-  *opening = (Opening){ g_strdup (path), sift_filter_copy (filter), sift_progress_ref (progress) };
+  *opening = (Opening){ g_strdup (path), sift_filter_copy (filter), sift_progress_ref (progress), n_jobs };
   sift_work_async (&work, opening, sift_progress_get_cancellable (progress), callback, user_data);
 }
 

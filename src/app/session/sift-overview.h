@@ -25,6 +25,7 @@ typedef struct
 /* Its event is the first that @filter lets through. It is cancelled through @progress. */
 void sift_overview_open_async (const char *path,
                                SiftFilter *filter,
+                               guint n_jobs,
                                SiftProgress *progress,
                                GAsyncReadyCallback callback,
                                gpointer user_data);
