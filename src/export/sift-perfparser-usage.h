@@ -21,7 +21,7 @@ void sift_perfparser_usage_free (SiftPerfparserUsage *self);
 static inline gint32
 sift_perfparser_usage_get_location (const SiftPerfparserUsage *self, guint32 frame)
 {
-  return ((const gint32 *) self->frames->items)[sift_id_table_find_plus_one (self->frames, frame) - 1] - 1;
+  return ((const gint32 *) self->frames->items)[sift_id_table_find (self->frames, frame)] - 1;
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftPerfparserUsage, sift_perfparser_usage_free)

@@ -416,10 +416,10 @@ sift_perf_file_get_feature (const SiftPerfFile *self, guint feature)
 guint32
 sift_perf_file_find_event (const SiftPerfFile *self, guint64 id)
 {
-  const guint32 *event = sift_id_table_find (self->event_of_id, id);
+  guint32 place = sift_id_table_find (self->event_of_id, id);
 
-  if (event != NULL)
-    return *event;
+  if (place != SIFT_NONE)
+    return *(const guint32 *) sift_id_table_at (self->event_of_id, place);
   return self->events->len == 1 || (id == 0 && self->events->len > 0) ? 0 : SIFT_NONE;
 }
 

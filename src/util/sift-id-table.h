@@ -82,15 +82,6 @@ sift_id_table_at (const SiftIdTable *self, guint32 place)
   return self->items + place * self->item_size;
 }
 
-/* NULL if it has no @id. */
-static inline gpointer
-sift_id_table_find (const SiftIdTable *self, guint64 id)
-{
-  guint32 place_plus_one = sift_id_table_find_plus_one (self, id);
-
-  return place_plus_one != 0 ? sift_id_table_at (self, place_plus_one - 1) : NULL;
-}
-
 /* The item of @id, which is added if it is new. */
 static inline gpointer
 sift_id_table_get (SiftIdTable *self, guint64 id)

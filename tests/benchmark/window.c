@@ -3,6 +3,9 @@
  * how long the timeline took to build a frame. Times are in milliseconds.
  *
  * window-benchmark --views RECORDING: goes through every result view instead, and prints the longest stall.
+ *
+ * window-benchmark --first RECORDING: opens it at once, and prints when, by the monotonic clock, the first
+ * frame with its timeline was painted.
  */
 
 #include <stdlib.h>
@@ -208,26 +211,32 @@ show_view (SiftWindow *window, const char *name)
   settle (window);
 }
 
+static void
+await_frame (SiftWindow *window)
+{
+  GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (window));
+  gboolean is_painted = FALSE;
+  gulong handler = g_signal_connect_data (clock, "after-paint", G_CALLBACK (set_flag), &is_painted, NULL,
+                                          G_CONNECT_SWAPPED);
+
+  gdk_frame_clock_request_phase (clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
+  while (!is_painted)
+    g_main_context_iteration (NULL, TRUE);
+  g_signal_handler_disconnect (clock, handler);
+}
+
 /* Until the frame that has the new graph is painted. */
 static gint64
 time_filter (SiftWindow *window, SiftFilter *filter)
 {
-  GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (window));
   gint64 start_us = g_get_monotonic_time ();
-  gboolean is_painted = FALSE;
   gint64 time_us;
-  gulong handler;
 
   sift_session_set_filter (sift_window_get_session (window), filter);
   while (!is_view_current (window))
     g_main_context_iteration (NULL, TRUE);
-  handler = g_signal_connect_data (clock, "after-paint", G_CALLBACK (set_flag), &is_painted, NULL,
-                                   G_CONNECT_SWAPPED);
-  gdk_frame_clock_request_phase (clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
-  while (!is_painted)
-    g_main_context_iteration (NULL, TRUE);
+  await_frame (window);
   time_us = g_get_monotonic_time () - start_us;
-  g_signal_handler_disconnect (clock, handler);
   settle (window);
   return time_us;
 }
@@ -291,30 +300,52 @@ use (SiftWindow *window)
   g_print ("\"frame\": %.1f}\n", (double) time_frames (window) / 1000);
 }
 
+static void
+report_first_timeline (SiftWindow *window, const char *path)
+{
+  GtkWidget *timeline;
+
+  sift_window_open (window, path);
+  gtk_window_present (GTK_WINDOW (window));
+  while ((timeline = find_widget (GTK_WIDGET (window), SIFT_TYPE_TIMELINE)) == NULL ||
+         !gtk_widget_get_mapped (timeline))
+    g_main_context_iteration (NULL, TRUE);
+  await_frame (window);
+  g_print ("{\"first\": %.1f}\n", (double) g_get_monotonic_time () / 1000);
+  settle (window);
+}
+
+static void
+open_watching_stalls (SiftWindow *window, const char *path)
+{
+  gtk_window_present (GTK_WINDOW (window));
+  run_for (MS_TO_CALM_DOWN);
+  woken_us = g_get_monotonic_time ();
+  g_main_context_set_poll_func (NULL, poll_and_measure);
+  g_print ("{");
+  sift_window_open (window, path);
+  settle (window);
+}
+
 int
 main (int argc, char **argv)
 {
   g_autoptr (SiftOptions) options = sift_options_new ();
   g_autoptr (SiftApplication) application = sift_application_new (options, (char *[]){ NULL });
-  gboolean visits_views = argc == 3 && g_str_equal (argv[1], "--views");
+  const char *mode = argc == 3 ? argv[1] : "";
   SiftWindow *window;
 
-  if (argc != 2 + visits_views || !g_application_register (G_APPLICATION (application), NULL, NULL))
+  if (argc < 2 || argc > 3 || !g_application_register (G_APPLICATION (application), NULL, NULL))
     return EXIT_FAILURE;
   window = sift_window_new (GTK_APPLICATION (application), options, NULL);
   gtk_window_set_default_size (GTK_WINDOW (window), WIDTH, HEIGHT);
-  gtk_window_present (GTK_WINDOW (window));
-  run_for (MS_TO_CALM_DOWN);
-
-  woken_us = g_get_monotonic_time ();
-  g_main_context_set_poll_func (NULL, poll_and_measure);
-  g_print ("{");
-  sift_window_open (window, argv[argc - 1]);
-  settle (window);
-  if (visits_views)
-    visit_views (window);
+  if (g_str_equal (mode, "--first"))
+    report_first_timeline (window, argv[2]);
   else
-    use (window);
+    {
+      open_watching_stalls (window, argv[argc - 1]);
+      (g_str_equal (mode, "--views") ? visit_views : use) (window);
+    }
   gtk_window_destroy (GTK_WINDOW (window));
   return EXIT_SUCCESS;
 }

@@ -92,6 +92,11 @@ def test_a_pipe_gets_whole_names_and_no_colour(recording):
     assert uncoloured(on_terminal(250, *recording)) == text
 
 
+def test_one_huge_name_does_not_pad_every_line_of_a_pipe(tmp_path):
+    lines = cli.run("report", *build(tmp_path, ["x" * 5000, "short"]), "-s", "symbol,dso").stdout.splitlines()
+    assert [len(line) > 200 for line in lines[-3:]] == [True, False, False] and "x" * 5000 + "  " in lines[-3]
+
+
 def test_colour_and_width_follow_the_environment(recording):
     coloured = on_terminal(80, *recording)
     heading, titles, hot, *_, cold = draw(coloured)
