@@ -180,7 +180,7 @@ replace_view (SiftWindow *self)
   int height = gtk_widget_get_height (GTK_WIDGET (self));
 
   if (height == 0)
-    gtk_window_get_default_size (GTK_WINDOW (self), NULL, &height);
+    g_object_get (self, "default-height", &height, NULL);
   make_next_view (self);
   if (get_view (self) != NULL)
     g_idle_add_once (g_object_unref, g_object_ref (get_view (self)));

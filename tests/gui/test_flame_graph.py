@@ -2,7 +2,7 @@ import re
 import struct
 from xml.etree import ElementTree
 
-from benchmark import recordings
+from benchmark.deep import write_deep
 from support import cli
 
 from .desktop import wait_for, xdotool
@@ -80,7 +80,7 @@ def test_it_has_the_numbers_of_a_report_and_saves_what_it_shows(launch, example,
 
 
 def test_stacks_10000_deep(launch, tmp_path):
-    recording = recordings.write_deep(tmp_path, 10_000)
+    recording = write_deep(tmp_path, 10_000)
     app = launch(recording)
     graph = Graph(app)
     box = app.get_box(graph.frames)
