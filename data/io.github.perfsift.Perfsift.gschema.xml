@@ -2,11 +2,11 @@
 <schemalist gettext-domain="perfsift">
   <schema id="io.github.perfsift.Perfsift" path="/io/github/perfsift/Perfsift/">
     <key name="window-width" type="i">
-      <default>1200</default>
+      <default>1280</default>
       <summary>Width of the window, in pixels</summary>
     </key>
     <key name="window-height" type="i">
-      <default>760</default>
+      <default>860</default>
       <summary>Height of the window, in pixels</summary>
     </key>
     <key name="window-maximized" type="b">
@@ -76,7 +76,7 @@
     </key>
     <key name="results-share" type="d">
       <range min="0" max="1"/>
-      <default>0.52</default>
+      <default>0.5</default>
       <summary>The share of the window’s height that the results take</summary>
     </key>
     <key name="label-width" type="i">

@@ -3,6 +3,8 @@
 #include "util/sift-text.h"
 
 #define FNV_PRIME G_GUINT64_CONSTANT (0x100000001b3)
+/* A hot path that is spread over ever more callees ends at this part of its first step's cost. */
+#define HOT_PATH_THINNING 20
 
 /* A line that waits for its turn. */
 typedef struct
@@ -17,6 +19,7 @@ typedef struct
   const SiftLedgerWish *wish;
   guint place;     /* of the event that it is sorted by */
   GArray *pending; /* the next one is last */
+  guint64 least_hot_cost;
 } Writer;
 
 static guint64
@@ -86,9 +89,9 @@ compare_entries (gconstpointer pointer_a, gconstpointer pointer_b, gpointer data
   return writer->wish->order.is_reversed ? -order : order;
 }
 
-/* NULL if more of @parent's cost is its own than any child's. */
+/* NULL if more of @parent's cost is its own than any child's, or the path has grown too thin. */
 static const SiftEntry *
-find_hottest (const Writer *writer, const SiftEntry *parent, const GPtrArray *children)
+find_hottest (Writer *writer, const SiftEntry *parent, const GPtrArray *children)
 {
   guint64 rest = parent != NULL ? get_cost (writer, parent) : 0;
   const SiftEntry *hottest = NULL;
@@ -99,7 +102,9 @@ find_hottest (const Writer *writer, const SiftEntry *parent, const GPtrArray *ch
       if (hottest == NULL || compare_costs (writer, children->pdata[i], hottest) < 0)
         hottest = children->pdata[i];
     }
-  return hottest != NULL && get_cost (writer, hottest) >= MAX (rest, 1) ? hottest : NULL;
+  if (hottest != NULL && writer->least_hot_cost == 0)
+    writer->least_hot_cost = get_cost (writer, hottest) / HOT_PATH_THINNING + 1;
+  return hottest != NULL && get_cost (writer, hottest) >= MAX (rest, writer->least_hot_cost) ? hottest : NULL;
 }
 
 /* Returns whether it has unfolded @parent, which it does if that @is_open or the hot path goes on. */

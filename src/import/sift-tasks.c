@@ -408,6 +408,9 @@ sift_tasks_touch (SiftTasks *self, guint64 time_ns, SiftTaskId id)
 {
   guint32 thread = ensure_thread (self, id);
 
+  /* No fork or exit is reported for it, so it would seem to be there all the time. */
+  if (G_UNLIKELY (id.tid == -1) && !THREAD (thread)->has_run && time_ns != 0)
+    THREAD_INFO (thread)->start_ns = THREAD_INFO (thread)->end_ns = time_ns;
   THREAD (thread)->has_run = THREAD (thread)->name_is_used = TRUE;
   note_time (self, thread, time_ns);
   return get_state (self, thread);

@@ -370,6 +370,25 @@ test_deep_recursion (void)
   g_assert_cmpuint (sift_ledger_get_line (up, 0)->entry->costs[0].inclusive, ==, 22);
 }
 
+/* The path's functions cost 129, 65, 33, 17, 9, 5, 3 and 2, and none of it is their own. */
+static void
+test_hot_path_thins_out (void)
+{
+  g_auto (Profile) profile = make_profile (
+      (const char *[]){ "mz", "maz", "mabz", "mabcz", "mabcdz", "mabcdez", "mabcdefz", "mabcdefg" });
+  const SiftRows *rows = &sift_recording_get_index (profile.recording)->rows;
+  g_autoptr (SiftLedger) ledger = NULL;
+
+  for (guint i = 0; i < N_SAMPLES; i++)
+    {
+      rows->event[i] = 0;
+      rows->cost[i] = i < 7 ? 64 >> i : 2;
+    }
+  ledger = write_calls (&profile, SIFT_CALLS_TOP_DOWN, "",
+                        (SiftLedgerWish){ { SIFT_LEDGER_BY_INCLUSIVE }, .hot_from = SIFT_LEDGER_ROOT });
+  assert_lines (ledger, "m .a ..b ...c ....d ....z ...z ..z .z");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -379,5 +398,6 @@ main (int argc, char **argv)
   g_test_add_func ("/ledger/folds-outlast-the-profile", test_folds_outlast_the_profile);
   g_test_add_func ("/ledger/hierarchy-has-each-kind-of-wait", test_hierarchy);
   g_test_add_func ("/ledger/takes-deep-recursion", test_deep_recursion);
+  g_test_add_func ("/ledger/hottest-path-ends-where-it-has-thinned-out", test_hot_path_thins_out);
   return g_test_run ();
 }

@@ -156,6 +156,14 @@ def test_nameless_threads_and_samples_after_an_exit_are_as_perf_has_them(tmp_pat
     assert names(cli.export(data.write(tmp_path), tmp_path)) == ["swapper", ":9", "named", ":-1"]
 
 
+def test_a_thread_far_into_its_exit_lives_only_while_it_is_sampled(tmp_path):
+    data = Builder()
+    for tid, time in (7, 10), (-1, 60), (-1, 70), (7, 90):
+        data.sample(7, tid, time)
+    threads = cli.ask("threads", data.write(tmp_path))["threads"]
+    assert {row["tid"]: (row["start_ns"], row["end_ns"]) for row in threads} == {7: (None, None), -1: (60, 70)}
+
+
 def test_a_single_sample_still_spans_some_time(tmp_path):
     data = Builder()
     data.sample(7, 7, 10)

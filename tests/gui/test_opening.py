@@ -75,7 +75,6 @@ def test_reload_keeps_filter_and_zoom_and_a_process_opens_without_the_file(launc
     app = launch(example, "--exclude-process", "backup")
     n_selected = app.count_selected()
     app.focus()
-    xdotool("windowsize", app.x_window("."), 1200, 1000)  # Room for the second process in the timeline.
     whole = app.find("Ruler: .*").name
     xdotool("key", "ctrl+plus")
     zoomed = wait_for(lambda: (name := app.find("Ruler: .*").name) != whole and name, "the zoom")

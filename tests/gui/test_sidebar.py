@@ -17,8 +17,10 @@ gi.require_version("Gtk", "4.0")
 from gi.repository import Gdk, GLib, Gtk
 Gtk.init()
 loop = GLib.MainLoop()
-Gdk.Display.get_default().get_clipboard().read_text_async(
-    None, lambda clipboard, result: (print(clipboard.read_text_finish(result)), loop.quit()))
+def on_read(clipboard, result):
+    loop.quit()  # First, since an empty clipboard raises.
+    print(clipboard.read_text_finish(result))
+Gdk.Display.get_default().get_clipboard().read_text_async(None, on_read)
 loop.run()
 """
 

@@ -27,6 +27,13 @@ def expect(view, table, check):
     wait_for(lambda: (rows := view.rows(table)) and check(rows), lambda: f"other rows than {view.rows(table)}")
 
 
+def is_chosen(view, table, name):
+    import pyatspi
+
+    return any(row.name.startswith(name) and row.getState().contains(pyatspi.STATE_SELECTED)
+               for row in view.children(view.find(table, "list", in_table=True), "list item"))
+
+
 def agrees_with_report(recording, *flags):
     rows, total = report(recording, "symbol,dso", *flags)
     expected = {(row["symbol"] or f"[{row['dso']}]", row["dso"]):
@@ -47,7 +54,9 @@ def test_bottom_up_and_callers_have_the_reports_numbers_under_any_filter(launch,
     app.focus()
     xdotool("key", "ctrl+shift+f", "type", "INVERSE")
     expect(view, table, lambda rows: [row["name"] for row in rows] == ["jpeg::inverse_dct()"])
-    xdotool("key", "Return", "Down", "Right")
+    xdotool("key", "Return")
+    wait_for(lambda: is_chosen(view, table, "jpeg::inverse_dct()"), "Enter to choose the match")
+    xdotool("key", "Right")
     expect(view, table, lambda rows: [row["name"] for row in rows[1:]] == ["jpeg::decode()"])
     xdotool("key", "Down", "Menu")
     view.pick("Filter In By Symbol")

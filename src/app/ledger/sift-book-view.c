@@ -12,6 +12,7 @@ typedef struct
   GtkEditable *search;
   SiftLedgerTable *table;
   gboolean has_new_search;
+  gboolean chooses_match;
 } SiftBookViewPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (SiftBookView, sift_book_view, SIFT_TYPE_RESULT_VIEW)
@@ -33,6 +34,15 @@ static void
 on_search_done (SiftResultView *self)
 {
   gtk_widget_grab_focus (GTK_WIDGET (get_private (self)->table));
+}
+
+/* The entry may not have told of its last letters yet. */
+static void
+on_search_activated (SiftResultView *self)
+{
+  get_private (self)->chooses_match = *sift_book_view_get_search (SIFT_BOOK_VIEW (self)) != '\0';
+  sift_result_view_invalidate (self);
+  on_search_done (self);
 }
 
 static void
@@ -83,7 +93,8 @@ sift_book_view_init (SiftBookView *self)
   sift_set_accessible_name (priv->search, _ ("Search in the View"));
   g_signal_connect_object (priv->search, "search-changed", G_CALLBACK (on_search_changed), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (priv->search, "activate", G_CALLBACK (on_search_done), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (priv->search, "activate", G_CALLBACK (on_search_activated), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (priv->search, "stop-search", G_CALLBACK (on_search_stopped), self,
                            G_CONNECT_SWAPPED);
   gtk_box_append (GTK_BOX (toolbar), GTK_WIDGET (priv->tools));
@@ -134,4 +145,7 @@ sift_book_view_show_book (SiftBookView *self, SiftBook *book)
                           *search != '\0'         ? no_match
                           : book->counts_branches ? _ ("No branch is selected")
                                                   : _ ("Nothing that is selected has a call stack"));
+  if (priv->chooses_match)
+    sift_ledger_table_choose_match (priv->table);
+  priv->chooses_match = FALSE;
 }

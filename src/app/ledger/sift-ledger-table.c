@@ -28,6 +28,7 @@ struct _SiftLedgerTable
   SiftLedgerWish wish;
   guint64 chosen;   /* a line's id, or 0 */
   gboolean scrolls; /* to the chosen line or the top, with the next page */
+  gboolean chooses_match;
 
   GCancellable *writing;
   Page *page;
@@ -113,6 +114,19 @@ follow_hot_path (SiftLedgerTable *self)
 }
 
 static void
+choose_first_match (SiftLedgerTable *self)
+{
+  for (guint32 row = 0; self->chooses_match && row < self->page->ledger->lines->len; row++)
+    if (get_line (self, row)->entry->is_match || self->flags & SIFT_LEDGER_IS_FLAT)
+      {
+        on_choose (self, row);
+        self->scrolls = TRUE;
+        break;
+      }
+  self->chooses_match = FALSE;
+}
+
+static void
 show_columns (SiftLedgerTable *self)
 {
   const SiftBook *book = self->page->book;
@@ -142,6 +156,7 @@ on_written (GObject *source, GAsyncResult *result, gpointer user_data)
   self->page = page;
   show_columns (self);
   follow_hot_path (self);
+  choose_first_match (self);
   chosen = find_chosen (self);
   sift_table_view_refill (self->table, page->ledger->lines->len, chosen);
   if (self->scrolls)
@@ -380,4 +395,11 @@ sift_ledger_table_start_over (SiftLedgerTable *self)
 {
   g_hash_table_remove_all (self->wish.folds);
   self->scrolls = TRUE;
+}
+
+void
+sift_ledger_table_choose_match (SiftLedgerTable *self)
+{
+  self->chooses_match = TRUE;
+  rewrite (self);
 }

@@ -36,3 +36,5 @@ void sift_ledger_table_show (SiftLedgerTable *self,
 void sift_ledger_table_unfold_hottest (SiftLedgerTable *self);
 /* Forgets the folds, and scrolls to the top once the next book is there. */
 void sift_ledger_table_start_over (SiftLedgerTable *self);
+/* The first row that the search of the latest book has found. */
+void sift_ledger_table_choose_match (SiftLedgerTable *self);

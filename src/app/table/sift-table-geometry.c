@@ -4,6 +4,7 @@
 
 #define WIDEST_INDENT 14
 #define NARROWEST_INDENT 4
+#define LEAST_PART_OF_NAMES 0.6
 
 static void
 clear_slot (gpointer data)
@@ -48,7 +49,7 @@ sift_table_geometry_set_columns (SiftTableGeometry *self, const SiftTableColumn 
 }
 
 static void
-give_least_widths (SiftTableGeometry *self)
+give_least_widths (SiftTableGeometry *self, double part_of_names)
 {
   self->width = 0;
   for (guint i = 0; i < self->slots->len; i++)
@@ -58,6 +59,8 @@ give_least_widths (SiftTableGeometry *self)
 
       if (slot->column.kind == SIFT_COLUMN_COST)
         n_chars = SIFT_TABLE_SHARE_CHARS + (self->is_compact ? 0 : n_chars + 1);
+      else if (slot->column.expands || slot->column.kind == SIFT_COLUMN_NOTE)
+        n_chars *= part_of_names;
       slot->width = MAX ((int) ceil (n_chars * self->char_width) + 2 * SIFT_TABLE_PADDING, slot->title_width);
       self->width += slot->width;
     }
@@ -71,9 +74,14 @@ sift_table_geometry_fit (SiftTableGeometry *self, double char_width, int room)
 
   self->char_width = char_width;
   self->is_compact = FALSE;
-  give_least_widths (self);
+  give_least_widths (self, 1);
   self->is_compact = self->width > room;
-  give_least_widths (self);
+  give_least_widths (self, 1);
+  /* Names are squeezed only if that spares scrolling. */
+  if (self->width > room)
+    give_least_widths (self, LEAST_PART_OF_NAMES);
+  if (self->width > room)
+    give_least_widths (self, 1);
 
   for (guint i = 0; i < self->slots->len; i++)
     if (sift_table_geometry_get_slot (self, i)->column.expands)
