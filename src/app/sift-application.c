@@ -79,6 +79,7 @@ sift_application_startup (GApplication *application)
   G_APPLICATION_CLASS (sift_application_parent_class)->startup (application);
 
   gtk_window_set_default_icon_name (SIFT_APP_ID);
+  sift_compat_mend_tooltips ();
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions), application);
   sift_shortcuts_install (GTK_APPLICATION (application));
   g_unix_signal_add (SIGINT, on_unix_signal, application);

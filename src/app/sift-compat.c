@@ -292,6 +292,30 @@ sift_compat_name_menu_button (GtkWidget *button, const char *name)
   gtk_accessible_update_property (inner, GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
 }
 
+static gboolean
+on_any_realized (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer user_data)
+{
+  GtkWidget *widget = g_value_get_object (&values[0]);
+
+  if (GTK_IS_NATIVE (widget) && strcmp (gtk_widget_get_css_name (widget), "tooltip") == 0)
+    {
+      cairo_region_t *nowhere = cairo_region_create ();
+
+      gdk_surface_set_input_region (gtk_native_get_surface (GTK_NATIVE (widget)), nowhere);
+      cairo_region_destroy (nowhere);
+    }
+  return TRUE;
+}
+
+void
+sift_compat_mend_tooltips (void)
+{
+  g_autoptr (GTypeClass) widgets = g_type_class_ref (GTK_TYPE_WIDGET);
+
+  g_signal_add_emission_hook (g_signal_lookup ("realize", G_TYPE_FROM_CLASS (widgets)), 0, on_any_realized,
+                              NULL, NULL);
+}
+
 static void
 mark_idle_pages (GtkStack *stack)
 {

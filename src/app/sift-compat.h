@@ -48,5 +48,7 @@ void sift_compat_mend_popover (GtkPopover *popover);
 void sift_compat_mend_menu (GtkWidget *menu);
 /* Names the button inside a GtkMenuButton too, which is what screen readers reach in GTK 4.8. */
 void sift_compat_name_menu_button (GtkWidget *button, const char *name);
+/* Lets the pointer through all tooltips. On X11, one that a quick hand lands on swallows the click. */
+void sift_compat_mend_tooltips (void);
 /* Keeps screen readers out of the pages that @stack is not showing, which GTK 4.8 does not. */
 void sift_compat_hide_idle_pages (GtkStack *stack);

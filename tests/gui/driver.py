@@ -166,13 +166,14 @@ class Perfsift:
 
     # Acting
 
-    def x_window(self, title):
-        def search():
-            terms = ["--all", "--onlyvisible", "--pid", str(self.process.pid), "--name", title]
-            found = subprocess.run(["xdotool", "search", *terms], capture_output=True, text=True)
-            return sorted(found.stdout.split(), key=int)  # Tooltips and menus are made after their window.
+    def x_windows(self, title):
+        """Tooltips and menus come after their window."""
+        terms = ["--all", "--onlyvisible", "--pid", str(self.process.pid), "--name", title]
+        found = subprocess.run(["xdotool", "search", *terms], capture_output=True, text=True)
+        return sorted(found.stdout.split(), key=int)
 
-        return wait_for(search, f"a window called {title!r}")[0]
+    def x_window(self, title):
+        return wait_for(lambda: self.x_windows(title), f"a window called {title!r}")[0]
 
     def focus(self, title="."):
         """With no window manager, nothing else gives a window the keyboard."""

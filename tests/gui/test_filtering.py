@@ -54,6 +54,18 @@ def test_a_click_or_escape_clears_the_range(launch, example, samples):
         app.wait_until_gone("Remove Filter.*")
 
 
+def test_a_drag_that_starts_on_a_tooltip_reaches_the_timeline(launch, example, samples):
+    app = launch(example)
+    app.find(f"{len(samples)} of {len(samples)} samples")
+    app.point_at(app.find("Timeline"), 0.6)
+    tooltip = wait_for(lambda: app.x_windows(".")[1:], "a tooltip")[0]
+    xdotool("mousemove", "--window", tooltip, 10, 10, "mousedown", 1)
+    app.point_at(app.find("Timeline"), 0.8)
+    app.point_at(app.find("Timeline"), 0.9)
+    xdotool("mouseup", 1)
+    app.find("Remove Filter: .* s")
+
+
 def test_the_table_starts_with_the_hottest_function(launch, example, samples):
     hottest, n_samples = Counter(sample.frames[0].function for sample in samples).most_common(1)[0]
     app = launch(example)
