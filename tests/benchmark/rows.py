@@ -29,6 +29,10 @@ def divide(first: Figures, second: Figures) -> float:
     return first.median / second.median
 
 
+def get_megabytes(figures: Figures) -> float:
+    return figures.megabytes
+
+
 def faster(ours: Work, peer: Work, factor: float) -> Target:
     return Target(f"at least {factor}× as fast as {peer.tool.label}", (peer, ours), divide, low=factor)
 
@@ -56,7 +60,7 @@ SHORT_PACKED, LONG_PACKED = Work(export(), PACKED), Work(export(), TENFOLD)
 
 ROWS = (
     race("export", WHOLE, {Work(SAMPLY, DWARF): 7, Work(HOTSPOT, DWARF): 100},
-         Target("at most 200 MB", (WHOLE,), lambda figures: figures.megabytes, high=200)),
+         Target("at most 200 MB", (WHOLE,), get_megabytes, high=200)),
     race("export-process", Work(export("--process", "myApp"), DWARF), {Work(HOTSPOT, DWARF): 250}),
     race("export-long", Work(export(), LONG), {Work(SAMPLY, LONG): 3, Work(HOTSPOT, LONG): 20}),
     race("export-fp", Work(export(), FP), {Work(PERF_SCRIPT, FP): 6, Work(HOTSPOT, FP): 100}),

@@ -3,7 +3,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#if __has_attribute(noipa)
 #define APART __attribute__ ((noipa))
+#else
+#define APART __attribute__ ((noinline))
+#endif
 
 static volatile unsigned long sink;
 

@@ -329,12 +329,13 @@ sift_paint_track (GtkWidget *widget,
 {
   int density = gtk_widget_get_scale_factor (widget);
   int margin = RENAME_RADIUS * density;
+  const SiftLayer *whole = sift_time_axis_get_whole (axis);
   Painter self = {
     .axis = axis,
     .track = track,
-    .index = sift_time_axis_get_whole (axis)->selection->index,
+    .index = whole->selection->index,
     .lane = sift_track_get_lane (track),
-    .whole = sift_time_axis_get_whole (axis),
+    .whole = whole,
     .chosen = sift_time_axis_get_chosen (axis),
     .scale = { scale->span, 0, scale->width * density },
     .n_columns = (guint) (scale->width * density),
