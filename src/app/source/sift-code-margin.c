@@ -80,8 +80,11 @@ sift_code_margin_snapshot_line (GtkSourceGutterRenderer *renderer,
 
   if (page == NULL || row >= page->rows->len)
     return;
+  /* Its successor needs GtkSourceView 5.16, and the warning ignores the version that is pinned. */
+  G_GNUC_BEGIN_IGNORE_DEPRECATIONS
   gtk_source_gutter_lines_get_line_yrange (lines, row, GTK_SOURCE_GUTTER_RENDERER_ALIGNMENT_MODE_CELL, &y,
                                            &height);
+  G_GNUC_END_IGNORE_DEPRECATIONS
   costs = sift_exhibit_get_costs (self->exhibit, (SiftCodeSpot){ self->page, row });
   place = self->kind == SIFT_MARGIN_PLACE ? sift_code_page_dup_place (page, row) : NULL;
   if (place != NULL)
