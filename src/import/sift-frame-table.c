@@ -1,6 +1,5 @@
 #include "import/sift-frame-table.h"
 
-#include "util/sift-bulk.h"
 
 #define FIRST_N_SLOTS 4096
 
@@ -32,7 +31,7 @@ grow (SiftFrameTable *self)
   g_autofree SiftFrameSlot *old = self->slots;
   gsize n_old = self->mask + 1;
 
-  self->slots = sift_bulk_new0 (SiftFrameSlot, 2 * n_old);
+  self->slots = g_new0 (SiftFrameSlot, 2 * n_old);
   self->mask = 2 * n_old - 1;
   for (gsize i = 0; i < n_old; i++)
     if (old[i].frame_plus_one != 0)

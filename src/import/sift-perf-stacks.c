@@ -7,7 +7,6 @@
 #include "import/sift-frame-names.h"
 #include "import/sift-unwinder.h"
 #include "perfdata/sift-perf-fetch.h"
-#include "util/sift-bulk.h"
 #include "util/sift-parallel.h"
 
 /* The most that perf's --call-graph dwarf,N takes. */
@@ -68,7 +67,7 @@ make_plan (const SiftSelection *selection)
   const SiftRows *rows = &selection->index->rows;
   g_autofree guint8 *is_chosen = g_new0 (guint8, (gsize) rows->count + 1);
   gsize n_most = (gsize) selection->n_rows + selection->waits->len + 1;
-  Plan plan = { .rows = sift_bulk_new (guint32, n_most) };
+  Plan plan = { .rows = g_new (guint32, n_most) };
 
   for (guint32 i = 0; i < selection->n_rows; i++)
     choose_row (rows, is_chosen, selection->rows[i]);
@@ -76,7 +75,7 @@ make_plan (const SiftSelection *selection)
     if (sift_selection_get_stack_row (selection, i) != SIFT_NONE)
       choose_row (rows, is_chosen, sift_selection_get_stack_row (selection, i));
 
-  plan.positions = sift_bulk_new (guint64, n_most);
+  plan.positions = g_new (guint64, n_most);
   for (guint32 i = 0; i < rows->count; i++)
     {
       guint32 row = selection->index->rows_in_file_order[i];
@@ -180,7 +179,7 @@ unwind_all (Build *build,
   g_autofree guint32 *rows = plan.rows;
   g_autofree guint64 *positions = plan.positions;
   g_autofree guint8 *unwinder_of_record = g_new0 (guint8, (gsize) plan.n_records + 1);
-  g_autofree guint32 *stack_of_record = sift_bulk_new0 (guint32, (gsize) plan.n_records + 1);
+  g_autofree guint32 *stack_of_record = g_new0 (guint32, (gsize) plan.n_records + 1);
   g_autoptr (SiftPerfFetch) fetch =
       sift_perf_fetch_new (build->file, is_compressed, positions, plan.n_records);
   guint n_workers = MIN (sift_parallel_count_workers (n_jobs), MAX_WORKERS);
@@ -255,7 +254,7 @@ sift_perf_stacks_build (const SiftPerfFile *file,
   g_autoptr (SiftStackSet) stacks = sift_stack_set_new ();
   Build build = { file, index, objects, progress, .unwinders = unwinders };
 
-  stacks->stack_of_row = build.stack_of_row = sift_bulk_new (guint32, (gsize) index->rows.count + 1);
+  stacks->stack_of_row = build.stack_of_row = g_new (guint32, (gsize) index->rows.count + 1);
   stacks->branch_frames = build.branch_frames = g_new0 (guint32, 2 * (gsize) index->branches->len);
   memset (stacks->stack_of_row, 0xff, index->rows.count * sizeof (guint32));
   if (!unwind_all (&build, is_compressed, selection, n_jobs, error) ||

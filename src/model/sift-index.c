@@ -7,7 +7,6 @@
 
 #include "model/sift-event-name.h"
 #include "model/sift-index-header.h"
-#include "util/sift-bulk.h"
 #include "util/sift-diagnostic.h"
 #include "util/sift-text.h"
 
@@ -150,7 +149,7 @@ guint32 *
 sift_index_sort_rows (SiftIndex *self, guint n_jobs)
 {
   guint32 *old_places = sift_rows_sort (&self->rows, n_jobs);
-  guint32 *new_places = self->rows_in_file_order = sift_bulk_new (guint32, (gsize) self->rows.count + 1);
+  guint32 *new_places = self->rows_in_file_order = g_new (guint32, (gsize) self->rows.count + 1);
 
   for (guint32 row = 0; row < self->rows.count; row++)
     new_places[old_places[row]] = row;

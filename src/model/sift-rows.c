@@ -4,7 +4,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "util/sift-bulk.h"
 #include "util/sift-parallel.h"
 #include "util/sift-sort.h"
 
@@ -19,22 +18,17 @@
   DO (guint16, event)                                                                                        \
   DO (guint8, mode)
 
-#define GROW(Type, column) self->column = sift_bulk_renew (Type, self->column, self->capacity);
+#define RESIZE(Type, column) self->column = g_renew (Type, self->column, self->capacity);
 #define FREE(Type, column) g_free (self->column);
 #define NUMBER(Type, column) COLUMN_##column,
 #define REORDER(Type, column)                                                                                \
   if (number == COLUMN_##column)                                                                             \
-    {                                                                                                        \
-      __typeof__ (self->column) moved = sift_bulk_new (Type, self->count);                                   \
-      for (guint32 i = 0; i < self->count; i++)                                                              \
-        moved[i] = self->column[order[i]];                                                                   \
-      g_free (self->column);                                                                                 \
-      self->column = moved;                                                                                  \
-    }
+    reorder ((guint8 *) self->column, sizeof (Type), reordering);
 
-/* A column exists twice while it is reordered. */
+/* At worst, a column exists twice while it is reordered. */
 #define MOST_COLUMNS_AT_ONCE 3
 #define FEWEST_ROWS_TO_SHARE 65536
+#define SHORTEST_STRIDE 4096
 
 enum
 {
@@ -45,6 +39,7 @@ typedef struct
 {
   SiftRows *rows;
   const guint32 *order;
+  gsize stride; /* no row moves further than this towards the end */
 } Reordering;
 
 guint32
@@ -59,16 +54,37 @@ sift_rows_add (SiftRows *self, GError **error)
           return SIFT_NONE;
         }
       self->capacity = (guint32) MIN ((guint64) self->capacity * 2 + 1024, SIFT_MAX_ROWS);
-      FOR_EACH_COLUMN (GROW)
+      FOR_EACH_COLUMN (RESIZE)
     }
   return self->count++;
+}
+
+/* A stride is gathered aside, and put in place once the next is gathered too, when nothing needs its old
+ * items. A sample moves only within its round, so this spares the page faults of a whole new column. */
+G_ALWAYS_INLINE static inline void
+reorder (guint8 *items, gsize size, const Reordering *reordering)
+{
+  gsize count = reordering->rows->count;
+  gsize stride = reordering->stride;
+  g_autofree guint8 *aside = g_malloc_n (MIN (count, 2 * stride), size);
+
+  for (gsize start = 0; start < count + stride; start += stride)
+    {
+      gsize half = start / stride % 2 * stride;
+
+      for (gsize i = start; i < MIN (start + stride, count); i++)
+        memcpy (aside + (half + i - start) * size, items + reordering->order[i] * size, size);
+      if (start > 0)
+        memcpy (items + (start - stride) * size, aside + (stride - half) * size,
+                (MIN (start, count) - (start - stride)) * size);
+    }
 }
 
 static void
 reorder_column (guint number, gpointer data)
 {
-  SiftRows *self = ((Reordering *) data)->rows;
-  const guint32 *order = ((Reordering *) data)->order;
+  const Reordering *reordering = data;
+  SiftRows *self = reordering->rows;
 
   FOR_EACH_COLUMN (REORDER)
 }
@@ -76,11 +92,16 @@ reorder_column (guint number, gpointer data)
 void
 sift_rows_keep (SiftRows *self, const guint32 *order, guint32 count, guint n_jobs)
 {
+  Reordering reordering = { self, order, SHORTEST_STRIDE };
+
+  for (guint32 i = 0; i < count; i++)
+    reordering.stride = MAX (reordering.stride, i - MIN (i, order[i]));
   self->capacity = self->count = count;
   sift_parallel_for (
       N_COLUMNS,
       count < FEWEST_ROWS_TO_SHARE ? 1 : MIN (sift_parallel_count_workers (n_jobs), MOST_COLUMNS_AT_ONCE),
-      reorder_column, &(Reordering){ self, order });
+      reorder_column, &reordering);
+  FOR_EACH_COLUMN (RESIZE)
 }
 
 guint32 *

@@ -5,20 +5,23 @@
 static void
 select_rows (SiftSelection *self, const guint8 *admits_event, const guint8 *admits_cpu)
 {
-  const SiftRows *rows = &self->index->rows;
+  /* Copies, which the compiler need not load again after each store. */
+  const SiftRows rows = self->index->rows;
+  const guint8 *admits_state = self->admits_state;
+  guint32 *chosen = g_new (guint32, (gsize) rows.count + 1);
+  guint32 n_chosen = 0;
 
-  self->rows = g_new (guint32, (gsize) rows->count + 1);
   for (guint i = 0; i < self->spans->len; i++)
     {
       SiftSpan span = g_array_index (self->spans, SiftSpan, i);
+      guint32 end = span.end_ns < G_MAXUINT64 ? sift_rows_find_time (&rows, span.end_ns + 1) : rows.count;
 
-      for (guint32 row = sift_rows_find_time (rows, span.start_ns);
-           row < rows->count && rows->time_ns[row] <= span.end_ns; row++)
-        if (self->admits_state[rows->state[row]] && admits_event[rows->event[row]] &&
-            admits_cpu[rows->cpu[row]])
-          self->rows[self->n_rows++] = row;
+      for (guint32 row = sift_rows_find_time (&rows, span.start_ns); row < end; row++)
+        if (admits_state[rows.state[row]] && admits_event[rows.event[row]] && admits_cpu[rows.cpu[row]])
+          chosen[n_chosen++] = row;
     }
-  self->rows = g_renew (guint32, self->rows, (gsize) self->n_rows + 1);
+  self->rows = g_renew (guint32, chosen, (gsize) n_chosen + 1);
+  self->n_rows = n_chosen;
 }
 
 static void

@@ -1,5 +1,4 @@
 engine_sources += files(
-  'sift-bulk.c',
   'sift-bus-guard.c',
   'sift-common.c',
   'sift-diagnostic.c',

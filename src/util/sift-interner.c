@@ -5,7 +5,6 @@
 
 #include <string.h>
 
-#include "util/sift-bulk.h"
 
 #define FIRST_CAPACITY 64
 #define FIRST_CHUNK_SIZE ((gsize) 4096)
@@ -131,7 +130,7 @@ static void
 grow (SiftInterner *self)
 {
   gsize capacity = (self->mask + 1) * 2;
-  Slot *slots = sift_bulk_new0 (Slot, capacity);
+  Slot *slots = g_new0 (Slot, capacity);
 
   for (gsize old = 0; old <= self->mask; old++)
     {
@@ -146,7 +145,7 @@ grow (SiftInterner *self)
   g_free (self->slots);
   self->slots = slots;
   self->mask = capacity - 1;
-  self->keys = sift_bulk_renew (Key, self->keys, capacity / 2);
+  self->keys = g_renew (Key, self->keys, capacity / 2);
 }
 
 static const guint8 *
@@ -158,7 +157,7 @@ store (SiftInterner *self, gconstpointer key, gsize size)
   if (padded > self->n_free_bytes)
     {
       self->n_free_bytes = MAX (padded, self->chunk_size);
-      self->free_bytes = sift_bulk_new (guint8, self->n_free_bytes);
+      self->free_bytes = g_new (guint8, self->n_free_bytes);
       g_ptr_array_add (self->chunks, self->free_bytes);
       self->chunk_size = MIN (self->chunk_size * 2, LARGEST_CHUNK_SIZE);
     }

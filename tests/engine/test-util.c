@@ -1,3 +1,4 @@
+#include "model/sift-rows.h"
 #include "util/sift-cursor.h"
 #include "util/sift-interner.h"
 #include "util/sift-parallel.h"
@@ -101,6 +102,38 @@ test_sort_is_stable (void)
       /* Rising strictly by key and place, no index can be there twice. */
       for (guint i = 1; i < count; i++)
         g_assert_cmpuint (keys[order[i - 1]] * count + order[i - 1], <, keys[order[i]] * count + order[i]);
+    }
+}
+
+static void
+test_rows_are_sorted_however_far_they_move (void)
+{
+  const guint32 counts[] = { 0, 1, 4096, 8192, 8193, 70001 };
+  const gint32 disorders[] = { 1, 300, 9000, G_MAXINT32 };
+  g_autoptr (GRand) random = g_rand_new_with_seed (11);
+
+  for (gsize round = 0; round < G_N_ELEMENTS (counts) * G_N_ELEMENTS (disorders); round++)
+    {
+      guint32 count = counts[round % G_N_ELEMENTS (counts)];
+      g_autofree guint64 *times_ns = g_new (guint64, count + 1);
+      g_autofree guint32 *order = NULL;
+      SiftRows rows = { 0 };
+
+      for (guint32 i = 0; i < count; i++)
+        {
+          g_assert_cmpuint (sift_rows_add (&rows, NULL), ==, i);
+          times_ns[i] = i + (guint64) g_rand_int_range (random, 0, disorders[round / G_N_ELEMENTS (counts)]);
+          rows.time_ns[i] = times_ns[i];
+          rows.state[i] = i;
+          rows.cpu[i] = (guint16) i;
+          rows.mode[i] = (guint8) i;
+        }
+      order = sift_rows_sort (&rows, 2);
+      for (guint32 i = 0; i < count; i++)
+        g_assert_true (rows.time_ns[i] == times_ns[order[i]] && rows.state[i] == order[i] &&
+                       rows.cpu[i] == (guint16) order[i] && rows.mode[i] == (guint8) order[i] &&
+                       (i == 0 || rows.time_ns[i - 1] <= rows.time_ns[i]));
+      sift_rows_clear (&rows);
     }
 }
 
@@ -210,6 +243,7 @@ main (int argc, char **argv)
   g_test_add_func ("/interner/queued-keys-get-the-same-ids", test_queued_keys_get_the_same_ids);
   g_test_add_func ("/sort/takes-any-keys", test_sort_takes_any_keys);
   g_test_add_func ("/sort/is-stable", test_sort_is_stable);
+  g_test_add_func ("/rows/are-sorted-however-far-they-move", test_rows_are_sorted_however_far_they_move);
   g_test_add_func ("/parallel/calls-each-item-once", test_parallel_loop_calls_each_item_once);
   g_test_add_func ("/pipeline/ends-batches-in-order", test_pipeline_ends_batches_in_order);
   g_test_add_func ("/text/has-units-and-no-control-characters", test_text);
