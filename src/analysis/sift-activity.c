@@ -3,12 +3,14 @@
 #include <stdlib.h>
 
 #include "util/sift-groups.h"
+#include "util/sift-parallel.h"
 
 /* A running sum is kept once in so many places, which makes a sample take 6 bytes a lane and not 28. */
 #define BLOCK 16
 /* In a burst, so many samples are spread over the edge of a column, and the others stay on their side. */
 #define MAX_SPREAD_SAMPLES 256
 #define N_GAPS 255
+#define FEWEST_ROWS_TO_SHARE 65536
 
 typedef struct
 {
@@ -163,50 +165,96 @@ lanes_finish (Lanes *self)
       self->before_block[i + 1].cost[tone] += self->before_block[i].cost[tone];
 }
 
-/* A new filter of tasks waits for this, so all kinds of lane share two passes, in the order of the rows. */
+typedef struct
+{
+  SiftActivity *activity;
+  const SiftIndex *index;
+  const guint32 *rows;
+  guint32 n_rows;
+  const guint8 *is_counted;
+} Filling;
+
+static void
+fill_lanes_of_cpus (const Filling *filling)
+{
+  SiftActivity *self = filling->activity;
+  const SiftRows *rows = self->rows;
+  g_autofree guint32 *of_cpu = g_new0 (guint32, SIFT_CPU_UNKNOWN + 1);
+  guint32 of_all = 0;
+
+  for (guint32 i = 0; i < filling->n_rows; i++)
+    if (filling->is_counted[rows->event[filling->rows[i]]])
+      {
+        of_cpu[rows->cpu[filling->rows[i]]]++;
+        of_all++;
+      }
+  lanes_init (&self->lanes[SIFT_LANE_ALL], &of_all, 1);
+  lanes_init (&self->lanes[SIFT_LANE_CPU], of_cpu, SIFT_CPU_UNKNOWN);
+
+  for (guint32 i = 0; i < filling->n_rows; i++)
+    {
+      guint32 row = filling->rows[i];
+      SiftTone tone;
+
+      if (!filling->is_counted[rows->event[row]])
+        continue;
+      tone = get_tone (self, row);
+      lanes_put (&self->lanes[SIFT_LANE_ALL], of_all++, rows, row, tone);
+      if (rows->cpu[row] != SIFT_CPU_UNKNOWN)
+        lanes_put (&self->lanes[SIFT_LANE_CPU], of_cpu[rows->cpu[row]]++, rows, row, tone);
+    }
+}
+
+static void
+fill_lanes_of_tasks (const Filling *filling)
+{
+  SiftActivity *self = filling->activity;
+  const SiftIndex *index = filling->index;
+  const SiftRows *rows = self->rows;
+  g_autofree guint32 *of_thread = g_new0 (guint32, (gsize) index->threads->len + 1);
+  g_autofree guint32 *of_process = g_new0 (guint32, (gsize) index->processes->len + 1);
+
+  for (guint32 i = 0; i < filling->n_rows; i++)
+    if (filling->is_counted[rows->event[filling->rows[i]]])
+      of_thread[sift_index_get_thread_of_row (index, filling->rows[i])]++;
+  for (guint32 thread = 0; thread < index->threads->len; thread++)
+    of_process[sift_index_get_thread (index, thread)->process] += of_thread[thread];
+  lanes_init (&self->lanes[SIFT_LANE_THREAD], of_thread, index->threads->len);
+  lanes_init (&self->lanes[SIFT_LANE_PROCESS], of_process, index->processes->len);
+
+  for (guint32 i = 0; i < filling->n_rows; i++)
+    {
+      guint32 row = filling->rows[i];
+      guint32 thread;
+      SiftTone tone;
+
+      if (!filling->is_counted[rows->event[row]])
+        continue;
+      thread = sift_index_get_thread_of_row (index, row);
+      tone = get_tone (self, row);
+      lanes_put (&self->lanes[SIFT_LANE_THREAD], of_thread[thread]++, rows, row, tone);
+      lanes_put (&self->lanes[SIFT_LANE_PROCESS],
+                 of_process[sift_index_get_thread (index, thread)->process]++, rows, row, tone);
+    }
+}
+
+static void
+fill_half (guint half, gpointer filling)
+{
+  (half == 0 ? fill_lanes_of_tasks : fill_lanes_of_cpus) (filling);
+}
+
+/* A new filter of tasks waits for this, so two workers share it, and each fills two kinds of lane at once. */
 static void
 fill_lanes (SiftActivity *self, const SiftSelection *selection, const guint8 *is_counted)
 {
   const SiftIndex *index = selection->index;
-  const SiftRows *rows = self->rows;
-  g_autofree guint32 *of_cpu = g_new0 (guint32, SIFT_CPU_UNKNOWN + 1);
-  g_autofree guint32 *of_thread = g_new0 (guint32, (gsize) index->threads->len + 1);
-  g_autofree guint32 *of_process = g_new0 (guint32, (gsize) index->processes->len + 1);
-  guint32 of_all = 0;
+  Filling filling = { self, index, selection->rows, 0, is_counted };
 
-  for (guint32 i = 0; i < selection->n_rows; i++)
-    if (is_counted[rows->event[selection->rows[i]]])
-      {
-        of_cpu[rows->cpu[selection->rows[i]]]++;
-        of_thread[sift_index_get_thread_of_row (index, selection->rows[i])]++;
-      }
-  for (guint32 thread = 0; thread < index->threads->len; thread++)
-    {
-      of_process[sift_index_get_thread (index, thread)->process] += of_thread[thread];
-      of_all += of_thread[thread];
-    }
-  lanes_init (&self->lanes[SIFT_LANE_ALL], &of_all, 1);
-  lanes_init (&self->lanes[SIFT_LANE_CPU], of_cpu, SIFT_CPU_UNKNOWN);
-  lanes_init (&self->lanes[SIFT_LANE_THREAD], of_thread, index->threads->len);
-  lanes_init (&self->lanes[SIFT_LANE_PROCESS], of_process, index->processes->len);
-
-  for (guint32 i = 0; i < selection->n_rows; i++)
-    {
-      guint32 row = selection->rows[i];
-      guint32 thread;
-      SiftTone tone;
-
-      if (!is_counted[rows->event[row]])
-        continue;
-      thread = sift_index_get_thread_of_row (index, row);
-      tone = get_tone (self, row);
-      lanes_put (&self->lanes[SIFT_LANE_ALL], of_all++, rows, row, tone);
-      lanes_put (&self->lanes[SIFT_LANE_THREAD], of_thread[thread]++, rows, row, tone);
-      lanes_put (&self->lanes[SIFT_LANE_PROCESS],
-                 of_process[sift_index_get_thread (index, thread)->process]++, rows, row, tone);
-      if (rows->cpu[row] != SIFT_CPU_UNKNOWN)
-        lanes_put (&self->lanes[SIFT_LANE_CPU], of_cpu[rows->cpu[row]]++, rows, row, tone);
-    }
+  for (guint32 event = 0; event < index->events->len; event++)
+    if (is_counted[event] && sift_index_get_event (index, event)->n_samples > 0)
+      filling.n_rows = selection->n_rows;
+  sift_parallel_for (2, filling.n_rows < FEWEST_ROWS_TO_SHARE ? 1 : 0, fill_half, &filling);
   for (SiftLaneKind kind = 0; kind < SIFT_N_LANE_KINDS; kind++)
     lanes_finish (&self->lanes[kind]);
 }
@@ -335,6 +383,12 @@ cut_block (const Run *run, guint64 edge_ns, guint64 max_ns, guint32 *place, Sift
 
   if (low >= high || times[low] > edge_ns || times[high] <= edge_ns)
     return FALSE;
+  /* The edge is that of the next column, and so it is near. */
+  for (guint32 stride = 8; high - low > stride; stride *= 2)
+    if (times[low + stride] <= edge_ns)
+      low += stride;
+    else
+      high = low + stride;
   while (high - low > 1)
     {
       guint32 middle = low + (high - low) / 2;

@@ -56,6 +56,21 @@ add_cost (SiftCost *sum, SiftCost part)
 }
 
 static void
+add_samples (SiftCost *restrict of_thread, const SiftSelection *selection, guint32 event)
+{
+  const SiftIndex *index = selection->index;
+
+  for (guint32 i = 0; i < selection->n_rows; i++)
+    {
+      guint32 row = selection->rows[i];
+      SiftCost *sum = &of_thread[sift_index_get_thread_of_row (index, row)];
+
+      sum->n_samples++;
+      sum->cost += index->rows.event[row] == event ? index->rows.cost[row] : 0;
+    }
+}
+
+static void
 rank (SiftTaskCosts *self, const SiftIndex *index)
 {
   Ranking ranking = { index, self };
@@ -77,17 +92,11 @@ SiftTaskCosts *
 sift_task_costs_new (const SiftSelection *selection, guint32 event)
 {
   const SiftIndex *index = selection->index;
-  SiftTaskCosts *self = g_new0 (SiftTaskCosts, 1);
+  SiftTaskCosts *self = g_atomic_rc_box_new0 (SiftTaskCosts);
 
   self->of_process = g_new0 (SiftCost, (gsize) index->processes->len + 1);
   self->of_thread = g_new0 (SiftCost, (gsize) index->threads->len + 1);
-  for (guint32 i = 0; i < selection->n_rows; i++)
-    {
-      guint32 row = selection->rows[i];
-
-      add_cost (&self->of_thread[sift_index_get_thread_of_row (index, row)],
-                (SiftCost){ 1, index->rows.event[row] == event ? index->rows.cost[row] : 0 });
-    }
+  add_samples (self->of_thread, selection, event);
   for (guint i = 0; i < selection->waits->len; i++)
     {
       const SiftWaitPiece *piece = sift_selection_get_piece (selection, i);
@@ -114,12 +123,25 @@ sift_task_costs_new (const SiftSelection *selection, guint32 event)
   return self;
 }
 
-void
-sift_task_costs_free (SiftTaskCosts *self)
+SiftTaskCosts *
+sift_task_costs_ref (SiftTaskCosts *self)
 {
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer data)
+{
+  SiftTaskCosts *self = data;
+
   g_free (self->of_process);
   g_free (self->of_thread);
   g_free (self->ranked_processes);
   g_free (self->ranked_threads);
-  g_free (self);
+}
+
+void
+sift_task_costs_unref (SiftTaskCosts *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
 }

@@ -34,6 +34,7 @@ typedef struct
 } SiftTaskCosts;
 
 SiftTaskCosts *sift_task_costs_new (const SiftSelection *selection, guint32 event);
-void sift_task_costs_free (SiftTaskCosts *self);
+SiftTaskCosts *sift_task_costs_ref (SiftTaskCosts *self);
+void sift_task_costs_unref (SiftTaskCosts *self);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftTaskCosts, sift_task_costs_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftTaskCosts, sift_task_costs_unref)

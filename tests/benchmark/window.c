@@ -98,9 +98,11 @@ filter (SiftWindow *window)
   for (guint rank = 0; rank < MIN (3, sift_session_get_overview (session)->costs->n_sampled_processes);
        rank++)
     {
-      sift_session_toggle_task (
-          session,
+      g_autoptr (SiftFilter) toggled = sift_ticks_toggle (
+          sift_session_get_ticks (session),
           sift_task_for_process (sift_session_get_overview (session)->costs->ranked_processes[rank]));
+
+      sift_session_set_filter (session, toggled);
       settle (window);
     }
   drag (session);

@@ -108,6 +108,8 @@ on_answered (GObject *source, GAsyncResult *result, gpointer self)
   SIFT_RESULT_VIEW_GET_CLASS (self)->show (self);
   if (earlier != NULL)
     sift_work_discard (earlier, free_answer);
+  else /* GTK keeps the answer, so the first styles and texts do not lengthen the next frame. */
+    gtk_widget_measure (self, GTK_ORIENTATION_VERTICAL, -1, NULL, NULL, NULL, NULL);
   if (gtk_widget_is_focus (self))
     gtk_widget_grab_focus (self);
 }

@@ -41,7 +41,7 @@ clear (gpointer data)
   sift_inactivity_free (self->waits);
   sift_activity_free (self->tracepoints);
   sift_activity_free (self->samples);
-  sift_task_costs_free (self->costs);
+  sift_task_costs_unref (self->costs);
   sift_selection_unref (self->selection);
 }
 

@@ -334,14 +334,6 @@ sift_session_get_ticks (SiftSession *self)
 }
 
 void
-sift_session_toggle_task (SiftSession *self, SiftTask task)
-{
-  g_autoptr (SiftFilter) filter = sift_ticks_toggle (self->ticks, task);
-
-  sift_session_set_filter (self, filter);
-}
-
-void
 sift_session_set_time_range (SiftSession *self, const SiftSpan *span)
 {
   g_autoptr (GArray) ranges = sift_array_new (SiftSpan);

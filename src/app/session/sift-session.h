@@ -35,7 +35,6 @@ SiftFilter *sift_session_get_filter (SiftSession *self);
 /* Each change is a step to undo. */
 void sift_session_set_filter (SiftSession *self, SiftFilter *filter);
 const SiftTicks *sift_session_get_ticks (SiftSession *self);
-void sift_session_toggle_task (SiftSession *self, SiftTask task);
 /* Puts @span, which lies in the recording, in place of all that the filter says about time. NULL is all. */
 void sift_session_set_time_range (SiftSession *self, const SiftSpan *span);
 /* The same with any number of SiftSpans. */

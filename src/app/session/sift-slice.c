@@ -60,6 +60,16 @@ dup_timeless (const Slicing *slicing, const SiftSlice *slice)
   return sift_layer_new (selection, slicing->event);
 }
 
+static SiftTaskCosts *
+dup_costs (const SiftSlice *slice, const SiftSelection *selection)
+{
+  if (selection == slice->whole->selection)
+    return sift_task_costs_ref (slice->whole->costs);
+  if (selection == slice->timeless->selection)
+    return sift_task_costs_ref (slice->timeless->costs);
+  return sift_task_costs_new (selection, slice->event);
+}
+
 static char *
 explain_lack_of_event (const SiftSelection *selection, guint32 event, const SiftTaskCosts *costs)
 {
@@ -92,10 +102,11 @@ cut_slice (gpointer input, GError **error)
                         ? sift_selection_ref (offered)
                         : sift_slice_select (slicing->overview, slicing->filter, slicing->stacks);
   self->event = slicing->event;
-  self->costs = sift_task_costs_new (self->selection, self->event);
-  self->offered_costs = sift_task_costs_new (offered, self->event);
   self->whole = dup_whole (slicing);
   self->timeless = dup_timeless (slicing, self);
+  self->costs = dup_costs (self, self->selection);
+  self->offered_costs =
+      offered == self->selection ? sift_task_costs_ref (self->costs) : dup_costs (self, offered);
   if (sift_selection_is_empty (self->selection))
     self->why_empty = sift_empty_selection_explain (self->selection,
                                                     self->selection->awaits_stacks ? NULL : slicing->stacks);
@@ -151,8 +162,8 @@ void
 sift_slice_free (SiftSlice *self)
 {
   sift_selection_unref (self->selection);
-  sift_task_costs_free (self->costs);
-  sift_task_costs_free (self->offered_costs);
+  sift_task_costs_unref (self->costs);
+  sift_task_costs_unref (self->offered_costs);
   sift_layer_unref (self->whole);
   sift_layer_unref (self->timeless);
   g_free (self->why_empty);

@@ -177,7 +177,8 @@ paint_samples (Painter *self, const Coat *coats, guint n_coats)
   full_cost = get_full_cost (self, spread_ns, peak);
   for (guint i = 0; i < n_coats; i++)
     {
-      if (coats[i].layer != self->whole)
+      /* Each coat is of a part of the one before, and most filters leave most lanes whole. */
+      if (sift_layer_count (coats[i].layer, self->lane) != sift_layer_count (self->whole, self->lane))
         sift_activity_fill (coats[i].layer->samples, self->lane, self->scale.span, spread_ns, loads,
                             self->n_columns);
       paint_bars (self, &coats[i], loads, full_cost, is_graph ? 0 : SAMPLE_REACH * self->raster.density);
