@@ -5,7 +5,7 @@ if build_gui
   window_tests += {'session': 'app', 'sidebar': 'app', 'ticks': 'app', 'timeline-geometry': 'app'}
   window_tests += {'export-choices': 'app'}
   window_tests += {'flame': 'app'}
-  window_tests += {'summary': 'app'}
+  window_tests += {'summary': 'app', 'table-geometry': 'app'}
 endif
 
 foreach name, suite : window_tests

@@ -291,7 +291,7 @@ sift_callers_view_init (SiftCallersView *self)
 
   g_object_set (self, "content", paned, NULL);
   /* Without a position, a GtkPaned shares its width as its children ask. */
-  gtk_widget_set_size_request (GTK_WIDGET (functions), 300, -1);
-  gtk_widget_set_size_request (gtk_paned_get_end_child (GTK_PANED (paned)), 200, -1);
+  gtk_widget_set_size_request (GTK_WIDGET (functions), 310, -1);
+  gtk_widget_set_size_request (gtk_paned_get_end_child (GTK_PANED (paned)), 260, -1);
   gtk_paned_set_start_child (GTK_PANED (paned), GTK_WIDGET (functions));
 }

@@ -5,6 +5,8 @@
 #define WIDEST_INDENT 14
 #define NARROWEST_INDENT 4
 #define LEAST_PART_OF_NAMES 0.6
+#define LEAST_NAME_CHARS 10
+#define N_CHIEF_COSTS 2 /* self and inclusive, of the chosen event */
 
 static void
 clear_slot (gpointer data)
@@ -66,6 +68,62 @@ give_least_widths (SiftTableGeometry *self, double part_of_names)
     }
 }
 
+/* Where the chief costs end, or 0 if the table has no costs. */
+static int
+measure_chief_part (const SiftTableGeometry *self)
+{
+  int width = 0, end = 0;
+
+  for (guint i = 0, n_costs = 0; i < self->slots->len && n_costs < N_CHIEF_COSTS; i++)
+    {
+      const SiftTableSlot *slot = sift_table_geometry_get_slot (self, i);
+
+      width += slot->width;
+      if (slot->column.kind == SIFT_COLUMN_COST)
+        {
+          n_costs++;
+          end = width;
+        }
+    }
+  return end;
+}
+
+/* Notes give way, and then the first column, so that the chief costs end at the edge. */
+static void
+bring_costs_into_sight (SiftTableGeometry *self, int room)
+{
+  SiftTableSlot *names = sift_table_geometry_get_slot (self, 0);
+  int least = MIN ((int) ceil (LEAST_NAME_CHARS * self->char_width) + 2 * SIFT_TABLE_PADDING, names->width);
+  gboolean drops_notes = measure_chief_part (self) > room;
+
+  for (guint i = 1; drops_notes && i < self->slots->len; i++)
+    if (sift_table_geometry_get_slot (self, i)->column.kind == SIFT_COLUMN_NOTE)
+      {
+        self->width -= sift_table_geometry_get_slot (self, i)->width;
+        sift_table_geometry_get_slot (self, i)->width = 0;
+      }
+  self->width -= names->width;
+  names->width = MAX (names->width + room - measure_chief_part (self), MAX (least, names->title_width));
+  self->width += names->width;
+}
+
+/* A note takes a smaller part of the spare width than a name, and only until it is twice as wide. */
+static void
+widen_notes (SiftTableGeometry *self, int room)
+{
+  for (guint i = 0; i < self->slots->len && room > self->width; i++)
+    {
+      SiftTableSlot *slot = sift_table_geometry_get_slot (self, i);
+      int extra = MIN ((room - self->width) / 3, slot->width);
+
+      if (slot->column.kind == SIFT_COLUMN_NOTE && !slot->column.expands)
+        {
+          slot->width += extra;
+          self->width += extra;
+        }
+    }
+}
+
 void
 sift_table_geometry_fit (SiftTableGeometry *self, double char_width, int room)
 {
@@ -77,11 +135,17 @@ sift_table_geometry_fit (SiftTableGeometry *self, double char_width, int room)
   give_least_widths (self, 1);
   self->is_compact = self->width > room;
   give_least_widths (self, 1);
-  /* Names are squeezed only if that spares scrolling. */
+  /* Names are squeezed only if that spares scrolling, at least to the chief costs. */
   if (self->width > room)
     give_least_widths (self, LEAST_PART_OF_NAMES);
   if (self->width > room)
     give_least_widths (self, 1);
+  if (measure_chief_part (self) > room)
+    {
+      give_least_widths (self, LEAST_PART_OF_NAMES);
+      bring_costs_into_sight (self, room);
+    }
+  widen_notes (self, room);
 
   for (guint i = 0; i < self->slots->len; i++)
     if (sift_table_geometry_get_slot (self, i)->column.expands)

@@ -15,7 +15,7 @@ typedef struct
   SiftTableColumn column; /* it owns these titles */
   int title_width;
   int start;
-  int width;
+  int width; /* 0 if there is no room for it */
 } SiftTableSlot;
 
 typedef struct

@@ -51,6 +51,9 @@ sift_table_header_size_allocate (GtkWidget *widget, int width, int height, int b
                      ? MAX (self->geometry->width, width) - slot->start - slot->width
                      : slot->start;
 
+      gtk_widget_set_child_visible (self->buttons->pdata[i], slot->width > 0);
+      if (slot->width == 0)
+        continue;
       gtk_widget_size_allocate (
           self->buttons->pdata[i],
           &(GtkAllocation){ left - (int) gtk_adjustment_get_value (self->scrolling), 0, slot->width, height },
