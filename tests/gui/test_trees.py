@@ -1,5 +1,8 @@
 """Top Down, Bottom Up, Callers and Hierarchy."""
 
+import time
+from pathlib import Path
+
 from support import cli, perf
 
 from .desktop import wait_for, xdotool
@@ -87,6 +90,12 @@ def test_bottom_up_and_callers_have_the_reports_numbers_under_any_filter(launch,
     view.press("Forward")
     expect(view, "Its Callers", lambda rows: rows[0]["name"] == "jpeg::decode()")
 
+    view.point_at(view.children(view.find("All Functions", "list"), "list item")[0])
+    xdotool("click", 3)
+    view.find("View Source", "menu item")
+    time.sleep(0.7)  # A tooltip comes after half a second.
+    assert len(app.x_windows(".")) == 2, "a tooltip covers the menu"
+
 
 def test_top_down_is_grouped_and_the_hierarchy_has_the_levels_that_are_picked(launch, example):
     app = launch(example)
@@ -122,3 +131,39 @@ def test_top_down_is_grouped_and_the_hierarchy_has_the_levels_that_are_picked(la
 def test_a_recording_without_stacks_names_the_flag(launch, gallery, tmp_path):
     app = launch(perf.record(tmp_path / "perf.data", perf.CLOCK, [gallery, 0.1]))
     app.show_view("Top Down").find("These samples have no call stacks.*--call-graph dwarf.*")
+
+
+def test_every_view_is_drawn_in_the_smallest_window(launch, settings, example):
+    """A widget that gets no place is a fatal warning. The window grows only as far as each view makes it."""
+    settings.write({"window-width": 1, "window-height": 1})
+    # In large letters, more tables have to scroll sideways.
+    (gtk_folder := Path(settings.env["XDG_CONFIG_HOME"], "gtk-4.0")).mkdir()
+    (gtk_folder / "settings.ini").write_text("[Settings]\ngtk-font-name=Sans 14\n")
+    app = launch(example, env=settings.env)
+    app.part("Summary", "panel", in_table=True).find("Samples, .*")
+    app.focus()
+
+    def show(name, key):
+        xdotool("key", key)
+        return app.part(name, "panel", in_table=True)
+
+    def choose_a_row(name, key, table):
+        view = show(name, key)
+        rows = view.part(table, "list", in_table=True)
+        rows.find("(?s).+", "list item")
+        xdotool("key", "Down")
+        wait_for(lambda: is_chosen(rows, table, ""), f"a row of {name} to be chosen")
+        return view
+
+    # These choose no function, so Callers starts with empty tables, which then get more columns than fit.
+    choose_a_row("Hierarchy", "ctrl+b", "Levels")
+    choose_a_row("Samples", "ctrl+p", "Selected Samples")
+    show("Flame Graph", "ctrl+g")
+    view = choose_a_row("Callers", "ctrl+l", "All Functions")
+    expect(view, "Its Lines", bool)
+    view.find("Search in the View").queryEditableText().setTextContents("no such function " * 5)
+    excuse, table = view.find("Nothing matches .*", "label"), view.find("All Functions", "list")
+    wait_for(lambda: 0 < view.get_box(excuse).height <= view.get_box(table).height, "the excuse to fit its table")
+    show("Source", "ctrl+i")
+    choose_a_row("Top Down", "ctrl+d", "Functions and Their Callees")
+    choose_a_row("Bottom Up", "ctrl+u", "Functions and Their Callers")

@@ -345,12 +345,13 @@ sift_result_view_search (SiftResultView *self)
     gtk_widget_error_bell (GTK_WIDGET (self));
 }
 
-/* GTK would give it to the view's first control. */
 static void
-give_focus_back (SiftResultView *self)
+on_menu_closed (SiftResultView *self)
 {
   GtkWidget *focus = get_private (self)->focus_before_menu;
 
+  gtk_widget_set_can_target (GTK_WIDGET (get_private (self)->pages), TRUE);
+  /* GTK would give it to the view's first control. */
   if (focus != NULL && gtk_widget_get_mapped (focus))
     gtk_widget_grab_focus (focus);
 }
@@ -369,11 +370,13 @@ sift_result_view_show_menu (GtkWidget *widget, GMenuModel *menu, double x, doubl
       priv->menu = g_object_new (GTK_TYPE_POPOVER_MENU, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
       gtk_widget_set_parent (priv->menu, self);
       sift_compat_mend_menu (priv->menu);
-      g_signal_connect_object (priv->menu, "closed", G_CALLBACK (give_focus_back), self, G_CONNECT_SWAPPED);
+      g_signal_connect_object (priv->menu, "closed", G_CALLBACK (on_menu_closed), self, G_CONNECT_SWAPPED);
     }
   g_set_weak_pointer (&priv->focus_before_menu, gtk_root_get_focus (gtk_widget_get_root (self)));
   gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (priv->menu), menu);
   gtk_popover_set_pointing_to (GTK_POPOVER (priv->menu),
                                &(GdkRectangle){ (int) point.x, (int) point.y, 1, 1 });
+  /* The tooltip of what was clicked would cover the menu. */
+  gtk_widget_set_can_target (GTK_WIDGET (priv->pages), FALSE);
   gtk_popover_popup (GTK_POPOVER (priv->menu));
 }

@@ -376,9 +376,10 @@ sift_table_view_set_columns (SiftTableView *self, const SiftTableColumn *columns
 {
   if (sift_table_geometry_set_columns (&self->geometry, columns, count))
     sift_table_header_rebuild (self->header, self->funcs->sort != NULL);
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
   gtk_widget_queue_allocate (GTK_WIDGET (self->header));
-  gtk_widget_queue_allocate (GTK_WIDGET (self->pool));
+  /* The rows' new width may call for a scrollbar. A scrolled window that learns this from a child that is
+   * laid out alone is left without a place, and is not drawn. */
+  gtk_widget_queue_resize (GTK_WIDGET (self->pool));
 }
 
 void
