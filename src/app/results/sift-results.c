@@ -21,18 +21,19 @@ typedef struct
 {
   const char *name;
   const char *title;
+  const char *key; /* with Ctrl */
   GType (*get_type) (void);
 } Tab;
 
 static const Tab tabs[] = {
-  { "summary", N_ ("Summary"), sift_summary_view_get_type },
-  { "flame-graph", N_ ("Flame Graph"), sift_flame_view_get_type },
-  { "top-down", N_ ("Top Down"), sift_top_down_view_get_type },
-  { "bottom-up", N_ ("Bottom Up"), sift_bottom_up_view_get_type },
-  { "callers", N_ ("Callers"), sift_callers_view_get_type },
-  { "hierarchy", N_ ("Hierarchy"), sift_hierarchy_view_get_type },
-  { "samples", N_ ("Samples"), sift_samples_view_get_type },
-  { "source", N_ ("Source"), sift_source_view_get_type },
+  { "summary", N_ ("Summary"), "Y", sift_summary_view_get_type },
+  { "flame-graph", N_ ("Flame Graph"), "G", sift_flame_view_get_type },
+  { "top-down", N_ ("Top Down"), "D", sift_top_down_view_get_type },
+  { "bottom-up", N_ ("Bottom Up"), "U", sift_bottom_up_view_get_type },
+  { "callers", N_ ("Callers"), "L", sift_callers_view_get_type },
+  { "hierarchy", N_ ("Hierarchy"), "B", sift_hierarchy_view_get_type },
+  { "samples", N_ ("Samples"), "P", sift_samples_view_get_type },
+  { "source", N_ ("Source"), "I", sift_source_view_get_type },
 };
 
 enum
@@ -210,7 +211,10 @@ new_tab_button (const Tab *tab)
   GtkWidget *label =
       g_object_new (GTK_TYPE_LABEL, "label", _ (tab->title), "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   GtkWidget *button = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "child", label, "has-frame", FALSE, NULL);
+  /* Translators: a view, and the letter that shows it */
+  g_autofree char *tooltip = g_strdup_printf (_ ("%s (Ctrl+%s)"), _ (tab->title), tab->key);
 
+  gtk_widget_set_tooltip_text (button, tooltip);
   gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", tab->name);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "results.view");
   sift_set_accessible_name (button, _ (tab->title));
