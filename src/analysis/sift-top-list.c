@@ -55,13 +55,16 @@ add_processes (Tally *self, const SiftSelection *selection, guint32 event)
         guint32 n_seen = sift_interner_get_count (seen);
         SiftTopEntry *entry =
             add_cost (self, sift_key_get_info (SIFT_KEY_PROCESS)->get (index, NULL, state), of_state[state]);
+        gboolean is_renamed = strcmp (entry->value.name, sift_index_get_process_name (index, process)) != 0;
 
-        if (entry->process == SIFT_NONE)
-          entry->process = process;
         if (sift_interner_add (seen,
                                (guint32[]){ sift_index_get_state (index, state)->process_name, process },
-                               2 * sizeof (guint32)) == n_seen)
-          entry->n_processes++;
+                               2 * sizeof (guint32)) != n_seen)
+          continue;
+        if (entry->process == SIFT_NONE || (!is_renamed && entry->n_renamed == entry->n_processes))
+          entry->process = process;
+        entry->n_processes++;
+        entry->n_renamed += is_renamed;
       }
 }
 

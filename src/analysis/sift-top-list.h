@@ -21,8 +21,9 @@ typedef struct
 {
   SiftKeyValue value; /* a function's `path` is its binary's. Its strings are never NULL */
   guint64 cost;
-  guint32 process;     /* of a process's name: the first that has it, or else SIFT_NONE */
+  guint32 process;     /* of a process's name: the first that keeps it, or else that had it; or SIFT_NONE */
   guint32 n_processes; /* that have a cost under that name */
+  guint32 n_renamed;   /* those of them whose last name is another */
 } SiftTopEntry;
 
 typedef struct

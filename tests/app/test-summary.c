@@ -280,6 +280,24 @@ test_a_sample_is_found_under_another_filter (void)
   g_assert_true (g_str_has_suffix (description, "\nstarting (11) in app (10) · CPU 1"));
 }
 
+/* The sidebar has one gallery. Two of its children are sampled before their exec. */
+static void
+test_renamed_processes_are_told_apart (void)
+{
+  g_autoptr (SiftImport) import = sift_import_open (g_getenv ("SIFT_EXAMPLE"), 0, NULL, NULL);
+  g_autoptr (SiftSelection) all = select_by (sift_import_get_recording (import), "");
+  g_autoptr (SiftStackSet) stacks = sift_import_build_stacks (import, all, NULL, 1, NULL, NULL);
+  g_autoptr (SiftTopLists) lists = sift_top_lists_new (all, stacks, 0);
+  const char *details[] = { "22760, and 2 renamed later", "22762", "22763", "22769 and 11 more" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (details); i++)
+    {
+      g_auto (SiftTopLine) line = sift_top_line_of (lists, SIFT_TOP_PROCESSES, i, all->index, stacks, 0);
+
+      g_assert_cmpstr (line.detail, ==, details[i]);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -290,6 +308,7 @@ main (int argc, char **argv)
   g_test_add_func ("/summary/switches-tell-the-running-time", test_switches_tell_the_running_time);
   g_test_add_func ("/summary/what-is-not-recorded-is-not-shown", test_what_is_not_recorded_is_not_shown);
   g_test_add_func ("/summary/lists-are-the-reports", test_lists_are_the_reports);
+  g_test_add_func ("/summary/renamed-processes-are-told-apart", test_renamed_processes_are_told_apart);
   g_test_add_func ("/samples/samples-and-waits-are-in-time-order", test_samples_and_waits_are_in_time_order);
   g_test_add_func ("/samples/a-sample-is-found-under-another-filter",
                    test_a_sample_is_found_under_another_filter);

@@ -227,10 +227,23 @@ static char *
 dup_process_ids (const SiftTopEntry *entry, const SiftIndex *index)
 {
   g_autofree char *id = sift_task_dup_id (sift_task_for_process (entry->process), index);
-  g_autofree char *n_more = sift_format_count (entry->n_processes - 1);
-
+  guint32 n_keeping = entry->n_processes - entry->n_renamed;
+  g_autofree char *n_more = sift_format_count (MAX (n_keeping, 1) - 1);
+  g_autofree char *n_renamed = sift_format_count (entry->n_renamed);
+  g_autofree char *last_name = sift_task_dup_name (sift_task_for_process (entry->process), index);
   /* Translators: the id of a process, and how many others have its name */
-  return entry->n_processes > 1 ? g_strdup_printf (_ ("%s and %s more"), id, n_more) : g_steal_pointer (&id);
+  g_autofree char *ids = n_keeping > 1 ? g_strdup_printf (_ ("%s and %s more"), id, n_more) : g_strdup (id);
+
+  if (entry->n_renamed == 0)
+    return g_steal_pointer (&ids);
+  if (entry->n_processes == 1)
+    /* Translators: the id of a process, and its last name */
+    return g_strdup_printf (_ ("%s, later %s"), id, last_name);
+  if (n_keeping == 0)
+    /* Translators: a number of processes */
+    return g_strdup_printf (_ ("%s renamed later"), n_renamed);
+  /* Translators: ids of processes, and a number of others that had the same name for a time */
+  return g_strdup_printf (_ ("%s, and %s renamed later"), ids, n_renamed);
 }
 
 SiftTopLine
@@ -250,6 +263,10 @@ sift_top_line_of (const SiftTopLists *lists,
     {
       name_value (&self, SIFT_KEY_PROCESS, entry->value);
       self.detail = dup_process_ids (entry, index);
+      g_free (self.tooltip);
+      self.tooltip = g_strdup_printf (_ ("%s: %s\nA sample counts for the name that its process had then. "
+                                         "The sidebar goes by last names."),
+                                      self.name, self.detail);
       return self;
     }
   if (kind == SIFT_TOP_BINARIES || kind == SIFT_TOP_FILES)
