@@ -47,7 +47,11 @@
     </key>
     <key name="debuginfod" type="b">
       <default>true</default>
-      <summary>Whether to download from the servers in DEBUGINFOD_URLS</summary>
+      <summary>Whether to download from debuginfod servers</summary>
+    </key>
+    <key name="debuginfod-servers" type="s">
+      <default>""</default>
+      <summary>Addresses, between spaces, that are asked along with those in DEBUGINFOD_URLS</summary>
     </key>
     <key name="show-sidebar" type="b">
       <default>true</default>

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "app/preferences/sift-preferences.h"
 #include "app/sift-application.h"
 
 static SiftExit
@@ -18,6 +19,7 @@ show_windows (const SiftOptions *options, char **paths)
 {
   g_autoptr (SiftApplication) application = NULL;
 
+  sift_servers_reserve ();
   if (!gtk_init_check ())
     return sift_cli_complain (SIFT_EXIT_FAILURE,
                               _ ("There is no display to open a window on; --exportTo and perfsift-cli "

@@ -5,6 +5,7 @@
 #include <glib-unix.h>
 #include <glib/gi18n-lib.h>
 
+#include "app/preferences/sift-preferences.h"
 #include "app/sift-compat.h"
 #include "app/sift-settings.h"
 #include "app/sift-shortcuts.h"
@@ -80,6 +81,7 @@ sift_application_startup (GApplication *application)
 
   gtk_window_set_default_icon_name (SIFT_APP_ID);
   sift_compat_mend_tooltips ();
+  sift_servers_follow_preference ();
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions), application);
   sift_shortcuts_install (GTK_APPLICATION (application));
   g_unix_signal_add (SIGINT, on_unix_signal, application);

@@ -21,7 +21,7 @@ sift_window_dup_paths (SiftWindow *self)
   return paths;
 }
 
-/* "Read Without Downloads" holds until the preference for them is changed. */
+/* "Read Without Downloads" holds until a preference for them is changed. */
 static void
 name_again (SiftWindow *self, gboolean resets_downloads)
 {
@@ -39,7 +39,7 @@ on_setting_changed (SiftWindow *self, const char *key)
   if (sift_is_preference (key) && self->session != NULL &&
       (sift_import_get_perf_file (sift_session_get_overview (self->session)->import) != NULL ||
        strcmp (key, SIFT_SOURCE_PATHS_KEY) == 0 || strcmp (key, SIFT_SYSROOT_KEY) == 0))
-    name_again (self, strcmp (key, SIFT_DEBUGINFOD_KEY) == 0);
+    name_again (self, strcmp (key, SIFT_DEBUGINFOD_KEY) == 0 || strcmp (key, SIFT_SERVERS_KEY) == 0);
 }
 
 static void

@@ -142,6 +142,34 @@ def test_a_download_can_be_cancelled_and_done_without(launch, tmp_path):
         assert len(server.requests) == 1
 
 
+def test_a_server_can_be_typed_in_the_preferences(launch, tmp_path):
+    with debuginfod.Server(tmp_path / "downloads") as server:
+        recording = plain.record(plain.build(tmp_path / "plain"), tmp_path)
+        server.offer("debuginfo", tmp_path / "plain")
+        sh("strip plain", tmp_path)
+        address = server.settings["DEBUGINFOD_URLS"]
+        app = launch(recording, env={**server.settings, "DEBUGINFOD_URLS": ""})
+        app.find("1 notice")
+        app.focus()
+        xdotool("key", "ctrl+comma")
+        app.focus("^Preferences$")
+        xdotool("key", *["Tab"] * 5, "type", "--delay", 2, address.removeprefix("http://"))
+        xdotool("key", "Return")
+        app.find_in_dialog(".* is not an address .*")
+        app.press("OK")
+        wait_for(lambda: len(app.windows()) == 2, "the alert to close")
+        assert not server.requests
+        app.focus("^Preferences$")
+        xdotool("key", "Home", "type", "--delay", 2, "http://")
+        xdotool("key", "Return")
+        wait_for(lambda: server.requests, "the server to be asked")
+        xdotool("key", "Escape")
+        wait_for(lambda: len(app.windows()) == 1, "the preferences to close")
+        app.find_function("middle")
+        app.open_export_dialog()
+        app.find_in_dialog(f"DEBUGINFOD_URLS='{address}' perfsift-cli export .*")
+
+
 def test_closing_while_unwinding_is_clean(launch, gates, dwarf_recording):
     gates.unwinding.touch()
     app = launch(dwarf_recording, env=gates.env)

@@ -1,5 +1,6 @@
 #include "app/export/sift-export-order.h"
 
+#include "app/preferences/sift-preferences.h"
 #include "export/sift-writer.h"
 #include "model/sift-filter-flags.h"
 #include "util/sift-shell.h"
@@ -111,8 +112,15 @@ sift_dup_command_line (const char *command,
   g_autofree char *input =
       strcmp (overview->path, "-") == 0 ? g_strdup ("-") : sift_dup_absolute_path (overview->path);
   g_auto (GStrv) terms = sift_filter_to_arguments (filter);
-  GString *line = g_string_new ("perfsift-cli");
+  GString *line = g_string_new (NULL);
 
+  if (sift_servers_get_changed () != NULL && !paths->no_debuginfod)
+    {
+      g_autofree char *servers = g_shell_quote (sift_servers_get_changed ());
+
+      g_string_append_printf (line, "DEBUGINFOD_URLS=%s ", servers);
+    }
+  g_string_append (line, "perfsift-cli");
   sift_shell_add_word (line, command);
   sift_shell_add_word (line, input);
   for (char **term = terms; *term != NULL; term++)

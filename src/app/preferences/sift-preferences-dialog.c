@@ -8,7 +8,6 @@
 #include "app/preferences/sift-preferences.h"
 #include "app/sift-compat.h"
 #include "app/sift-settings.h"
-#include "symbols/sift-debuginfod.h"
 #include "util/sift-text.h"
 
 static const SiftFolderPreference sysroot = {
@@ -43,14 +42,40 @@ static const SiftFolderPreference sources = {
 static char *
 describe_servers (gboolean is_forbidden)
 {
-  g_autofree char *servers = NULL;
+  g_autofree char *servers = sift_dup_printable (sift_servers_get_inherited ());
 
   if (is_forbidden)
     return g_strdup_printf (_ ("Set by %s for this run"), "--no-debuginfod");
-  if (!sift_debuginfod_is_set_up ())
-    return g_strdup (_ ("From the servers in DEBUGINFOD_URLS, which now names none"));
-  servers = sift_dup_printable (g_getenv ("DEBUGINFOD_URLS"));
-  return g_markup_printf_escaped (_ ("From %s"), servers);
+  if (*g_strstrip (servers) == '\0')
+    return g_strdup (_ ("From the servers below, such as https://debuginfod.elfutils.org"));
+  return g_markup_printf_escaped (_ ("From the servers below, and those in DEBUGINFOD_URLS: %s"), servers);
+}
+
+static void
+on_servers_applied (GtkEditable *row)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (sift_servers_check (gtk_editable_get_text (row), &error))
+    g_settings_set_string (sift_settings_get_shared (), SIFT_SERVERS_KEY, gtk_editable_get_text (row));
+  else
+    sift_compat_alert (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (row))), _ ("Cannot Use That Server"),
+                       error->message);
+}
+
+/* It is stored only when it is applied, so that no half-typed address is asked. */
+static GtkWidget *
+new_servers_row (GtkWidget *toggle)
+{
+  GtkWidget *row = g_object_new (ADW_TYPE_ENTRY_ROW, "title", _ ("Servers, Separated by Spaces"),
+                                 "input-purpose", GTK_INPUT_PURPOSE_URL, NULL);
+
+  g_settings_bind (sift_settings_get_shared (), SIFT_SERVERS_KEY, row, "text",
+                   G_SETTINGS_BIND_GET | G_SETTINGS_BIND_NO_SENSITIVITY);
+  adw_entry_row_set_show_apply_button (ADW_ENTRY_ROW (row), TRUE);
+  g_object_bind_property (toggle, "active", row, "sensitive", G_BINDING_SYNC_CREATE);
+  g_signal_connect (row, "apply", G_CALLBACK (on_servers_applied), NULL);
+  return row;
 }
 
 static AdwPreferencesGroup *
@@ -69,6 +94,7 @@ new_download_group (gboolean is_forbidden)
     g_settings_bind (sift_settings_get_shared (), SIFT_DEBUGINFOD_KEY, toggle, "active",
                      G_SETTINGS_BIND_DEFAULT);
   adw_preferences_group_add (group, GTK_WIDGET (row));
+  adw_preferences_group_add (group, new_servers_row (toggle));
   return group;
 }
 

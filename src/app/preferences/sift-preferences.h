@@ -10,6 +10,7 @@
 #define SIFT_DEBUG_PATHS_KEY "debug-paths"
 #define SIFT_SOURCE_PATHS_KEY "source-paths"
 #define SIFT_DEBUGINFOD_KEY "debuginfod"
+#define SIFT_SERVERS_KEY "debuginfod-servers"
 
 /* These two are not among the paths. */
 #define SIFT_EDITOR_KEY "editor-command"
@@ -20,3 +21,14 @@ gboolean sift_is_preference (const char *key);
 SiftSymbolPaths *sift_preferences_complete (const SiftSymbolPaths *flags);
 /* Fails if the flag for such a list could not name @path. */
 gboolean sift_check_listable (const char *path, GError **error);
+
+/* libdebuginfod knows only the servers in DEBUGINFOD_URLS, so the stored ones are added to that variable.
+ * Reserving must come before any thread starts, and following before any window is made. */
+void sift_servers_reserve (void);
+void sift_servers_follow_preference (void);
+/* What the variable held when the program started. */
+const char *sift_servers_get_inherited (void);
+/* What it holds now, or NULL if that is still the same. */
+const char *sift_servers_get_changed (void);
+/* Fails unless each word of @text is the address of a server. */
+gboolean sift_servers_check (const char *text, GError **error);
