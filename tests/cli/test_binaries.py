@@ -32,7 +32,8 @@ def program(original, tmp_path):
 
 @pytest.fixture(scope="module")
 def tricky(original, tmp_path_factory):
-    return Recorded(original, tmp_path_factory.mktemp("tricky")).export()
+    """On some CPUs, only one in a hundred of the loop's samples lands in its PLT stub."""
+    return Recorded(original, tmp_path_factory.mktemp("tricky"), "-F", "9999").export()
 
 
 def user_frames(sample):
