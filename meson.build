@@ -14,12 +14,6 @@ cc = meson.get_compiler('c')
 i18n = import('i18n')
 gnome = import('gnome')
 
-# A toolchain with a pkg-config of its own does not see the system's library, but can still link it.
-traceevent_dep = dependency('libtraceevent', version: '>= 1.6', required: false)
-if not traceevent_dep.found()
-  traceevent_dep = cc.find_library('traceevent', has_headers: 'traceevent/event-parse.h')
-endif
-
 engine_deps = [
   dependency('capstone', version: '>= 4.0', include_type: 'system'),
   dependency('gio-unix-2.0', version: '>= 2.74'),
@@ -34,7 +28,6 @@ engine_deps = [
   dependency('sqlite3', version: '>= 3.20'),
   dependency('threads'),
   dependency('zlib'),
-  traceevent_dep,
   cc.find_library('iberty', has_headers: 'libiberty/demangle.h'),
   cc.find_library('m'),
 ]

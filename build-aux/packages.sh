@@ -3,7 +3,7 @@
 
 build_packages=(
   gcc libc6-dev meson ninja-build pkgconf gettext shared-mime-info
-  libglib2.0-dev libjson-glib-dev libdw-dev libelf-dev libzstd-dev libarchive-dev libtraceevent-dev zlib1g-dev libiberty-dev
+  libglib2.0-dev libjson-glib-dev libdw-dev libelf-dev libzstd-dev libarchive-dev zlib1g-dev libiberty-dev
   libdebuginfod-dev libgtk-4-dev libadwaita-1-dev libxml2-utils
   libsqlite3-dev libprotobuf-c-dev protobuf-c-compiler libcapstone-dev libgtksourceview-5-dev
 )

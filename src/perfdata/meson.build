@@ -9,4 +9,5 @@ engine_sources += files(
   'sift-perf-side-band.c',
   'sift-perf-stream.c',
   'sift-perf-tracing.c',
+  'sift-tracepoint-format.c',
 )

@@ -3,10 +3,9 @@
 
 #pragma once
 
-#include "util/sift-cursor.h"
+#include "perfdata/sift-tracepoint-format.h"
 
 typedef struct _SiftPerfTracing SiftPerfTracing;
-typedef struct _SiftPerfField SiftPerfField;
 
 SiftPerfTracing *sift_perf_tracing_new (void);
 void sift_perf_tracing_free (SiftPerfTracing *self);
@@ -24,6 +23,3 @@ const SiftPerfField *sift_perf_tracing_find_field (const SiftPerfTracing *self, 
 /* The fields of a sample's @raw data as floating facts, without the common ones. Integers are numbers,
  * pointers and other bytes are hexadecimal text, and arrays are text or lists of numbers. */
 GVariant *sift_perf_tracing_describe (const SiftPerfTracing *self, guint64 id, SiftCursor raw);
-
-/* FALSE if @self is NULL, is no integer, or lies outside @raw. */
-gboolean sift_perf_field_read_number (const SiftPerfField *self, SiftCursor raw, gint64 *number);

@@ -243,11 +243,13 @@ def test_tracepoints_have_their_names_and_fields(layout, order, tmp_path):
     data.describe_tracepoints({"demo:thing": (42, [
         "short delta;\toffset:8;\tsize:2;\tsigned:1;", "char tag[6];\toffset:10;\tsize:6;\tsigned:0;",
         "void * where;\toffset:16;\tsize:8;\tsigned:0;", "__data_loc char[] path;\toffset:24;\tsize:4;\tsigned:0;",
-        "unsigned int pair[2];\toffset:28;\tsize:8;\tsigned:0;", "int beyond;\toffset:400;\tsize:4;\tsigned:1;"])})
+        "unsigned int pair[2];\toffset:28;\tsize:8;\tsigned:0;", "__u8 address[4];\toffset:10;\tsize:4;\tsigned:0;",
+        "int beyond;\toffset:400;\tsize:4;\tsigned:1;"])})
     data.sample(7, 7, 10, raw=data.pack("HBxih6sQIII3s", 42, 0, 7, -3, b"abc", 2**64 - 16, 3 << 16 | 36, 1, 2, b"/x"))
     (sample,) = cli.samples(save(tmp_path, data.as_pipe() if layout == "pipe" else data.as_file()), "--strict")
     assert sample["event"] == "demo:thing"
-    assert sample["fields"] == {"delta": -3, "tag": "abc", "where": "0xfffffffffffffff0", "path": "/x", "pair": [1, 2]}
+    assert sample["fields"] == {"delta": -3, "tag": "abc", "where": "0xfffffffffffffff0", "path": "/x", "pair": [1, 2],
+                                "address": "61626300"}
 
 
 @both_orders
