@@ -17,6 +17,13 @@ run_export (SiftJob *job, const SiftExportOptions *how, const char *output, Sift
     sift_export_write (export, job->selection, job->stacks, job->progress, result, &job->error);
 }
 
+static gboolean
+is_stream (const char *path)
+{
+  return g_file_test (path, G_FILE_TEST_EXISTS) &&
+         !g_file_test (path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR);
+}
+
 static SiftExit
 export_and_tell (const SiftOptions *options,
                  const char *input,
@@ -25,7 +32,8 @@ export_and_tell (const SiftOptions *options,
                  gboolean is_format_given)
 {
   gboolean is_stdout = strcmp (output, "-") == 0;
-  g_auto (SiftJob) job = { .groups_by_cpu = how.split_by == SIFT_SPLIT_CPU };
+  g_auto (SiftJob) job = { .output = is_stdout || is_stream (output) ? NULL : output,
+                           .groups_by_cpu = how.split_by == SIFT_SPLIT_CPU };
   SiftExportResult result = { 0 };
   g_autofree char *summary = NULL;
   g_autofree char *line = NULL;

@@ -127,8 +127,10 @@ sift_job_finish (SiftJob *self)
 
   if (interruption != 0)
     {
-      if (self->error != NULL)
-        sift_cli_complain (SIFT_EXIT_FAILURE, _ ("Interrupted; no file was changed"));
+      if (self->error != NULL && self->output != NULL)
+        sift_cli_complain (SIFT_EXIT_FAILURE, _ ("Interrupted; nothing was written to “%s”"), self->output);
+      else if (self->error != NULL)
+        sift_cli_complain (SIFT_EXIT_FAILURE, _ ("Interrupted"));
       sift_job_clear (self);
       /* Ending by the signal is what makes a calling shell script stop too. */
       (void) raise (interruption);

@@ -11,6 +11,7 @@ typedef struct
 {
   SiftSelection *(*select) (SiftRecording *recording, SiftFilter *filter); /* sift_selection_new() if NULL */
   const GArray *branch_keys;                                               /* for sift_selection_refine() */
+  const char *output; /* the file or folder that it makes whole or not at all, or NULL */
   gboolean groups_by_cpu;
 
   const SiftOptions *options;

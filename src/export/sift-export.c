@@ -204,9 +204,11 @@ write_parts (const SiftExport *self, const SiftWriting *whole, SiftExportResult 
   result->n_files = sift_split_count_parts (split);
   sift_parallel_for (result->n_files, MIN (sift_parallel_count_workers (self->options.n_jobs), MAX_WRITERS),
                      write_part_unless_failed, &parts);
-  if (parts.error == NULL)
-    return self->folder == NULL || sift_output_folder_commit (self->folder, error);
-  g_propagate_error (error, parts.error);
+  if (parts.error == NULL && (self->folder == NULL || sift_output_folder_commit (self->folder, &parts.error)))
+    return TRUE;
+  g_set_error (error, parts.error->domain, parts.error->code, _ ("%s; no part was kept"),
+               parts.error->message);
+  g_error_free (parts.error);
   return FALSE;
 }
 

@@ -100,6 +100,17 @@ sift_output_folder_dup_final_path (const SiftOutputFolder *self, const char *nam
   return g_build_filename (self->path, name, NULL);
 }
 
+static void
+remove_parts (const SiftOutputFolder *self, const GPtrArray *names, guint n_parts)
+{
+  for (guint i = 0; i < n_parts; i++)
+    {
+      g_autofree char *path = sift_output_folder_dup_final_path (self, names->pdata[i]);
+
+      g_unlink (path);
+    }
+}
+
 gboolean
 sift_output_folder_commit (SiftOutputFolder *self, GError **error)
 {
@@ -119,7 +130,11 @@ sift_output_folder_commit (SiftOutputFolder *self, GError **error)
       g_autofree char *to = sift_output_folder_dup_final_path (self, names->pdata[i]);
 
       if (rename (from, to) != 0)
-        return fail_with (self, errno, error);
+        {
+          fail_with (self, errno, error);
+          remove_parts (self, names, i);
+          return FALSE;
+        }
     }
   return TRUE;
 }

@@ -42,6 +42,19 @@ note_packing_damage (SiftImport *self, SiftIndex *index)
                         sift_diagnostic_new_damage (sift_source_get_name (self->source), what));
 }
 
+/* One flipped bit can do this, so it does not cost the whole recording. */
+static void
+note_too_high_cpus (SiftImport *self, SiftIndex *index)
+{
+  g_autofree char *what =
+      g_strdup_printf (_ ("some samples name a CPU above %u, which is the limit, and count as of no CPU"),
+                       SIFT_CPU_UNKNOWN - 1);
+
+  if (index->has_too_high_cpus)
+    g_ptr_array_add (index->diagnostics,
+                     sift_diagnostic_new_damage (sift_source_get_name (self->source), what));
+}
+
 SiftImport *
 sift_import_open (const char *path, guint n_jobs, SiftProgress *progress, GError **error)
 {
@@ -53,6 +66,7 @@ sift_import_open (const char *path, guint n_jobs, SiftProgress *progress, GError
       !sift_source_check_unchanged (self->source, error))
     return NULL;
   note_packing_damage (self, index);
+  note_too_high_cpus (self, index);
   self->recording = sift_recording_new (sift_source_get_name (self->source), g_steal_pointer (&index));
   return g_steal_pointer (&self);
 }

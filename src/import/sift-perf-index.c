@@ -36,6 +36,13 @@ typedef struct
   SiftPerfOddities oddities;
 } Scan;
 
+static void
+note_unreadable (Scan *scan, guint64 position)
+{
+  if (scan->oddities.n_unreadable++ == 0)
+    scan->oddities.first_unreadable = position;
+}
+
 static gboolean
 add_rows (gpointer data, const SiftSkimmedRow *added, guint n_added, GError **error)
 {
@@ -74,7 +81,7 @@ add_counter_rows (Scan *scan, SiftPerfSample *sample, SiftSkimmedRow row, GError
 
       row.event = (guint16) event;
       if (event == SIFT_NONE)
-        scan->oddities.n_unreadable++;
+        note_unreadable (scan, row.position);
       else if (add_rows (scan, &row, 1, error))
         sift_perf_counters_add (scan->counters, scan->index->rows.count - 1, id, tid);
       else
@@ -112,10 +119,11 @@ scan_sample (Scan *scan, const SiftPerfRecord *record, GError **error)
 
   if (!sift_perf_sample_parse (&sample, scan->file, record))
     {
-      scan->oddities.n_unreadable++;
+      note_unreadable (scan, record->position);
       return TRUE;
     }
 
+  scan->index->has_too_high_cpus |= sift_cpu_is_too_high (sample.cpu);
   scan->index->lacks_times |= !(sample.attr->sample_type & PERF_SAMPLE_TIME);
   if (sample.time_ns == 0 || sample.time_ns == G_MAXUINT64)
     sample.time_ns = scan->highest_ns;
@@ -223,7 +231,7 @@ scan_side_band (Scan *scan, const SiftPerfRecord *record)
   if (sift_perf_side_band_parse (&side_band, scan->file, record))
     add_side_band (scan, record, &side_band);
   else
-    scan->oddities.n_unreadable++;
+    note_unreadable (scan, record->position);
 }
 
 static gboolean
@@ -242,8 +250,8 @@ scan_record (Scan *scan, const SiftPerfRecord *record, GError **error)
   else if (record->type == SIFT_RECORD_AUXTRACE)
     scan->oddities.has_hardware_trace = TRUE;
   else if (!sift_perf_file_offer (scan->file, record))
-    scan->oddities.n_unreadable++;
-  return TRUE;
+    note_unreadable (scan, record->position);
+  return sift_perf_file_check_limits (scan->file, error);
 }
 
 static gboolean

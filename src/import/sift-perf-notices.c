@@ -27,16 +27,24 @@ sift_perf_notices_add (SiftIndex *index,
 {
   const char *name = sift_source_get_name (file->source);
   g_autofree char *n_unreadable = sift_format_count (oddities->n_unreadable);
+  g_autofree char *first_unreadable = g_strdup_printf ("%" G_GUINT64_FORMAT, oddities->first_unreadable);
   g_autofree char *n_throttles = sift_format_count (oddities->n_throttles);
 
   if (sift_perf_stream_get_damage (stream) != NULL)
     sift_perf_file_add_damage (file, "%s", sift_perf_stream_get_damage (stream));
   if (oddities->n_unreadable > 0)
-    sift_perf_file_add_damage (file,
-                               g_dngettext (GETTEXT_PACKAGE, "%s record makes no sense and is left out",
-                                            "%s records make no sense and are left out",
-                                            oddities->n_unreadable),
-                               n_unreadable);
+    sift_perf_file_add_damage (
+        file,
+        sift_perf_stream_is_compressed (stream)
+            ? g_dngettext (GETTEXT_PACKAGE,
+                           "%s record makes no sense and is left out, about %s bytes into what it unpacks to",
+                           "%s records make no sense and are left out, the first about %s bytes into what it "
+                           "unpacks to",
+                           oddities->n_unreadable)
+            : g_dngettext (GETTEXT_PACKAGE, "%s record makes no sense and is left out, at byte %s",
+                           "%s records make no sense and are left out, the first at byte %s",
+                           oddities->n_unreadable),
+        n_unreadable, first_unreadable);
   for (guint i = 0; i < file->diagnostics->len; i++)
     g_ptr_array_add (index->diagnostics, sift_diagnostic_copy (file->diagnostics->pdata[i]));
 

@@ -7,6 +7,7 @@
 
 typedef struct
 {
+  guint64 first_unreadable; /* its position */
   guint64 n_unreadable;
   guint64 n_throttles;
   gboolean has_hardware_trace;

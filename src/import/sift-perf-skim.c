@@ -111,7 +111,7 @@ guess_first (const Skim *skim, const Stretch *stretch)
 static inline gboolean
 is_just_a_row (const SiftPerfSample *sample)
 {
-  return sample->time_ns != 0 && sample->time_ns != G_MAXUINT64 &&
+  return !sift_cpu_is_too_high (sample->cpu) && sample->time_ns != 0 && sample->time_ns != G_MAXUINT64 &&
          sample->attr->type != PERF_TYPE_TRACEPOINT &&
          !(sample->attr->sample_type & (PERF_SAMPLE_READ | PERF_SAMPLE_BRANCH_STACK));
 }

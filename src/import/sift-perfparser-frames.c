@@ -9,6 +9,7 @@ typedef struct
   guint32 file;
   guint32 line;
   guint32 parent;
+  guint32 n_ancestors;
   gboolean has_symbol;
   SiftFunction symbol;
   guint32 frame; /* SIFT_NONE until a sample uses it */
@@ -88,6 +89,14 @@ find_location (SiftPerfparserFrames *self, guint32 id)
   return id < self->locations->len ? sift_array_at (self->locations, Location, id) : NULL;
 }
 
+guint32
+sift_perfparser_frames_count_ancestors (SiftPerfparserFrames *self, const SiftPerfparserLocation *location)
+{
+  const Location *parent = find_location (self, (guint32) location->parent);
+
+  return parent != NULL ? parent->n_ancestors + 1 : 0;
+}
+
 gboolean
 sift_perfparser_frames_add_location (SiftPerfparserFrames *self, const SiftPerfparserLocation *location)
 {
@@ -96,6 +105,7 @@ sift_perfparser_frames_add_location (SiftPerfparserFrames *self, const SiftPerfp
     .file = find_string (self, location->file),
     .line = (guint32) MAX (location->line, 0),
     .parent = (guint32) location->parent,
+    .n_ancestors = sift_perfparser_frames_count_ancestors (self, location),
     .frame = SIFT_NONE,
   };
 

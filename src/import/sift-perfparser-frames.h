@@ -22,5 +22,8 @@ GArray *sift_perfparser_frames_ref_strings (SiftPerfparserFrames *self);
 
 /* Call after the last of these: fills in the frames. */
 void sift_perfparser_frames_finish (SiftPerfparserFrames *self);
+/* Of a location that is yet to be added. */
+guint32 sift_perfparser_frames_count_ancestors (SiftPerfparserFrames *self,
+                                                const SiftPerfparserLocation *location);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftPerfparserFrames, sift_perfparser_frames_free)

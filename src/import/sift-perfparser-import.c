@@ -13,6 +13,9 @@
 #include "util/sift-facts.h"
 
 #define EVENTS_BETWEEN_REPORTS 4096
+#define MAX_FRAMES 1000000U
+/* As many as are taken from DWARF. Each has a location for its function, and one for the place in it. */
+#define MAX_INLINING 1024U
 
 typedef struct
 {
@@ -24,6 +27,7 @@ typedef struct
   GArray *event_of_attribute; /* hotspot writes an attribute for each CPU */
   GArray *stack_of_row;       /* in file order */
   GVariantBuilder *header;
+  const char *name; /* of the file */
   gboolean has_features;
   GError *error;
 } Import;
@@ -35,15 +39,21 @@ get_cpu (const SiftPerfparserStamp *stamp)
 }
 
 static gboolean
+refuse (Import *import, const char *format, guint limit)
+{
+  return sift_fail (&import->error, SIFT_ERROR_LIMIT, format, import->name, limit);
+}
+
+static gboolean
 add_attribute (Import *import, const SiftPerfparserAttribute *attribute)
 {
   const char *name = sift_perfparser_frames_get_string (import->frames, attribute->name);
   guint32 event;
 
-  if (name == NULL || (guint32) attribute->id != import->event_of_attribute->len ||
-      import->index->events->len == SIFT_MAX_EVENTS)
+  if (name == NULL || (guint32) attribute->id != import->event_of_attribute->len)
     return FALSE;
-  event = sift_interner_add (import->event_names, name, strlen (name));
+  if ((event = sift_interner_add (import->event_names, name, strlen (name))) == SIFT_MAX_EVENTS)
+    return refuse (import, _ ("“%s” has more than %u events, which is the limit"), SIFT_MAX_EVENTS);
   if (event == import->index->events->len)
     sift_index_add_event (import->index, name,
                           (SiftEvent){ .type = attribute->type,
@@ -67,6 +77,7 @@ add_row (Import *import, const SiftPerfparserEvent *sample, guint32 stack, guint
   rows->time_ns[row] = sample->stamp.time_ns;
   rows->position[row] = sample->offset;
   rows->cpu[row] = get_cpu (&sample->stamp);
+  import->index->has_too_high_cpus |= sift_cpu_is_too_high (sample->stamp.cpu);
   rows->address[row] = 0;
   rows->mode[row] = SIFT_MODE_USER;
   sift_tasks_place_row (import->tasks, row, (SiftTaskId){ sample->stamp.pid, sample->stamp.tid });
@@ -78,10 +89,13 @@ add_row (Import *import, const SiftPerfparserEvent *sample, guint32 stack, guint
 static gboolean
 add_sample (Import *import, const SiftPerfparserEvent *sample)
 {
-  guint32 stack = sift_perfparser_frames_add_stack (import->frames, sample->frames);
   SiftCursor costs = sample->costs;
   SiftPerfparserCost cost;
+  guint32 stack;
 
+  if (sift_cursor_remaining (&sample->frames) / sizeof (guint32) > MAX_FRAMES)
+    return refuse (import, _ ("“%s” has a stack of more than %u frames, which is the limit"), MAX_FRAMES);
+  stack = sift_perfparser_frames_add_stack (import->frames, sample->frames);
   if (stack == SIFT_NONE || import->index->events->len == 0)
     return FALSE;
   /* One without costs still counts. */
@@ -138,8 +152,15 @@ add_event (Import *import, const SiftPerfparserEvent *event)
   switch (event->type)
     {
     case SIFT_PERFPARSER_STRING:
+      if (sift_cursor_remaining (&event->bytes) > SIFT_MAX_NAME_SIZE)
+        return refuse (import, _ ("“%s” has a name of more than %u bytes, which is the limit"),
+                       SIFT_MAX_NAME_SIZE);
       return sift_perfparser_frames_add_string (import->frames, event->name, event->bytes);
     case SIFT_PERFPARSER_LOCATION:
+      if (sift_perfparser_frames_count_ancestors (import->frames, &event->location) > 2 * MAX_INLINING + 1)
+        return refuse (import,
+                       _ ("“%s” has functions that are inlined more than %u deep, which is the limit"),
+                       MAX_INLINING);
       return sift_perfparser_frames_add_location (import->frames, &event->location);
     case SIFT_PERFPARSER_SYMBOL:
       return sift_perfparser_frames_add_symbol (import->frames, &event->symbol);
@@ -263,7 +284,9 @@ sift_perfparser_import (const SiftSource *source,
   g_autoptr (GArray) event_of_attribute = sift_array_new (guint32);
   g_autoptr (GArray) stack_of_row = sift_array_new (guint32);
   g_auto (GVariantBuilder) header = SIFT_FACTS_INIT;
-  Import import = { index, tasks, waits, frames, event_names, event_of_attribute, stack_of_row, &header };
+  Import import = { index,        tasks,       waits,
+                    frames,       event_names, event_of_attribute,
+                    stack_of_row, &header,     sift_source_get_name (source) };
 
   sift_facts_add_text (&header, "format", "perfparser");
   read_events (&import, source, progress);

@@ -7,6 +7,7 @@
 #include "model/sift-filter-lines.h"
 #include "model/sift-pattern.h"
 #include "util/sift-nearest.h"
+#include "util/sift-shell.h"
 
 #define MAX_NESTING 8
 
@@ -174,15 +175,10 @@ sift_filter_to_arguments (SiftFilter *self)
 char *
 sift_filter_to_string (SiftFilter *self)
 {
-  static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_=,.+%@:/";
   g_auto (GStrv) arguments = sift_filter_to_arguments (self);
+  GString *line = g_string_new (NULL);
 
   for (char **argument = arguments; *argument != NULL; argument++)
-    if ((*argument)[strspn (*argument, plain)] != '\0')
-      {
-        g_autofree char *unquoted = *argument;
-
-        *argument = g_shell_quote (unquoted);
-      }
-  return g_strjoinv (" ", arguments);
+    sift_shell_add_word (line, *argument);
+  return g_string_free (g_string_erase (line, 0, line->len > 0), FALSE);
 }

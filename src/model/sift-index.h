@@ -212,6 +212,7 @@ typedef struct
 
   gboolean lacks_times;         /* some samples were recorded without theirs */
   gboolean has_monotonic_times; /* they are CLOCK_MONOTONIC's, as with `perf record -k mono` */
+  gboolean has_too_high_cpus;   /* which count as unknown */
   gboolean has_cpus;            /* some samples were recorded with theirs */
   guint64 first_sample_ns;      /* without samples, these two span the waits */
   guint64 last_sample_ns;

@@ -19,6 +19,7 @@
   DO (guint8, mode)
 
 #define RESIZE(Type, column) self->column = g_renew (Type, self->column, self->capacity);
+#define TRY_GROW(Type, column) has_room &= try_resize ((gpointer *) &self->column, capacity, sizeof (Type));
 #define FREE(Type, column) g_free (self->column);
 #define NUMBER(Type, column) COLUMN_##column,
 #define REORDER(Type, column)                                                                                \
@@ -42,21 +43,35 @@ typedef struct
   gsize stride; /* no row moves further than this towards the end */
 } Reordering;
 
+static gboolean
+try_resize (gpointer *items, gsize count, gsize size)
+{
+  gpointer resized = g_try_realloc_n (*items, count, size);
+
+  *items = resized != NULL ? resized : *items;
+  return resized != NULL;
+}
+
+static gboolean
+grow (SiftRows *self, GError **error)
+{
+  guint32 capacity = (guint32) MIN ((guint64) self->capacity * 2 + 1024, SIFT_MAX_ROWS);
+  gboolean has_room = TRUE;
+
+  if (self->count == SIFT_MAX_ROWS)
+    return sift_fail (error, SIFT_ERROR_LIMIT, _ ("The recording has more than %u samples"), SIFT_MAX_ROWS);
+  FOR_EACH_COLUMN (TRY_GROW)
+  if (!has_room)
+    return sift_fail (error, SIFT_ERROR_LIMIT, _ ("There is not enough memory for more than %u samples"),
+                      self->count);
+  self->capacity = capacity;
+  return TRUE;
+}
+
 guint32
 sift_rows_add (SiftRows *self, GError **error)
 {
-  if (G_UNLIKELY (self->count == self->capacity))
-    {
-      if (self->count == SIFT_MAX_ROWS)
-        {
-          g_set_error (error, SIFT_ERROR, SIFT_ERROR_LIMIT, _ ("The recording has more than %u samples"),
-                       SIFT_MAX_ROWS);
-          return SIFT_NONE;
-        }
-      self->capacity = (guint32) MIN ((guint64) self->capacity * 2 + 1024, SIFT_MAX_ROWS);
-      FOR_EACH_COLUMN (RESIZE)
-    }
-  return self->count++;
+  return G_LIKELY (self->count < self->capacity) || grow (self, error) ? self->count++ : SIFT_NONE;
 }
 
 /* A stride is gathered aside, and put in place once the next is gathered too, when nothing needs its old

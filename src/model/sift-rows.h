@@ -10,6 +10,13 @@
 #define SIFT_MAX_EVENTS G_MAXUINT16
 #define SIFT_MAX_ROWS (G_MAXUINT32 - 1)
 
+/* Of a number in a file, where all ones is no CPU. */
+static inline gboolean
+sift_cpu_is_too_high (guint32 cpu)
+{
+  return cpu >= SIFT_CPU_UNKNOWN && cpu != G_MAXUINT32;
+}
+
 typedef enum
 {
   SIFT_MODE_USER,

@@ -8,7 +8,6 @@
 
 #define HEADER_SIZE_WITHOUT_FEATURES 72
 #define SMALLEST_ATTR_SIZE 64
-#define MAX_EVENTS G_MAXUINT16
 
 typedef struct
 {
@@ -58,7 +57,8 @@ add_event (SiftPerfFile *self, SiftCursor *bytes, SiftCursor *ids)
   const guint8 *start = bytes->at;
   SiftPerfEvent event = { 0 };
 
-  if (self->events->len == MAX_EVENTS)
+  self->has_too_many_events = self->events->len == SIFT_PERF_MAX_EVENTS;
+  if (self->has_too_many_events)
     return FALSE;
   sift_perf_attr_parse (&event.attr, bytes);
   event.attr_bytes = g_bytes_new (start, (gsize) (bytes->at - start));
@@ -156,6 +156,7 @@ static void
 locate_records (SiftPerfFile *self, SiftCursor bitmap)
 {
   guint64 file_size = sift_source_get_size (self->source);
+  g_autofree char *end = g_strdup_printf ("%" G_GUINT64_FORMAT, file_size);
   guint32 words[SIFT_N_FEATURES / 32];
 
   read_feature_bitmap (bitmap, words);
@@ -165,16 +166,23 @@ locate_records (SiftPerfFile *self, SiftCursor bitmap)
   self->is_cut = self->data_size == 0 || self->data_size > file_size - self->records_start;
   if (self->data_size == 0)
     sift_perf_file_add_damage (self,
-                               _ ("perf record did not finish it, so event names and build ids are missing"));
+                               _ ("perf record did not finish it, so any samples after byte %s, event names "
+                                  "and build ids are missing"),
+                               end);
   else if (self->is_cut)
     sift_perf_file_add_damage (
-        self, _ ("it is cut short, so later samples, event names and build ids are missing"));
+        self, _ ("it is cut short at byte %s, so later samples, event names and build ids are missing"), end);
   else
     {
+      g_autofree char *table = g_strdup_printf ("%" G_GUINT64_FORMAT, self->data_offset + self->data_size);
+
       self->records_end = self->data_offset + self->data_size;
       if (!read_features (self, words))
-        sift_perf_file_add_damage (self,
-                                   _ ("its end is cut off, so event names and build ids may be missing"));
+        sift_perf_file_add_damage (
+            self,
+            _ ("what follows its samples, from byte %s on, is cut off or broken, so event "
+               "names and build ids may be missing"),
+            table);
     }
 }
 
@@ -243,15 +251,25 @@ sift_perf_file_open (const SiftSource *source, GError **error)
   self->deferred = sift_perf_deferred_new ();
   self->diagnostics = sift_diagnostics_new ();
 
-  if (!read_header (self))
+  if (!read_header (self) && !self->has_too_many_events)
     {
       g_set_error (error, SIFT_ERROR, SIFT_ERROR_DAMAGED,
                    _ ("“%s” cannot be read: its header is cut short or damaged"),
                    sift_source_get_name (source));
       return NULL;
     }
+  if (!sift_perf_file_check_limits (self, error))
+    return NULL;
   use_features (self);
   return g_steal_pointer (&self);
+}
+
+gboolean
+sift_perf_file_check_limits (const SiftPerfFile *self, GError **error)
+{
+  return !self->has_too_many_events ||
+         sift_fail (error, SIFT_ERROR_LIMIT, _ ("“%s” has more than %u events, which is the limit"),
+                    sift_source_get_name (self->source), SIFT_PERF_MAX_EVENTS);
 }
 
 void

@@ -11,6 +11,8 @@
 #include "util/sift-id-table.h"
 #include "util/sift-interner.h"
 
+#define SIFT_PERF_MAX_EVENTS G_MAXUINT16
+
 typedef struct
 {
   guint32 type;
@@ -39,6 +41,7 @@ typedef struct
   guint64 data_size;
   guint64 records_start; /* where the records really are */
   guint64 records_end;
+  gboolean has_too_many_events;
   gboolean is_cut;        /* it ends before its records should */
   gboolean is_compressed; /* known once every record has been seen */
   gboolean has_parts;     /* the source's other parts hold records too */
@@ -53,6 +56,8 @@ typedef struct
 
 /* @source must outlive it. */
 SiftPerfFile *sift_perf_file_open (const SiftSource *source, GError **error);
+/* A pipe describes its events as it goes, so ask again after sift_perf_file_offer(). */
+gboolean sift_perf_file_check_limits (const SiftPerfFile *self, GError **error);
 void sift_perf_file_free (SiftPerfFile *self);
 
 /* Takes note of @record if it describes the file. Returns FALSE if it should, but is damaged. */

@@ -12,8 +12,11 @@
 #include <glib/gi18n-lib.h>
 #include <zstd.h>
 
+#include "util/sift-growth.h"
+
 /* Room for the largest record and a zstd block, and small enough to stay in the CPU's cache. */
 #define UNPACKED_SIZE ((gsize) 256 << 10)
+#define BLOCK_HEADER_SIZE 3
 #define LONGEST_STATUS_TEXT 4096
 
 struct _SiftPerfStream
@@ -29,6 +32,7 @@ struct _SiftPerfStream
   ZSTD_DCtx *decoder;
   ZSTD_inBuffer piece;
   guint64 piece_offset;
+  gsize n_wanted; /* by the decoder, to finish its block */
   gboolean decoder_may_hold_more;
   guint8 *buffer;
   SiftCursor unpacked; /* the part of the buffer that is not handed out yet */
@@ -92,18 +96,29 @@ stop (SiftPerfStream *self, const char *format, guint64 offset)
   return FALSE;
 }
 
-static gboolean
+/* A call that fails does not tell what it had unpacked until then, so none gets more than one block. */
+static void
 unpack_more (SiftPerfStream *self)
 {
   ZSTD_outBuffer out = { self->buffer, UNPACKED_SIZE, sift_cursor_remaining (&self->unpacked) };
+  ZSTD_inBuffer block = self->piece;
 
+  block.size =
+      self->decoder_may_hold_more ? block.pos : MIN (block.size, block.pos + MAX (self->n_wanted, 1));
   memmove (self->buffer, self->unpacked.at, out.pos);
-  if (out.pos > G_MAXUINT16 || ZSTD_isError (ZSTD_decompressStream (self->decoder, &out, &self->piece)))
-    return stop (self, _ ("its compressed data is broken at byte %s, and what follows is lost"),
-                 self->piece_offset);
+  if (out.pos > G_MAXUINT16 ||
+      ZSTD_isError (self->n_wanted = ZSTD_decompressStream (self->decoder, &out, &block)))
+    {
+      stop (self, _ ("its compressed data is broken at byte %s, and what follows is lost"),
+            self->piece_offset);
+      return;
+    }
+  /* It asks for the next block's header too, which could be what is broken. */
+  if (self->n_wanted > BLOCK_HEADER_SIZE)
+    self->n_wanted -= BLOCK_HEADER_SIZE;
+  self->piece.pos = block.pos;
   self->decoder_may_hold_more = out.pos == out.size;
   self->unpacked = sift_cursor_make (self->buffer, out.pos, self->file->swapped);
-  return TRUE;
 }
 
 static void
@@ -215,6 +230,9 @@ next_in_part (SiftPerfStream *self, SiftPerfRecord *record, GError **error)
           self->inner_bytes += SIFT_RECORD_HEADER_SIZE + sift_cursor_remaining (&record->body);
           return TRUE;
         }
+      if (self->decoder != NULL &&
+          !sift_growth_check (sift_source_get_name (self->file->source), offset, self->inner_bytes, error))
+        return FALSE;
       if (self->piece.pos < self->piece.size || self->decoder_may_hold_more)
         unpack_more (self);
       else if (!next_plain (self, record, error))
@@ -240,6 +258,7 @@ enter_next_part (SiftPerfStream *self)
   self->part_end = sift_source_find_part_end (source, start);
   self->is_stopped = self->decoder_may_hold_more = FALSE;
   self->piece = (ZSTD_inBuffer){ 0 };
+  self->n_wanted = 0;
   self->unpacked = sift_cursor_make (NULL, 0, self->file->swapped);
   if (self->decoder != NULL)
     ZSTD_DCtx_reset (self->decoder, ZSTD_reset_session_only);

@@ -232,6 +232,9 @@ sift_source_get_created_ns (const SiftSource *self)
 mode_t
 sift_source_get_mode (const SiftSource *self)
 {
+  /* A new file gets our group, whose members need not be those who may read this one. */
+  if (self->given.st_gid != getegid () && !(self->given.st_mode & S_IROTH))
+    return self->given.st_mode & ~(mode_t) S_IRWXG;
   return self->given.st_mode;
 }
 

@@ -16,12 +16,15 @@
 
 #include "source/sift-archive.h"
 #include "source/sift-sniff.h"
+#include "util/sift-growth.h"
 #include "util/sift-interner.h"
 #include "util/sift-text.h"
 
 #define BUFFER_SIZE ((gsize) 1 << 20)
 /* `perf archive --all` needs 2, and sending that in a zip file 3. */
 #define MAX_NESTING 4
+/* What an entry counts for in the growth of an archive, besides its content. */
+#define ENTRY_SIZE 65536
 
 typedef struct archive Archive;
 
@@ -36,12 +39,14 @@ typedef struct
 {
   SiftUnpacked *result;
   const char *name;
+  int fd; /* of the outermost archive */
   SiftProgress *progress;
   guint8 *buffer;
   SiftInterner *folders;
   GArray *candidates;
   GHashTable *places; /* a path in the archive → where it went, for hard links to it */
   guint n_files;
+  guint64 n_unpacked;
   GError *refusal; /* of the first foreign file */
 } Unpacker;
 
@@ -92,7 +97,27 @@ read_entry (Unpacker *self, Archive *archive, gsize wanted)
     size += (gsize) n_read;
   if (n_read < 0)
     note_damage (self, archive);
+  self->n_unpacked += size;
   return size;
+}
+
+static gboolean
+may_go_on (const Unpacker *self, GError **error)
+{
+  return sift_growth_check (self->name, (guint64) lseek (self->fd, 0, SEEK_CUR), self->n_unpacked, error) &&
+         sift_progress_advance (self->progress, 0, error);
+}
+
+/* In a packed stream, libarchive would unpack the entry to step over it, with no limit and no way to cancel.
+ */
+static gboolean
+skip_entry (Unpacker *self, Archive *archive, GError **error)
+{
+  while (archive_format (archive) != ARCHIVE_FORMAT_ZIP && archive_format (archive) != ARCHIVE_FORMAT_RAW &&
+         read_entry (self, archive, BUFFER_SIZE) > 0)
+    if (!may_go_on (self, error))
+      return FALSE;
+  return TRUE;
 }
 
 static gboolean
@@ -113,7 +138,7 @@ extract (Unpacker *self, Archive *archive, gsize size, const char *path, GError 
 
   for (; is_fine && size > 0; size = read_entry (self, archive, BUFFER_SIZE))
     is_fine = (fwrite (self->buffer, 1, size, file) == size || fail_to_write (self, error)) &&
-              sift_progress_advance (self->progress, 0, error);
+              may_go_on (self, error);
   if (file != NULL && fclose (file) != 0 && is_fine)
     return fail_to_write (self, error);
   return is_fine;
@@ -207,7 +232,7 @@ unpack_entry (Unpacker *self,
         sift_sniff_refuse (self->name, self->buffer, size, &self->refusal);
       /* perf's cache is made of hard links, so a later entry of it may stand for any binary. */
       if (size < SELFMAG || memcmp (self->buffer, ELFMAG, SELFMAG) != 0)
-        return TRUE;
+        return skip_entry (self, archive, error);
       place = g_strdup_printf ("%s/binary-%u", self->result->folder, self->n_files);
     }
   g_hash_table_insert (self->places, g_strdup (path), g_strdup (place));
@@ -257,7 +282,8 @@ unpack_archive (Unpacker *self, int fd, const char *outer_path, guint depth, GEr
       /* It only started like a packed file. */
       if (is_raw && archive_filter_count (archive) == 1 && reader->gzip == NULL)
         return TRUE;
-      if (!sift_progress_advance (self->progress, 0, error) ||
+      self->n_unpacked += ENTRY_SIZE;
+      if (!may_go_on (self, error) ||
           (target_path != NULL ? !link_entry (self, path, target_path, error)
                                : archive_entry_filetype (entry) == AE_IFREG &&
                                      !unpack_entry (self, archive, entry, path, depth, error)))
@@ -327,7 +353,7 @@ unpack (int fd, const char *name, gboolean needs_recording, SiftProgress *progre
   g_autoptr (SiftInterner) folders = sift_interner_new ();
   g_autoptr (GArray) candidates = sift_array_new (Candidate);
   g_autoptr (GHashTable) places = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  Unpacker self = { result, name, progress, buffer, folders, candidates, places };
+  Unpacker self = { result, name, fd, progress, buffer, folders, candidates, places };
   const Candidate *chosen = NULL;
   gboolean is_fine;
 

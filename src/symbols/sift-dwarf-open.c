@@ -1,6 +1,8 @@
 #include "symbols/sift-dwarf-open.h"
 
+#include <dwarf.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <unistd.h>
 #include <zstd.h>
 
@@ -115,4 +117,55 @@ sift_dwarf_open (SiftElf *elf)
   if (dwarf != NULL && !is_whole (dwarf))
     g_clear_pointer (&dwarf, dwarf_end);
   return dwarf;
+}
+
+static const char *
+get_text (Dwarf_Die *die, guint name)
+{
+  Dwarf_Attribute attribute;
+
+  return dwarf_formstring (dwarf_attr (die, name, &attribute));
+}
+
+/* Takes @path. */
+static gboolean
+is_special (char *path)
+{
+  g_autofree char *owned = path;
+  struct stat status;
+
+  return stat (path, &status) == 0 && (!S_ISREG (status.st_mode) || status.st_size == 0);
+}
+
+static char *
+resolve (const char *folder, const char *path)
+{
+  return g_build_filename (g_path_is_absolute (path) ? "" : folder, path, NULL);
+}
+
+/* libdw opens whatever is beside the file, or where the unit was built, and would wait for ever at a FIFO. */
+static gboolean
+leads_to_special_file (const SiftElf *file, Dwarf_Die *skeleton)
+{
+  const char *name =
+      get_text (skeleton, dwarf_hasattr (skeleton, DW_AT_dwo_name) ? DW_AT_dwo_name : DW_AT_GNU_dwo_name);
+  const char *built_in = get_text (skeleton, DW_AT_comp_dir);
+  g_autofree char *path = file->path != NULL ? realpath (file->path, NULL) : NULL;
+  g_autofree char *folder = g_path_get_dirname (path != NULL ? path : "/");
+  g_autofree char *build_folder = resolve (folder, built_in != NULL ? built_in : "");
+
+  return (path != NULL && is_special (g_strconcat (path, ".dwp", NULL))) ||
+         (name != NULL && (is_special (resolve (folder, name)) || is_special (resolve (build_folder, name))));
+}
+
+gboolean
+sift_dwarf_open_split_unit (const SiftElf *file, Dwarf_Die *skeleton, Dwarf_Die *tree)
+{
+  Dwarf_Die split;
+
+  if (leads_to_special_file (file, skeleton) ||
+      dwarf_cu_info (skeleton->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL) != 0 || split.addr == NULL)
+    return FALSE;
+  *tree = split;
+  return TRUE;
 }

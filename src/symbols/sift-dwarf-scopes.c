@@ -5,6 +5,7 @@
 
 #include <dwarf.h>
 
+#include "symbols/sift-dwarf-open.h"
 #include "symbols/sift-dwarf-text.h"
 #include "util/sift-sort.h"
 
@@ -27,6 +28,7 @@ typedef struct
 
 typedef struct
 {
+  const SiftElf *file;
   const SiftElf *binary;
   SiftNames *names;
   SiftDwarfText *text;
@@ -169,11 +171,13 @@ add_places (Walk *walk, Dwarf_Die *unit_die, const Target *target)
   while (id != SIFT_NONE);
 }
 
-/* @tree differs from @unit_die with split DWARF. */
-static void
-walk_unit (Walk *walk, Dwarf_Die *unit_die, Dwarf_Die *tree)
+/* FALSE if it holds a target, but its split part is missing. */
+static gboolean
+walk_unit (Walk *walk, Dwarf_Die *unit_die, gboolean is_split)
 {
   Hits hits = { .die = unit_die };
+  Dwarf_Die tree = *unit_die;
+  gboolean is_whole;
 
   g_ptr_array_set_size (walk->claimed, 0);
   g_array_set_size (walk->scopes, 0);
@@ -184,16 +188,19 @@ walk_unit (Walk *walk, Dwarf_Die *unit_die, Dwarf_Die *tree)
         g_ptr_array_add (walk->claimed, target);
       }
 
+  is_whole = !is_split || walk->claimed->len == 0 || sift_dwarf_open_split_unit (walk->file, unit_die, &tree);
+
   /* The code of lambdas and of some methods is described inside other functions and types. Looking there
    * means reading the whole unit, so it is the second try. */
   walk->n_without_scope = walk->claimed->len;
   for (int attempt = 0; attempt < 2 && walk->n_without_scope > 0; attempt++)
     {
       walk->enters_everything = attempt > 0;
-      walk_children (walk, tree, SIFT_NONE, 0);
+      walk_children (walk, &tree, SIFT_NONE, 0);
     }
   for (guint i = 0; i < walk->claimed->len; i++)
     add_places (walk, unit_die, walk->claimed->pdata[i]);
+  return is_whole;
 }
 
 static Target *
@@ -212,27 +219,25 @@ make_targets (const SiftNames *names)
   return targets;
 }
 
-gboolean
-sift_dwarf_find_places (Dwarf *dwarf, const SiftElf *binary, SiftNames *names)
+SiftDwarfLack
+sift_dwarf_find_places (Dwarf *dwarf, const SiftElf *file, const SiftElf *binary, SiftNames *names)
 {
   g_autoptr (SiftDwarfText) text = sift_dwarf_text_new (names);
   g_autofree Target *targets = make_targets (names);
   g_autoptr (GPtrArray) claimed = g_ptr_array_new ();
   g_autoptr (GArray) scopes = sift_array_new (Scope);
-  Walk walk = { binary, names, text, targets, names->addresses->len, .claimed = claimed, .scopes = scopes };
-  Dwarf_Die unit_die, split_die;
-  gboolean is_complete = TRUE;
+  Walk walk = {
+    file, binary, names, text, targets, names->addresses->len, .claimed = claimed, .scopes = scopes
+  };
+  SiftDwarfLack lack = SIFT_DWARF_LACKS_NOTHING;
+  Dwarf_Die unit_die;
   guint8 type;
+  int status;
 
   /* Asking each unit for its ranges is cheap, and works where .debug_aranges is missing, as with clang. */
-  while (dwarf_get_units (dwarf, walk.unit, &walk.unit, NULL, &type, &unit_die, &split_die) == 0)
-    if (type == DW_UT_compile || type == DW_UT_skeleton)
-      {
-        gboolean is_split = type == DW_UT_skeleton && split_die.addr != NULL;
-
-        walk_unit (&walk, &unit_die, is_split ? &split_die : &unit_die);
-        if (type == DW_UT_skeleton && !is_split && claimed->len > 0)
-          is_complete = FALSE;
-      }
-  return is_complete;
+  while ((status = dwarf_get_units (dwarf, walk.unit, &walk.unit, NULL, &type, &unit_die, NULL)) == 0)
+    if ((type == DW_UT_compile || type == DW_UT_skeleton) &&
+        !walk_unit (&walk, &unit_die, type == DW_UT_skeleton))
+      lack = SIFT_DWARF_LACKS_SPLIT_UNITS;
+  return status < 0 ? SIFT_DWARF_IS_DAMAGED : lack;
 }

@@ -12,6 +12,7 @@
 #include <zstd.h>
 
 #include "symbols/sift-proc.h"
+#include "util/sift-growth.h"
 
 static void
 start_libelf (void)
@@ -90,7 +91,9 @@ copy_unpacked (int from, int to)
         ZSTD_outBuffer out = { plain, ZSTD_DStreamOutSize () };
 
         is_sound = !ZSTD_isError (n_wanted = ZSTD_decompressStream (decoder, &out, &in)) &&
-                   write (to, plain, out.pos) == (gssize) out.pos;
+                   write (to, plain, out.pos) == (gssize) out.pos &&
+                   sift_growth_check ("", (guint64) lseek (from, 0, SEEK_CUR),
+                                      (guint64) lseek (to, 0, SEEK_CUR), NULL);
       }
   ZSTD_freeDCtx (decoder);
   return is_sound && n_wanted == 0;
@@ -119,8 +122,9 @@ sift_elf_open (const char *path)
   guint32 generation[2] = { 0 }; /* the request says long, and file systems write an int */
   int fd;
 
-  /* A path from a recording may by now be a FIFO or a device, where even opening has effects. */
-  if (stat (path, &self->status) != 0 || !S_ISREG (self->status.st_mode) ||
+  /* A path from a recording may by now be a FIFO or a device, where even opening has effects. So can
+   * reading one of the files in /proc, which have no size. */
+  if (stat (path, &self->status) != 0 || !S_ISREG (self->status.st_mode) || self->status.st_size == 0 ||
       (fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)) < 0)
     return NULL;
   self->path = g_strdup (path);

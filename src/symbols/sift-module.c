@@ -192,7 +192,9 @@ sift_module_name (SiftModule *self, SiftNames *names)
   /* Left to itself, libdw would take any file for dwz's shared one. */
   Dwfl *session = has_dwarf && sift_get_supplement_name (self->file) == NULL ? dwfl_begin (&callbacks) : NULL;
   Dwarf *dwarf = session != NULL ? open_dwarf (self, session) : NULL;
-  gboolean is_complete = dwarf != NULL ? sift_dwarf_find_places (dwarf, self->file, names) : !has_dwarf;
+  gboolean is_complete = dwarf != NULL ? sift_dwarf_find_places (dwarf, self->file, self->file, names) ==
+                                             SIFT_DWARF_LACKS_NOTHING
+                                       : !has_dwarf;
 
   sift_names_apply_symbols (names, self->functions, 0);
   sift_module_free (self);

@@ -135,15 +135,22 @@ add_supplement (SiftObject *self)
 static void
 find_places (SiftObject *self, SiftNames *names)
 {
+  SiftDwarfLack lack = SIFT_DWARF_LACKS_NOTHING;
+
   if (!sift_elf_has_dwarf (get_debug_file (self)))
     return;
   if (get_dwarf (self) == NULL)
+    lack = SIFT_DWARF_IS_DAMAGED;
+  else if (add_supplement (self))
+    lack = sift_dwarf_find_places (self->dwarf, get_debug_file (self), self->binary, names);
+
+  if (lack == SIFT_DWARF_IS_DAMAGED)
     sift_finding_add_doubt (
         self->finding, sift_diagnostic_new (SIFT_CAUSE_DEBUG_INFO_MISSING, get_subject (self),
-                                            _ ("%s has no lines or inlined functions, since its DWARF is "
+                                            _ ("%s lacks lines and inlined functions, since its DWARF is "
                                                "damaged or in an unknown form; build or install it again"),
                                             get_subject (self)));
-  else if (add_supplement (self) && !sift_dwarf_find_places (self->dwarf, self->binary, names))
+  else if (lack == SIFT_DWARF_LACKS_SPLIT_UNITS)
     sift_finding_add_doubt (self->finding,
                             sift_diagnostic_new (SIFT_CAUSE_DEBUG_INFO_MISSING, get_subject (self),
                                                  _ ("%s lacks inlined functions without its .dwo files; put "

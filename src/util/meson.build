@@ -3,6 +3,7 @@ engine_sources += files(
   'sift-common.c',
   'sift-diagnostic.c',
   'sift-groups.c',
+  'sift-growth.c',
   'sift-id-table.c',
   'sift-interner.c',
   'sift-layout.c',

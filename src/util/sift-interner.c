@@ -5,7 +5,6 @@
 
 #include <string.h>
 
-
 #define FIRST_CAPACITY 64
 #define FIRST_CHUNK_SIZE ((gsize) 4096)
 #define LARGEST_CHUNK_SIZE ((gsize) 8 << 20)
@@ -291,15 +290,18 @@ sift_interner_new_for_text (void)
 guint32
 sift_interner_add_text (SiftInterner *self, const char *text, gssize length)
 {
+  static const char cut[] = "…";
   g_autofree char *valid = NULL;
 
   if (text == NULL)
     return 0;
   if (length < 0)
     length = (gssize) strlen (text);
-  if (g_utf8_validate (text, length, NULL))
+  if (length <= SIFT_MAX_NAME_SIZE && g_utf8_validate (text, length, NULL))
     return sift_interner_add (self, text, (gsize) length);
 
-  valid = g_utf8_make_valid (text, length);
+  valid = g_utf8_make_valid (text, MIN (length, SIFT_MAX_NAME_SIZE + 1));
+  if (strlen (valid) > SIFT_MAX_NAME_SIZE)
+    memcpy (g_utf8_find_prev_char (valid, valid + SIFT_MAX_NAME_SIZE - strlen (cut) + 1), cut, sizeof cut);
   return sift_interner_add (self, valid, strlen (valid));
 }

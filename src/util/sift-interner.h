@@ -6,6 +6,9 @@
 
 #include "util/sift-common.h"
 
+/* A longer text is cut, and ends in an ellipsis. */
+#define SIFT_MAX_NAME_SIZE (1 << 20)
+
 typedef struct _SiftInterner SiftInterner;
 
 SiftInterner *sift_interner_new (void);

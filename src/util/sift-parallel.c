@@ -2,6 +2,10 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
+
+/* A thread reserves addresses for its stack and for a heap, whose making takes twice its size. */
+#define ADDRESSES_FOR_A_WORKER ((rlim_t) 256 << 20)
 
 typedef struct
 {
@@ -14,7 +18,11 @@ typedef struct
 guint
 sift_parallel_count_workers (guint n_jobs)
 {
-  return n_jobs > 0 ? n_jobs : g_get_num_processors ();
+  guint n_wanted = n_jobs > 0 ? n_jobs : g_get_num_processors ();
+  struct rlimit cap = { RLIM_INFINITY };
+
+  getrlimit (RLIMIT_AS, &cap);
+  return (guint) CLAMP (cap.rlim_cur / ADDRESSES_FOR_A_WORKER, 1, n_wanted);
 }
 
 static void *

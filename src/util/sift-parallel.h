@@ -6,7 +6,8 @@
 
 typedef void (*SiftParallelFunc) (guint item, gpointer user_data);
 
-/* The number of workers that @n_jobs stands for: itself, or one per CPU if it is 0. */
+/* The number of workers that @n_jobs stands for: itself, or one per CPU if it is 0. It is fewer if the
+ * address space is capped. */
 guint sift_parallel_count_workers (guint n_jobs);
 
 /* Calls @func once for each item, starting them in rising order, and returns when all are done.

@@ -76,6 +76,13 @@ sift_parse_hex (const char *hex)
   return bytes;
 }
 
+/* Unicode's line breaks, and what turns the rest of a line around. */
+static gboolean
+rearranges_text (gunichar character)
+{
+  return (character >= 0x2028 && character <= 0x202e) || (character >= 0x2066 && character <= 0x2069);
+}
+
 char *
 sift_dup_printable (const char *text)
 {
@@ -88,6 +95,8 @@ sift_dup_printable (const char *text)
 
       if (g_unichar_iscntrl (character))
         g_string_append_printf (printable, "\\x%02x", character);
+      else if (rearranges_text (character))
+        g_string_append_printf (printable, "\\u%04x", character);
       else
         g_string_append_unichar (printable, character);
     }
