@@ -1,5 +1,6 @@
 # The Python tests, in cli and gui, are run by build-aux/test.
 subdir('engine')
+subdir('fuzz')
 if import('fs').exists('app/meson.build')
   subdir('app')
 endif

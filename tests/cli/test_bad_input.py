@@ -1,7 +1,6 @@
 """Every mistake gets one sentence and the right exit status, and loses nothing."""
 
 import os
-import random
 import resource
 import signal
 import subprocess
@@ -9,7 +8,7 @@ import subprocess
 import pytest
 
 from support import cli, perfparser
-from support.perfdata import IN_USER, Builder
+from support.perfdata import Builder, build_two_threads as build
 
 EARLIER = b"an earlier export"
 
@@ -22,16 +21,6 @@ def target(tmp_path):
     path.write_bytes(EARLIER)
     yield path
     assert path.read_bytes() == EARLIER and os.listdir(path.parent) == [path.name]
-
-
-def build(n_samples=20):
-    data = Builder()
-    data.comm(7, 7, "app")
-    data.map(7, 0x1000, 0x1000, "/none/app")
-    data.fork(7, 8, 7, 7, time=5)
-    for number in range(n_samples):
-        data.sample(7, 7 + number % 2, 10 + number, 0x1000 + number, [IN_USER, 0x1000 + number, 0x1800])
-    return data
 
 
 @pytest.mark.parametrize("content, words", [
@@ -167,44 +156,3 @@ def test_an_interrupt_ends_a_wait_for_input(target):
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == -signal.SIGINT
         assert b"Interrupted" in process.stderr.read()
-
-
-def test_a_cut_file_gives_its_whole_samples_and_says_so(target, tmp_path):
-    data = build()
-    whole = data.as_file()
-    (tmp_path / "cut").write_bytes(whole[:whole.index(data.records[-5]) + 20])
-    profile = cli.export(tmp_path / "cut", tmp_path)
-    assert len(profile.samples) == 15 and "is cut short" in profile.notices
-    assert "is damaged" in cli.refuse("export", tmp_path / "cut", "--strict", "-o", target)
-
-
-def test_the_file_of_a_killed_recorder_gives_its_samples_and_says_so(tmp_path):
-    data = build()
-    whole = data.as_file()
-    end = whole.index(data.records[-1]) + len(data.records[-1])
-    (tmp_path / "killed").write_bytes(whole[:48] + bytes(8) + whole[56:end])
-    profile = cli.export(tmp_path / "killed", tmp_path)
-    assert len(profile.samples) == 20 and "did not finish" in profile.notices
-
-
-@pytest.mark.parametrize("layout", ["file", "pipe", "compressed", "export"])
-def test_damage_anywhere_gives_a_valid_export_or_a_sentence(layout, tmp_path):
-    data = build()
-    if layout == "compressed":
-        data.compress()
-    whole = data.as_pipe() if layout == "pipe" else data.as_file()
-    if layout == "export":
-        whole = cli.export(data.write(tmp_path), tmp_path).path.read_bytes()
-
-    chance = random.Random(layout)
-    for _ in range(80):
-        damaged = bytearray(whole[:chance.choice([None, None, chance.randrange(16, len(whole))])])
-        for _ in range(chance.randint(1, 6)):
-            damaged[chance.randrange(8, len(damaged))] = chance.choice([0, 1, 0x80, 0xFF, chance.randrange(256)])
-        (tmp_path / "damaged").write_bytes(damaged)
-        result = subprocess.run([cli.PROGRAM, "export", tmp_path / "damaged", "-o", tmp_path / "out"],
-                                capture_output=True, encoding="utf-8", timeout=60)
-        assert result.returncode in (0, 1), result.stderr
-        assert all(line.startswith("perfsift-cli: ") for line in result.stderr.splitlines()), result.stderr
-        if result.returncode == 0:
-            assert perfparser.read(tmp_path / "out").samples

@@ -157,17 +157,33 @@ assert_survives_a_file (SiftFilter *filter, const char *line_break)
   g_assert_true (sift_filter_equal (filter, parsed));
 }
 
+/* The words of each of @lines as bash takes them, each ended by a zero, and each line by another. */
+static GBytes *
+ask_bash (const GString *lines)
+{
+  g_autoptr (GSubprocess) bash =
+      g_subprocess_new (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL, "bash", NULL);
+  g_autoptr (GBytes) script = g_bytes_new (lines->str, lines->len);
+  GBytes *words;
+
+  g_assert_true (g_subprocess_communicate (bash, script, NULL, &words, NULL, NULL));
+  g_assert_true (g_subprocess_get_successful (bash));
+  return words;
+}
+
 static void
 test_prints_itself_and_parses_back (void)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (4);
+  g_autoptr (GPtrArray) filters = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (GString) lines = g_string_new (NULL);
+  g_autoptr (GBytes) words = NULL;
+  const char *word;
 
   for (guint i = 0; i < 2000; i++)
     {
-      g_autoptr (SiftFilter) filter = sift_filter_new ();
-      g_autoptr (SiftFilter) parsed = sift_filter_new ();
+      SiftFilter *filter = sift_filter_new ();
       g_autofree char *line = NULL;
-      g_auto (GStrv) arguments = NULL;
 
       /* Some values are refused, and then add nothing. */
       while (sift_filter_get_n_terms (filter) < 1 + i % 8)
@@ -180,12 +196,25 @@ test_prints_itself_and_parses_back (void)
             sift_filter_add_flag (filter, flag, value, NULL);
         }
       line = sift_filter_to_string (filter);
-      g_assert_true (g_shell_parse_argv (line, NULL, &arguments, NULL));
-      g_assert_false (sift_filter_equal (filter, parsed));
-      for (guint j = g_strv_length (arguments); j-- > 0;)
-        add_argument (parsed, arguments[j]);
-      g_assert_true (sift_filter_equal (filter, parsed));
+      g_assert_null (strpbrk (line, "\n\r\t"));
+      g_string_append_printf (lines, "printf '%%s\\0' %s ''\n", line);
+      g_ptr_array_add (filters, filter);
       assert_survives_a_file (filter, i % 2 == 0 ? "\n" : " # why\r\n\r\n");
+    }
+
+  words = ask_bash (lines);
+  word = g_bytes_get_data (words, NULL);
+  for (guint i = 0; i < filters->len; i++, word++)
+    {
+      g_autoptr (SiftFilter) parsed = sift_filter_new ();
+      g_autoptr (GSList) reversed = NULL;
+
+      g_assert_false (sift_filter_equal (filters->pdata[i], parsed));
+      for (; *word != '\0'; word += strlen (word) + 1)
+        reversed = g_slist_prepend (reversed, (gpointer) word);
+      for (const GSList *link = reversed; link != NULL; link = link->next)
+        add_argument (parsed, link->data);
+      g_assert_true (sift_filter_equal (filters->pdata[i], parsed));
     }
 }
 

@@ -144,7 +144,7 @@ class Builder:
                      "int common_pid;\toffset:4;\tsize:4;\tsigned:1;", None, *fields]
             text = f"name: {event}\nID: {number}\nformat:\n"
             text += "".join(f"\tfield:{line}\n" if line else "\n" for line in lines)
-            # libtraceevent dies of this division if it ever sees it.
+            # Whoever runs this dies of it.
             text += '\nprint fmt: "%d", 1 / 0\n'
             data += system.encode() + b"\0" + self.pack("IQ", 1, len(text)) + text.encode()
         self.features[1] = data + bytes(16)
@@ -188,3 +188,13 @@ class Builder:
     def write(self, folder, name="built.data"):
         (folder / name).write_bytes(self.as_file())
         return folder / name
+
+
+def build_two_threads(n_samples=20):
+    data = Builder()
+    data.comm(7, 7, "app")
+    data.map(7, 0x1000, 0x1000, "/none/app")
+    data.fork(7, 8, 7, 7, time=5)
+    for number in range(n_samples):
+        data.sample(7, 7 + number % 2, 10 + number, 0x1000 + number, [IN_USER, 0x1000 + number, 0x1800])
+    return data
