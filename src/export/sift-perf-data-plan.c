@@ -26,6 +26,7 @@ typedef struct
   GHashTable *execs;
   GHashTable *threads; /* with samples or waits, or the main thread of one */
   GHashTable *heirs;   /* threads whose inherited name is needed → its entry */
+  GHashTable *traced;  /* processes → the one up to which their lineage was last kept, plus 1 */
   GHashTable *waits;
 } Planner;
 
@@ -110,9 +111,12 @@ keep_fork (Planner *self, guint32 thread)
 static void
 keep_lineage (Planner *self, guint32 process, guint32 map)
 {
-  /* The count only matters in a file whose forks go round in a circle. */
-  for (guint n_left = self->log->threads->len; process != SIFT_NONE && n_left > 0; n_left--)
+  gpointer owner = GSIZE_TO_POINTER ((gsize) ENTRY (map)->thread + 1);
+
+  /* Stopping at a way that was gone before also ends it in a file whose forks go round in a circle. */
+  while (process != SIFT_NONE && g_hash_table_lookup (self->traced, GUINT_TO_POINTER (process)) != owner)
     {
+      g_hash_table_insert (self->traced, GUINT_TO_POINTER (process), owner);
       keep_fork (self, process);
       process = process != ENTRY (map)->thread ? THREAD (process)->parent_process : SIFT_NONE;
     }
@@ -429,8 +433,9 @@ sift_plan_new (const SiftLog *log, const SiftSelection *selection)
   SiftPlan *plan = g_new0 (SiftPlan, 1);
   Planner planner = { log, selection, plan,
                       g_array_sized_new (FALSE, FALSE, sizeof (SiftStep), selection->n_rows) };
-  GHashTable **sets[] = { &planner.contexts, &planner.entries, &planner.walked_maps, &planner.bases,
-                          &planner.execs,    &planner.threads, &planner.heirs,       &planner.waits };
+  GHashTable **sets[] = { &planner.contexts, &planner.entries, &planner.walked_maps,
+                          &planner.bases,    &planner.execs,   &planner.threads,
+                          &planner.heirs,    &planner.traced,  &planner.waits };
 
   plan->steps = g_array_new (FALSE, FALSE, sizeof (SiftStep));
   plan->binaries = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
