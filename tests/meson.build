@@ -7,5 +7,6 @@ endif
 
 if build_gui
   executable('pinch', 'gui/pinch.c', dependencies: app_dep)
+  executable('puppet', 'gui/puppet.c', dependencies: app_dep)
   executable('window-benchmark', 'benchmark/window.c', dependencies: app_dep)
 endif

@@ -70,6 +70,16 @@ on_unix_signal (gpointer self)
   return G_SOURCE_REMOVE;
 }
 
+/* Unless it is ignored, as under nohup. */
+static void
+close_on_signal (GApplication *self, int number)
+{
+  struct sigaction action;
+
+  if (sigaction (number, NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+    g_unix_signal_add (number, on_unix_signal, self);
+}
+
 static void
 sift_application_startup (GApplication *application)
 {
@@ -84,8 +94,9 @@ sift_application_startup (GApplication *application)
   sift_servers_follow_preference ();
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions), application);
   sift_shortcuts_install (GTK_APPLICATION (application));
-  g_unix_signal_add (SIGINT, on_unix_signal, application);
-  g_unix_signal_add (SIGTERM, on_unix_signal, application);
+  close_on_signal (application, SIGINT);
+  close_on_signal (application, SIGTERM);
+  close_on_signal (application, SIGHUP);
 }
 
 static void

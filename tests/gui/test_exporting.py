@@ -2,6 +2,7 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import tarfile
 
@@ -302,6 +303,15 @@ def test_an_interrupted_export_leaves_nothing_behind(launch, gates, example, sam
     xdotool("key", "ctrl+q")
     app.press("Stop and Quit")
     wait_for(lambda: not app.windows(), "the windows to close")
+    gates.exporting.unlink()
+    app.finish()
+    assert list(tmp_path.iterdir()) == [example]
+
+    app = launch(example, "--process", "backup", env=gates.env)
+    app.count_selected()
+    start_export()
+    app.process.send_signal(signal.SIGHUP)
+    wait_for(lambda: not app.windows(), "the window to close with its terminal")
     gates.exporting.unlink()
     app.finish()
     assert list(tmp_path.iterdir()) == [example]

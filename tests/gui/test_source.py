@@ -86,6 +86,25 @@ def test_a_hot_line_is_found_followed_and_opened(launch, settings, compile_progr
     expect_editor(annotate(recording, "split")["files"][0]["lines"][0]["line"])
 
 
+def test_without_a_command_a_source_opens_in_the_editor_whatever_its_type(launch, compile_program, tmp_path):
+    """A recording can name any file as its source, and some kinds are run when they are opened."""
+    source = shutil.copy(SOURCE, tmp_path / "source.jar")
+    recording = Recorded(compile_program(SOURCE, "annotated", f"-ffile-prefix-map={SOURCE}={source}"), tmp_path).recording
+    kinds = {"editor": "text/x-csrc", "runner": "application/x-java-archive"}
+    (tmp_path / "applications").mkdir()
+    for name, kind in kinds.items():
+        (tmp_path / f"applications/{name}.desktop").write_text(
+            f"[Desktop Entry]\nType=Application\nName={name}\nMimeType={kind};\nExec=ln -s %f {tmp_path}/{name}\n")
+    (tmp_path / "applications/mimeapps.list").write_text(
+        "[Default Applications]\n" + "".join(f"{kind}={name}.desktop\n" for name, kind in kinds.items()))
+    app = launch(recording, env={"XDG_DATA_HOME": str(tmp_path)})
+    app.focus()
+    pick(app.show_view("Source"), "main")
+    xdotool("key", "e")
+    wait_for(lambda: any((tmp_path / name).exists() for name in kinds), "a program to start")
+    assert (tmp_path / "editor").resolve() == source and not (tmp_path / "runner").exists()
+
+
 def test_a_missing_source_is_explained_until_its_folder_is_added(launch, settings, example, tmp_path):
     (tmp_path / "sources").mkdir()
     (tmp_path / "sources/demo.cpp").write_text("".join(f"// line {n}\n" for n in range(1, 1000)))

@@ -138,6 +138,12 @@ sift_code_pane_dispose (GObject *object)
 
   self->exhibit = NULL;
   g_clear_object (&self->search);
+  /* In GtkSourceView 5.6 a margin and its view would keep each other, and the whole text. */
+  for (SiftMarginKind kind = 0; kind < SIFT_N_MARGINS; kind++)
+    if (self->margins[kind] != NULL)
+      gtk_source_gutter_remove (
+          gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self->view), GTK_TEXT_WINDOW_LEFT),
+          GTK_SOURCE_GUTTER_RENDERER (g_steal_pointer (&self->margins[kind])));
   gtk_widget_dispose_template (GTK_WIDGET (self), SIFT_TYPE_CODE_PANE);
   G_OBJECT_CLASS (sift_code_pane_parent_class)->dispose (object);
 }

@@ -6,7 +6,6 @@
 
 #include "app/preferences/sift-preferences.h"
 #include "app/session/sift-analysis.h"
-#include "app/session/sift-work.h"
 #include "app/sift-compat.h"
 #include "app/sift-settings.h"
 #include "app/source/sift-editor-command.h"
@@ -37,34 +36,28 @@ complain (GtkWidget *widget, const char *text)
 }
 
 static void
-complain_of_launch (GtkWidget *widget, const GError *error)
+complain_of_launch (GtkWidget *widget, const char *reason)
 {
-  g_autofree char *text =
-      g_strdup_printf (_ ("%s; set the editor’s command in the preferences"), error->message);
+  g_autofree char *text = g_strdup_printf (_ ("%s; set the editor’s command in the preferences"), reason);
 
   complain (widget, text);
 }
 
-static void
-on_launched (GObject *source, GAsyncResult *result, gpointer user_data)
-{
-  g_autoptr (GtkWidget) widget = user_data;
-  g_autoptr (GError) error = NULL;
-
-  if (!g_app_info_launch_default_for_uri_finish (result, &error) && !sift_work_was_cancelled (error))
-    complain_of_launch (widget, error);
-}
-
+/* Not the default program for the file itself: a recording can name any file as a source, and the default for
+ * a .jar runs it. */
 static void
 launch_default (GtkWidget *widget, const char *path)
 {
   g_autoptr (GdkAppLaunchContext) context =
       gdk_display_get_app_launch_context (gtk_widget_get_display (widget));
+  g_autoptr (GAppInfo) editor = g_app_info_get_default_for_type ("text/x-csrc", FALSE);
   g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_autofree char *uri = g_file_get_uri (file);
+  g_autoptr (GError) error = NULL;
 
-  g_app_info_launch_default_for_uri_async (uri, G_APP_LAUNCH_CONTEXT (context), NULL, on_launched,
-                                           g_object_ref (widget));
+  if (editor == NULL)
+    complain_of_launch (widget, _ ("The desktop has no program for source files"));
+  else if (!g_app_info_launch (editor, &(GList){ file }, G_APP_LAUNCH_CONTEXT (context), &error))
+    complain_of_launch (widget, error->message);
 }
 
 void
@@ -83,7 +76,7 @@ sift_editor_open_file (GtkWidget *widget, const SiftSourceFile *file, guint32 li
     launch_default (widget, path);
   else if ((arguments = sift_editor_command_expand (command, path, line, &error)) == NULL ||
            !g_spawn_async (NULL, arguments, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, &error))
-    complain_of_launch (widget, error);
+    complain_of_launch (widget, error->message);
 }
 
 static gpointer

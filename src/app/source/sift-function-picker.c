@@ -153,7 +153,7 @@ sift_function_picker_init (SiftFunctionPicker *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_menu_button_set_create_popup_func (self->button, prepare_popover, self, NULL);
-  sift_compat_mend_menu (GTK_WIDGET (gtk_menu_button_get_popover (self->button)));
+  sift_compat_mend_popover (gtk_menu_button_get_popover (self->button));
 }
 
 void

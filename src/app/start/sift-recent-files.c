@@ -38,8 +38,9 @@ new_item (const char *path)
 }
 
 static void
-fill_files (GMenu *section)
+fill_files (GMenuModel *menu)
 {
+  g_autoptr (GMenu) section = G_MENU (g_menu_model_get_item_link (menu, 0, G_MENU_LINK_SECTION));
   g_auto (GStrv) paths = sift_settings_dup_paths (SIFT_RECENT_FILES_KEY);
 
   g_menu_remove_all (section);
@@ -58,13 +59,13 @@ sift_recent_files_menu_new (void)
   g_autoptr (GMenu) others = g_menu_new ();
   GMenu *menu = g_menu_new ();
 
-  if (sift_settings_get_shared () != NULL)
-    g_signal_connect_object (sift_settings_get_shared (), "changed::" SIFT_RECENT_FILES_KEY,
-                             G_CALLBACK (fill_files), files, G_CONNECT_SWAPPED);
-  fill_files (files);
   g_menu_append (others, _ ("Open the _Example"), "win.open-example");
   g_menu_append (others, _ ("_Clear Recent Files"), "app.clear-recent");
   g_menu_append_section (menu, NULL, G_MENU_MODEL (files));
   g_menu_append_section (menu, NULL, G_MENU_MODEL (others));
+  if (sift_settings_get_shared () != NULL)
+    g_signal_connect_object (sift_settings_get_shared (), "changed::" SIFT_RECENT_FILES_KEY,
+                             G_CALLBACK (fill_files), menu, G_CONNECT_SWAPPED);
+  fill_files (G_MENU_MODEL (menu));
   return G_MENU_MODEL (menu);
 }
