@@ -1,4 +1,4 @@
-src_include = [config_include, include_directories('.')]
+src_include = [config_include, include_directories('.', 'pch')]
 
 engine_sources = []
 subdir('util')
@@ -14,7 +14,13 @@ subdir('annotate')
 subdir('export')
 
 engine_dep = declare_dependency(
-  link_with: static_library('sift', engine_sources, include_directories: src_include, dependencies: engine_deps),
+  link_with: static_library(
+    'sift',
+    engine_sources,
+    c_pch: 'pch/sift-with-gio.h',
+    include_directories: src_include,
+    dependencies: engine_deps,
+  ),
   include_directories: src_include,
   dependencies: engine_deps,
 )

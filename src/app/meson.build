@@ -57,6 +57,7 @@ app_logic_dep = declare_dependency(
     'timeline/sift-track-menu.c',
     'timeline/sift-track-text.c',
     'timeline/sift-track.c',
+    c_pch: '../pch/sift-with-gio.h',
     dependencies: engine_dep,
   ),
   dependencies: engine_dep,
@@ -148,7 +149,13 @@ app_sources = files(
 )
 app_deps = [app_logic_dep, cli_dep, gtk_dep, adwaita_dep, sourceview_dep]
 app_dep = declare_dependency(
-  link_whole: static_library('sift-app', app_sources, app_resources, dependencies: app_deps),
+  link_whole: static_library(
+    'sift-app',
+    app_sources,
+    app_resources,
+    c_pch: '../pch/sift-with-gtk.h',
+    dependencies: app_deps,
+  ),
   dependencies: app_deps,
 )
 

@@ -5,7 +5,6 @@
 #include <glib/gi18n-lib.h>
 
 #define CHOOSER_KEY "sift-chooser"
-#define SECTIONS_KEY "sift-sections"
 
 GdkRGBA
 sift_compat_get_text_color (GtkWidget *widget)
@@ -285,40 +284,11 @@ sift_compat_mend_popover (GtkPopover *popover)
   g_signal_connect (popover, "activate-default", G_CALLBACK (on_popover_default), NULL);
 }
 
-static void
-empty_section (gpointer section)
-{
-  g_menu_remove_all (section);
-  g_object_unref (section);
-}
-
-/* GTK never lets go of a section that it has shown, so at least its items go when its menu does. */
-static void
-tie_sections (GtkPopoverMenu *popover)
-{
-  GMenuModel *menu = gtk_popover_menu_get_menu_model (popover);
-  GPtrArray *sections;
-
-  if (menu == NULL || g_object_get_data (G_OBJECT (menu), SECTIONS_KEY) != NULL)
-    return;
-  sections = g_ptr_array_new_with_free_func (empty_section);
-  for (int i = 0; i < g_menu_model_get_n_items (menu); i++)
-    {
-      GMenuModel *section = g_menu_model_get_item_link (menu, i, G_MENU_LINK_SECTION);
-
-      if (section != NULL)
-        g_ptr_array_add (sections, section);
-    }
-  g_object_set_data_full (G_OBJECT (menu), SECTIONS_KEY, sections, (GDestroyNotify) g_ptr_array_unref);
-}
-
 void
 sift_compat_mend_menu (GtkWidget *menu)
 {
   sift_compat_mend_popover (GTK_POPOVER (menu));
   g_signal_connect (menu, "map", G_CALLBACK (name_items), NULL);
-  g_signal_connect (menu, "notify::menu-model", G_CALLBACK (tie_sections), NULL);
-  tie_sections (GTK_POPOVER_MENU (menu));
 }
 
 void

@@ -44,8 +44,7 @@ void sift_compat_name_split_button (AdwSplitButton *button);
 void sift_compat_fill_menu_button (GtkWidget *button);
 /* For every popover that takes the pointer. In GTK 4.8 it can swallow a click after it has closed. */
 void sift_compat_mend_popover (GtkPopover *popover);
-/* The same for every GtkPopoverMenu, whose items also have no accessible name in GTK 4.22. A section is emptied when
- * its menu is freed, so it must be in no menu that is shown after that. */
+/* The same for every GtkPopoverMenu, whose items also have no accessible name in GTK 4.22. */
 void sift_compat_mend_menu (GtkWidget *menu);
 /* Names the button inside a GtkMenuButton too, which is what screen readers reach in GTK 4.8. */
 void sift_compat_name_menu_button (GtkWidget *button, const char *name);

@@ -134,6 +134,7 @@ def test_it_survives_random_actions(seed, files, tmp_path):
     with Puppet(tmp_path, "--appPath", tmp_path, files[("example", "whole", "odd")[seed % 3]]) as puppet:
         for _ in range(200):
             act(puppet, chance, files)
+        puppet.settle()
         puppet.ask("new")
         puppet.open(files["example"])
         puppet.find(r"(\d+) of \1 samples")
@@ -176,7 +177,7 @@ def test_names_stay_text_in_labels_and_tooltips(files, tmp_path):
 
 
 def test_opening_and_closing_fifty_times_keeps_only_what_gtk_does(files, tmp_path):
-    """GTK keeps about 25 kB of each window, such as the sections of its menus. A recording takes megabytes."""
+    """GTK keeps about 45 kB of each window, such as the sections of its menus. A recording takes megabytes."""
     def measure():
         puppet.open(files["example"])
         puppet.settle()
@@ -187,7 +188,7 @@ def test_opening_and_closing_fifty_times_keeps_only_what_gtk_does(files, tmp_pat
         for turn in range(times):
             puppet.open(files["whole"])
             puppet.settle()
-            puppet.ask(f"do win.view::{VIEWS[turn % len(VIEWS)]}")
+            puppet.ask(f"do win.view::{'source' if turn % 2 else VIEWS[turn // 2 % len(VIEWS)]}")
             puppet.settle()
             if turn % 3:
                 puppet.ask("close")
@@ -196,8 +197,8 @@ def test_opening_and_closing_fifty_times_keeps_only_what_gtk_does(files, tmp_pat
     with Puppet(tmp_path) as puppet:
         if puppet.ask("heap") == ["0"]:
             pytest.skip("ASan has a heap of its own")
-        use(len(VIEWS))
+        use(2 * len(VIEWS))
         heap, n_files = measure()
         use(50)
         later_heap, later_n_files = measure()
-    assert later_heap - heap < 50 * 36_000 and later_n_files <= n_files
+    assert later_heap - heap < 50 * 64_000 and later_n_files <= n_files

@@ -63,6 +63,7 @@ sift_recent_files_menu_new (void)
   g_menu_append (others, _ ("_Clear Recent Files"), "app.clear-recent");
   g_menu_append_section (menu, NULL, G_MENU_MODEL (files));
   g_menu_append_section (menu, NULL, G_MENU_MODEL (others));
+  /* Only while the menu lives. GTK keeps its sections for good, and fails if they change after that. */
   if (sift_settings_get_shared () != NULL)
     g_signal_connect_object (sift_settings_get_shared (), "changed::" SIFT_RECENT_FILES_KEY,
                              G_CALLBACK (fill_files), menu, G_CONNECT_SWAPPED);

@@ -1,0 +1,3 @@
+/* Compiled once for all files with GTK. Most of the time of each went into these headers. */
+
+#include <adwaita.h>
