@@ -292,6 +292,14 @@ sift_compat_mend_menu (GtkWidget *menu)
 }
 
 void
+sift_compat_show_menu (GtkWidget *menu, GMenuModel *model, GdkRectangle place)
+{
+  gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (menu), model);
+  gtk_popover_set_pointing_to (GTK_POPOVER (menu), &place);
+  gtk_popover_popup (GTK_POPOVER (menu));
+}
+
+void
 sift_compat_name_menu_button (GtkWidget *button, const char *name)
 {
   GtkAccessible *inner = GTK_ACCESSIBLE (gtk_widget_get_first_child (button));

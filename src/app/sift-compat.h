@@ -46,6 +46,8 @@ void sift_compat_fill_menu_button (GtkWidget *button);
 void sift_compat_mend_popover (GtkPopover *popover);
 /* The same for every GtkPopoverMenu, whose items also have no accessible name in GTK 4.22. */
 void sift_compat_mend_menu (GtkWidget *menu);
+/* Pops up a GtkPopoverMenu with new items, at a place in its parent. */
+void sift_compat_show_menu (GtkWidget *menu, GMenuModel *model, GdkRectangle place);
 /* Names the button inside a GtkMenuButton too, which is what screen readers reach in GTK 4.8. */
 void sift_compat_name_menu_button (GtkWidget *button, const char *name);
 /* Lets the pointer through all tooltips. On X11, one that a quick hand lands on swallows the click. */

@@ -32,9 +32,9 @@ on_ended (SiftWindow *self, const SiftExportOutcome *outcome, const GError *erro
   const SiftExportOrder *order = sift_export_row_get_order (row);
 
   if (outcome != NULL)
-    sift_window_show_toast (self, sift_export_toast_new (outcome, order->path));
+    sift_show_toast (self->toasts, sift_export_toast_new (outcome, order->path));
   else if (sift_export_row_is_cancelled (row))
-    sift_window_show_toast (self, adw_toast_new (_ ("The export was cancelled")));
+    sift_show_toast (self->toasts, adw_toast_new (_ ("The export was cancelled")));
   else
     show_dialog (self, order, error->message);
   gtk_box_remove (self->exports, GTK_WIDGET (row));
@@ -81,8 +81,7 @@ on_ordered (SiftWindow *self, const SiftExportOrder *order)
       show_dialog (self, order, _ ("Another export is being written there; choose another name"));
       return;
     }
-  if (self->toast != NULL)
-    adw_toast_dismiss (self->toast);
+  sift_show_toast (self->toasts, NULL);
   row = sift_export_row_new (order);
   g_signal_connect_swapped (row, "ended", G_CALLBACK (on_ended), self);
   gtk_box_append (self->exports, row);

@@ -10,6 +10,7 @@
 #include "app/sift-recording-view.h"
 #include "app/sift-window.h"
 #include "app/widgets/sift-progress-view.h"
+#include "app/widgets/sift-widgets.h"
 
 struct _SiftWindow
 {
@@ -29,12 +30,11 @@ struct _SiftWindow
   SiftSymbolPaths *located; /* the files that the user has chosen for this recording */
   guint32 sought_binary;
   GCancellable *locating;
-  AdwToast *toast; /* the latest; weak */
 
   AdwWindowTitle *title;
   AdwSplitButton *open_button;
   GtkMenuButton *menu_button;
-  AdwToastOverlay *toasts;
+  GtkWidget *toasts;
   GtkStack *pages;
   AdwStatusPage *failure_page;
   AdwStatusPage *loading_page;
@@ -54,8 +54,6 @@ void sift_window_show_recording (SiftWindow *self,
                                  SiftWindow *earlier);
 void sift_window_reload (SiftWindow *self);
 void sift_window_show_failure (SiftWindow *self, const char *sentence);
-/* Takes @toast, and shows it in place of the last one. */
-void sift_window_show_toast (SiftWindow *self, AdwToast *toast);
 /* The filter with only the process at the place @process of the index, or NULL if there is none. */
 SiftFilter *sift_window_dup_filter_for (SiftWindow *self, GVariant *process);
 

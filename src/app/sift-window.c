@@ -83,15 +83,6 @@ sift_window_show_failure (SiftWindow *self, const char *sentence)
   show_page (self, "failure");
 }
 
-void
-sift_window_show_toast (SiftWindow *self, AdwToast *toast)
-{
-  if (self->toast != NULL)
-    adw_toast_dismiss (self->toast);
-  g_set_weak_pointer (&self->toast, toast);
-  adw_toast_overlay_add_toast (self->toasts, toast);
-}
-
 static void
 show_title (SiftWindow *self, const char *recording)
 {
@@ -303,8 +294,8 @@ static void
 on_notices (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   if (!sift_recording_view_show_notices (get_view (SIFT_WINDOW (widget))))
-    sift_window_show_toast (SIFT_WINDOW (widget),
-                            adw_toast_new (_ ("So far there are no notices for this selection")));
+    sift_show_toast (SIFT_WINDOW (widget)->toasts,
+                     adw_toast_new (_ ("So far there are no notices for this selection")));
 }
 
 static void
@@ -375,7 +366,6 @@ sift_window_dispose (GObject *object)
   g_clear_handle_id (&self->next_view_id, g_source_remove);
   g_clear_handle_id (&self->reveal_id, g_source_remove);
   g_clear_object (&self->next_view);
-  g_clear_weak_pointer (&self->toast);
   g_clear_pointer (&self->located, sift_symbol_paths_free);
   g_clear_pointer (&self->loading_path, g_free);
   G_OBJECT_CLASS (sift_window_parent_class)->dispose (object);

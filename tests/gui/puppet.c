@@ -111,13 +111,13 @@ is_busy (SiftWindow *self)
 
   if (self->loading != NULL || self->reveal_id != 0 || sift_window_is_exporting (self))
     return TRUE;
-  if (self->session == NULL)
+  if (self->session == NULL || sift_session_get_unwinding_trouble (self->session) != NULL)
     return FALSE;
   view = sift_results_get_view (
       sift_recording_view_get_results (SIFT_RECORDING_VIEW (adw_bin_get_child (self->recording_page))));
   return !sift_session_is_settled (self->session) ||
-         sift_session_get_unwinding_progress (self->session) != NULL || view == NULL ||
-         !sift_result_view_is_current (view);
+         sift_session_get_unwinding_progress (self->session) != NULL ||
+         (view != NULL && !sift_result_view_is_current (view));
 }
 
 static void

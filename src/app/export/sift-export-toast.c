@@ -4,21 +4,21 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "app/widgets/sift-widgets.h"
 #include "util/sift-text.h"
 
 #define TIMEOUT_SECONDS 60
 
 /* A toast has one button of its own, so the other is a part of its title. */
 static GtkWidget *
-new_hotspot_button (AdwToast *toast, const char *program, const char *path)
+new_hotspot_button (const char *program, const char *path)
 {
   GtkWidget *button = gtk_button_new_with_mnemonic (_ ("Open in _hotspot"));
 
   gtk_widget_set_valign (button, GTK_ALIGN_CENTER);
   gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "^aay", (const char *[]){ program, path, NULL });
   gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.open-in-hotspot");
-  g_signal_connect_object (button, "clicked", G_CALLBACK (adw_toast_dismiss), toast,
-                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  g_signal_connect_after (button, "clicked", G_CALLBACK (sift_show_toast), NULL);
   return button;
 }
 
@@ -34,7 +34,7 @@ sift_export_toast_new (const SiftExportOutcome *outcome, const char *path)
                                        "natural-wrap-mode", GTK_NATURAL_WRAP_NONE, "wrap-mode",
                                        PANGO_WRAP_WORD_CHAR, NULL));
   if (outcome->hotspot != NULL)
-    gtk_box_append (title, new_hotspot_button (toast, outcome->hotspot, path));
+    gtk_box_append (title, new_hotspot_button (outcome->hotspot, path));
   adw_toast_set_custom_title (toast, GTK_WIDGET (title));
   adw_toast_set_button_label (toast, _ ("Show in _Folder"));
   adw_toast_set_action_name (toast, "win.show-in-folder");

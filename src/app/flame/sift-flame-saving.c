@@ -8,6 +8,7 @@
 #include "app/flame/sift-flame-png.h"
 #include "app/session/sift-work.h"
 #include "app/sift-compat.h"
+#include "app/widgets/sift-widgets.h"
 #include "export/sift-svg-writer.h"
 #include "util/sift-text.h"
 
@@ -74,7 +75,6 @@ new_toast (const char *path)
   g_autofree char *title = g_markup_printf_escaped (_ ("Saved “%s”"), name);
   AdwToast *toast = adw_toast_new (title);
 
-  adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);
   adw_toast_set_button_label (toast, _ ("Show in _Folder"));
   adw_toast_set_action_name (toast, "win.show-in-folder");
   adw_toast_set_action_target (toast, "^ay", path);
@@ -96,7 +96,7 @@ on_saved (GObject *source, GAsyncResult *result, gpointer data)
       sift_compat_alert (GTK_WINDOW (window), _ ("Cannot Save the Flame Graph"), reason);
     }
   else if (window != NULL)
-    adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (self->toasts), new_toast (self->path));
+    sift_show_toast (self->toasts, new_toast (self->path));
   free_saving (self);
   g_application_release (g_application_get_default ());
 }

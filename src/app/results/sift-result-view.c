@@ -373,10 +373,7 @@ sift_result_view_show_menu (GtkWidget *widget, GMenuModel *menu, double x, doubl
       g_signal_connect_object (priv->menu, "closed", G_CALLBACK (on_menu_closed), self, G_CONNECT_SWAPPED);
     }
   g_set_weak_pointer (&priv->focus_before_menu, gtk_root_get_focus (gtk_widget_get_root (self)));
-  gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (priv->menu), menu);
-  gtk_popover_set_pointing_to (GTK_POPOVER (priv->menu),
-                               &(GdkRectangle){ (int) point.x, (int) point.y, 1, 1 });
   /* The tooltip of what was clicked would cover the menu. */
   gtk_widget_set_can_target (GTK_WIDGET (priv->pages), FALSE);
-  gtk_popover_popup (GTK_POPOVER (priv->menu));
+  sift_compat_show_menu (priv->menu, menu, (GdkRectangle){ (int) point.x, (int) point.y, 1, 1 });
 }

@@ -198,9 +198,7 @@ show_menu (SiftChecklistView *self, GdkRectangle place)
   g_free (self->menu_title);
   self->menu_title = g_strdup (sift_line_get_title (&line));
   gtk_widget_add_css_class (sift_row_pool_focus (self->pool, self->cursor), "has-menu");
-  gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (self->menu), model);
-  gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), &place);
-  gtk_popover_popup (GTK_POPOVER (self->menu));
+  sift_compat_show_menu (self->menu, model, place);
 }
 
 static gboolean

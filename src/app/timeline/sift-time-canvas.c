@@ -242,9 +242,7 @@ show_menu (SiftTimeCanvas *self, const SiftTrack *track, GdkRectangle place)
   hide_card (self);
   sift_tracks_set_cursor (self->tracks, track);
   sift_widget_set_css_class (GTK_WIDGET (self), "has-menu", track != NULL);
-  gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (self->menu), model);
-  gtk_popover_set_pointing_to (self->menu, &place);
-  gtk_popover_popup (self->menu);
+  sift_compat_show_menu (GTK_WIDGET (self->menu), model, place);
 }
 
 static void

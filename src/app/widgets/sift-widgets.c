@@ -7,6 +7,8 @@
 #include "app/sift-compat.h"
 #include "util/sift-text.h"
 
+#define TOAST_KEY "sift-toast"
+
 GdkRGBA
 sift_get_process_color (GtkWidget *widget, guint32 number)
 {
@@ -82,6 +84,28 @@ sift_copy_command_line (GtkWidget *widget, const char *command)
   sift_copy_with_toast (widget, command, _ ("Command line copied"));
 }
 
+static void
+forget_toast (GObject *overlay)
+{
+  g_object_set_data (overlay, TOAST_KEY, NULL);
+}
+
+/* There is no queue: an export's toast stays for a minute, and libadwaita 1.2 fails an assertion if one that
+ * was pushed aside comes back too soon. */
+void
+sift_show_toast (GtkWidget *widget, AdwToast *toast)
+{
+  GObject *overlay = G_OBJECT (gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY));
+
+  if (g_object_get_data (overlay, TOAST_KEY) != NULL)
+    adw_toast_dismiss (g_object_get_data (overlay, TOAST_KEY));
+  if (toast == NULL)
+    return;
+  g_object_set_data (overlay, TOAST_KEY, toast);
+  g_signal_connect_object (toast, "dismissed", G_CALLBACK (forget_toast), overlay, G_CONNECT_SWAPPED);
+  adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (overlay), toast);
+}
+
 void
 sift_copy_with_toast (GtkWidget *widget, const char *text, const char *title)
 {
@@ -89,10 +113,7 @@ sift_copy_with_toast (GtkWidget *widget, const char *text, const char *title)
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
   adw_toast_set_timeout (toast, 2);
-  /* It would otherwise wait behind an export's toast, which stays for a minute. */
-  adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);
-  adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY)),
-                               toast);
+  sift_show_toast (widget, toast);
 }
 
 char *

@@ -28,3 +28,5 @@ void sift_copy_with_toast (GtkWidget *widget, const char *text, const char *titl
 void sift_copy_command_line (GtkWidget *widget, const char *command);
 /* @folder as printable text, with "~" for the home folder. */
 char *sift_dup_folder_label (const char *folder);
+/* Takes @toast, or NULL, and shows it in place of the last one in the AdwToastOverlay at or above @widget. */
+void sift_show_toast (GtkWidget *widget, AdwToast *toast);
