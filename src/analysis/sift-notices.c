@@ -25,11 +25,12 @@ typedef struct
 
   GPtrArray *notices;
   SiftInterner *messages; /* numbers the notices */
+  GHashTable *known;      /* diagnostics of frames → their notice, plus 1; it spares hashing the message */
   GArray *last_stack;     /* for each notice, so that a stack counts once */
 } Tally;
 
-static void
-count (Tally *tally, const SiftDiagnostic *trouble, guint32 stack, guint32 n_samples)
+static guint32
+find_notice (Tally *tally, const SiftDiagnostic *trouble)
 {
   guint32 notice = sift_interner_add (tally->messages, trouble->message, strlen (trouble->message));
 
@@ -38,11 +39,29 @@ count (Tally *tally, const SiftDiagnostic *trouble, guint32 stack, guint32 n_sam
       g_ptr_array_add (tally->notices, sift_diagnostic_copy (trouble));
       sift_array_add (tally->last_stack, &(guint32){ SIFT_NONE });
     }
+  return notice;
+}
+
+static void
+count_notice (Tally *tally, guint32 notice, guint32 stack, guint32 n_samples)
+{
   if (g_array_index (tally->last_stack, guint32, notice) != stack)
     {
       g_array_index (tally->last_stack, guint32, notice) = stack;
       ((SiftDiagnostic *) g_ptr_array_index (tally->notices, notice))->n_samples += n_samples;
     }
+}
+
+/* @trouble must outlive @tally. */
+static void
+count (Tally *tally, const SiftDiagnostic *trouble, guint32 stack, guint32 n_samples)
+{
+  guint32 known = GPOINTER_TO_UINT (g_hash_table_lookup (tally->known, trouble));
+
+  if (known == 0)
+    g_hash_table_insert (tally->known, (gpointer) trouble,
+                         GUINT_TO_POINTER (known = find_notice (tally, trouble) + 1));
+  count_notice (tally, known - 1, stack, n_samples);
 }
 
 static Verdict *
@@ -143,8 +162,10 @@ collect_from_stacks (const SiftSelection *selection, const SiftStackSet *stacks)
                  : _ ("Callers lie in no recorded map, as when code lacks frame pointers; build with "
                       "them, or record with --call-graph dwarf"));
   g_autoptr (SiftInterner) messages = sift_interner_new ();
+  g_autoptr (GHashTable) known = g_hash_table_new (NULL, NULL);
   g_autoptr (GArray) last_stack = sift_array_new (guint32);
-  Tally tally = { verdicts, unmapped_leaf, unmapped_caller, sift_diagnostics_new (), messages, last_stack };
+  Tally tally = { verdicts, unmapped_leaf, unmapped_caller, sift_diagnostics_new (),
+                  messages, known,         last_stack };
 
   for (guint32 i = 0; i < selection->n_rows; i++)
     n_samples[stacks->stack_of_row[selection->rows[i]]]++;
@@ -171,7 +192,7 @@ collect_from_stacks (const SiftSelection *selection, const SiftStackSet *stacks)
           g_autoptr (SiftDiagnostic) trouble = explain_missing_tables (selection->index, stacks, stack);
 
           if (trouble != NULL)
-            count (&tally, trouble, id, n_samples[id]);
+            count_notice (&tally, find_notice (&tally, trouble), id, n_samples[id]);
         }
       count_frames (&tally, stack, id, n_samples[id]);
     }
