@@ -373,8 +373,13 @@ sift_tasks_map (SiftTasks *self, SiftTaskId id, const SiftMap *map)
 {
   guint32 process = ensure_process (self, id.pid);
   Process *live = PROCESS (process);
+  SiftMap gap;
 
-  sift_address_spaces_insert (self->index->spaces, &live->space, map);
+  /* Nine in ten maps of a DWARF recording are of data, and those matter only where they end a map of code. */
+  if (map->is_executable ||
+      sift_address_spaces_find (self->index->spaces, live->space.root, map->start, &gap) ||
+      gap.end < map->end)
+    sift_address_spaces_insert (self->index->spaces, &live->space, map);
   g_array_index (self->index->binaries, SiftBinary, map->binary).last_mapper = process;
   if (live->is_in_exec && map->is_executable)
     sift_address_spaces_insert (self->index->spaces, &live->exec_space, map);

@@ -7,8 +7,7 @@
 #include "model/sift-address-spaces.h"
 
 #define IS_LISTED (1U << 31)
-#define LONGEST_LIST 128
-#define LONGEST_INHERITED_LIST 24
+#define LONGEST_LIST 48
 
 typedef struct
 {
@@ -181,7 +180,7 @@ SiftSpace
 sift_address_spaces_fork (SiftAddressSpaces *self, SiftSpace *space)
 {
   /* Or else each child would put the same maps into a tree of its own. */
-  if (space->n_listed > LONGEST_INHERITED_LIST)
+  if (space->n_listed > LONGEST_LIST / 2)
     empty_list (self, space);
   sift_address_spaces_freeze (self, space);
   return *space;
