@@ -38,19 +38,18 @@ def warm_page_cache(path: Path) -> None:
 
 
 def run_once(tool: Tool, program: Path, recording: Path, scratch: Path, figures: Figures) -> None:
-    output, log = scratch / "output", scratch / "log"
-    command = [str(program), *(word.format(input=recording, output=output) for word in tool.arguments)]
+    output, log, peak = scratch / "output", scratch / "log", scratch / "peak"
+    # GNU time, because a child of ours would start with our own peak.
+    command = ["time", "--format=%M", f"--output={peak}", str(program),
+               *(word.format(input=recording, output=output) for word in tool.arguments)]
     prints_output = tool.check is not None and "{output}" not in tool.arguments
     environment = {**os.environ, **dict(tool.environment)}
 
     with open(output if prints_output else os.devnull, "wb") as stdout, log.open("wb") as stderr:
         start = time.perf_counter()
-        with subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr, env=environment
-        ) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - start
-            process.returncode = os.waitstatus_to_exitcode(status)
+        process = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr, env=environment,
+                                 check=False)
+        seconds = time.perf_counter() - start
 
     if process.returncode != 0:
         last_words = log.read_text(errors="replace")[-1000:]
@@ -58,7 +57,7 @@ def run_once(tool: Tool, program: Path, recording: Path, scratch: Path, figures:
     if tool.check and not (output.exists() and tool.check(program, recording, output)):
         raise BenchmarkError(f"{tool.label} did not write what it should")
     figures.seconds.append(seconds)
-    figures.megabytes = max(figures.megabytes, usage.ru_maxrss * 1024 / 1e6)
+    figures.megabytes = max(figures.megabytes, int(peak.read_text()) * 1024 / 1e6)
     if tool.is_export:
         with output.open("rb") as stream:
             figures.digests.add(hashlib.file_digest(stream, "sha1").hexdigest())

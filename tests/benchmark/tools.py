@@ -41,7 +41,6 @@ class Tool:
 
 
 def output_matches(pattern: str) -> Check:
-    # Reading it here would raise the peak memory that every later child starts with.
     def check(program: Path, recording: Path, output: Path) -> bool:
         return subprocess.run(["grep", "-aqE", pattern, output], check=False).returncode == 0
 

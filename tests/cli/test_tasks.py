@@ -64,6 +64,17 @@ def test_a_new_map_cuts_the_old_one_and_a_fork_keeps_its_copy(tmp_path):
         ("/none/old", 0x10800), ("/none/new", 0x800), ("/none/old", 0x12800), ("/none/old", 0x11800), ("", 0)]
 
 
+def test_data_that_is_mapped_over_code_ends_it(tmp_path):
+    data = Builder()
+    data.map(7, 0x2000, 0x4000, "/none/old")
+    data.fork(8, 8, 7, 7, time=5)
+    for start, size in ((0x1000, 0x2000), (0x4000, 0x800), (0x6000, 0x1000)):
+        data.map(8, start, size, "/none/data", time=10, protection=3)
+    for time, ip in enumerate([0x2800, 0x3000, 0x4400, 0x5FFF, 0x6000], 20):
+        data.sample(8, 8, time, ip)
+    assert leaves(cli.export(data.write(tmp_path), tmp_path)) == ["", "/none/old", "", "/none/old", ""]
+
+
 def test_the_old_programs_maps_last_only_while_exec_runs(tmp_path):
     data = Builder()
     data.map(-1, KERNEL_TEXT, 0x1000, "[kernel.kallsyms]_text", mode=KERNEL)

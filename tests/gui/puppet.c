@@ -171,6 +171,14 @@ on_input (GIOChannel *input, GIOCondition condition, gpointer application)
   return G_SOURCE_CONTINUE;
 }
 
+/* An export would go beside the example, into the source folder. */
+static void
+on_window_added (GtkApplication *application, GtkWidget *window)
+{
+  if (SIFT_IS_WINDOW (window))
+    gtk_widget_action_set_enabled (window, "win.open-example", FALSE);
+}
+
 static void
 on_startup (GApplication *application)
 {
@@ -208,5 +216,6 @@ main (int argc, char **argv)
     return SIFT_EXIT_USAGE;
   application = sift_application_new (options, arguments + 1);
   g_signal_connect_after (application, "startup", G_CALLBACK (on_startup), NULL);
+  g_signal_connect (application, "window-added", G_CALLBACK (on_window_added), NULL);
   return g_application_run (G_APPLICATION (application), 0, NULL);
 }
