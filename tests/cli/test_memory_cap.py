@@ -1,5 +1,6 @@
 """With 2 GiB of address space, ordinary files open, and no size in a file is believed before the bytes are there."""
 
+import re
 import resource
 import subprocess
 
@@ -11,8 +12,8 @@ from support import cli, seeds
 @pytest.fixture(scope="module")
 def capped():
     """Options that give the program 2 GiB of address space."""
-    if b"__asan_init" in cli.PROGRAM.read_bytes():
-        pytest.skip("AddressSanitizer needs terabytes of address space; the optimised build runs this")
+    if re.search(rb"__[at]san_init", cli.PROGRAM.read_bytes()):
+        pytest.skip("a sanitizer needs terabytes of address space; the optimised build runs this")
     return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31)), "timeout": 120}
 
 

@@ -89,7 +89,8 @@ def test_a_hot_line_is_found_followed_and_opened(launch, settings, compile_progr
 def test_without_a_command_a_source_opens_in_the_editor_whatever_its_type(launch, compile_program, tmp_path):
     """A recording can name any file as its source, and some kinds are run when they are opened."""
     source = shutil.copy(SOURCE, tmp_path / "source.jar")
-    recording = Recorded(compile_program(SOURCE, "annotated", f"-ffile-prefix-map={SOURCE}={source}"), tmp_path).recording
+    program = compile_program(SOURCE, "annotated", f"-ffile-prefix-map={SOURCE}={source}")
+    recording = Recorded(program, tmp_path).recording
     kinds = {"editor": "text/x-csrc", "runner": "application/x-java-archive"}
     (tmp_path / "applications").mkdir()
     for name, kind in kinds.items():
