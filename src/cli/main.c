@@ -33,6 +33,8 @@ print_help (void)
       sift_table_take (table, g_strconcat ("  ", commands[i].name, NULL));
       sift_table_take (table, g_strdup (_ (commands[i].summary)));
     }
+  sift_table_take (table, g_strdup ("  --version"));
+  sift_table_take (table, g_strdup (_ ("Print the version")));
   list = sift_table_to_text (table);
   help = g_strdup_printf (_ ("Usage:\n  perfsift-cli COMMAND [FILE] [OPTION…]\n\n"
                              "Sifts a recording of Linux perf down to the part that matters.\n\n"
@@ -73,6 +75,13 @@ main (int argc, char **argv)
 
   command = argv[1];
   arguments = g_strdupv (argv + 1);
+  /* "help export" is "export --help". */
+  if (strcmp (command, "help") == 0 && argc > 2)
+    {
+      command = argv[2];
+      g_free (arguments[1]);
+      arguments[1] = g_strdup ("--help");
+    }
   if (strcmp (command, "--help") == 0 || strcmp (command, "-h") == 0 || strcmp (command, "help") == 0)
     return print_help ();
   if (strcmp (command, "--version") == 0)

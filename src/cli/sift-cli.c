@@ -61,6 +61,31 @@ asks_for_help (GStrv arguments)
   return FALSE;
 }
 
+/* One of GOption's own texts, which GLib's catalogues translate. */
+static const char *
+borrow_text (const char *text)
+{
+  return g_dgettext ("glib20", text);
+}
+
+/* GOption puts the flags straight after the program's name, where perfsift-cli wants its command. */
+G_NORETURN static void
+print_help_and_exit (GOptionContext *context)
+{
+  g_autoptr (GString) help = g_string_new (NULL);
+  g_autofree char *original = g_option_context_get_help (context, FALSE, NULL);
+  g_autofree char *flags = g_strconcat (" ", borrow_text ("[OPTION…]"), NULL);
+  const char *start = strstr (original, flags);
+
+  g_string_append (help, original);
+  if (start != NULL)
+    {
+      g_string_insert (help, start - original + (gssize) strcspn (start, "\n"), flags);
+      g_string_erase (help, start - original, (gssize) strlen (flags));
+    }
+  _exit ((int) sift_cli_print (help->str));
+}
+
 /* GOption tells neither which word it did not know nor which flags there are, but its texts hold both. */
 static void
 complain_of_flag (GOptionContext *context, const char *message)
@@ -105,15 +130,17 @@ gboolean
 sift_cli_parse (GOptionContext *context, GStrv *arguments)
 {
   g_autoptr (GError) error = NULL;
+  gboolean wants_help = FALSE;
+  const GOptionEntry entries[] = {
+    { "help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, borrow_text ("Show help options") },
+    { NULL },
+  };
 
   /* GOption's own --help would hide the filter's flags behind a second one. */
   g_option_context_set_help_enabled (context, FALSE);
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (asks_for_help (*arguments))
-    {
-      g_autofree char *help = g_option_context_get_help (context, FALSE, NULL);
-
-      _exit ((int) sift_cli_print (help));
-    }
+    print_help_and_exit (context);
   if (!check_switches (context, *arguments))
     return FALSE;
   if (!g_option_context_parse_strv (context, arguments, &error))
@@ -124,6 +151,9 @@ sift_cli_parse (GOptionContext *context, GStrv *arguments)
         sift_cli_complain (SIFT_EXIT_USAGE, "%s", error->message);
       return FALSE;
     }
+  /* As in -vh. */
+  if (wants_help)
+    print_help_and_exit (context);
 
   /* GOption leaves "--" in place when a later word starts with a dash. */
   for (char **argument = *arguments; *argument != NULL; argument++)

@@ -1,5 +1,7 @@
 """A command line that cannot do what it seems to ask for says so."""
 
+import re
+
 import pytest
 
 from support import cli, perfdata
@@ -64,3 +66,19 @@ def test_json_says_why_nothing_is_selected(command, recording):
 def test_a_filter_file_may_be_pasted_from_a_shell(recording, tmp_path):
     (tmp_path / "flags").write_text("--event off-cpu \\\n--pid=7 \\\n  --exclude-tid 7\n")
     assert cli.report(recording, "tid", "--filter-file", tmp_path / "flags", cost="period") == {8: 10}
+
+
+@pytest.mark.parametrize("command", ["info", "threads", "report", "annotate", "samples", "export"])
+def test_help_puts_flags_after_the_command(command):
+    text = cli.run(command, "--help").stdout
+    assert re.fullmatch(rf"  perfsift-cli {command} \[FILE\].* \[OPTION…\]", text.splitlines()[1])
+    assert text.count("[OPTION…]") == 1 and "-h, --help" in text
+    assert cli.run("help", command).stdout == cli.run(command, "-vh").stdout == text
+
+
+def test_help_names_the_version_flag():
+    assert "--version" in cli.run("help").stdout
+
+
+def test_help_for_a_mistyped_command_names_the_nearest():
+    assert "the nearest is export" in cli.refuse("help", "exprot", status=2)
