@@ -1,7 +1,13 @@
+fs = import('fs')
+
 datadir = get_option('datadir')
 po_dir = meson.project_source_root() / 'po'
 
 install_data('example.perfparser', install_dir: pkgdatadir)
+
+programs = build_gui ? ['perfsift-cli', 'perfsift'] : ['perfsift-cli']
+subdir('completion')
+subdir('man')
 
 if not build_gui
   subdir_done()
@@ -12,7 +18,7 @@ install_subdir('icons', install_dir: datadir)
 schema = files(app_id + '.gschema.xml')
 install_data(schema, install_dir: datadir / 'glib-2.0' / 'schemas')
 # The program finds these two when it runs from the build folder.
-configure_file(input: 'example.perfparser', output: '@PLAINNAME@', copy: true)
+fs.copyfile('example.perfparser')
 compiled_schemas = gnome.compile_schemas(build_by_default: true, depend_files: schema)
 
 desktop_file = i18n.merge_file(
