@@ -17,7 +17,7 @@ recording_packages=(g++ '?linux-perf' libc6-dbg)
 test_packages=(
   python3-pytest python3-pytest-xdist librsvg2-bin python3-pyte binutils dwz zstd xz-utils bzip2 elfutils desktop-file-utils appstream
   xvfb xauth xdotool dbus at-spi2-core python3-pyatspi python3-gi gir1.2-gtk-4.0
-  golang-go '?python3-pyside2.qtsql' '?libqt5sql5-sqlite'
+  locales golang-go '?python3-pyside2.qtsql' '?libqt5sql5-sqlite'
   bash-completion zsh man-db mandoc
 )
 

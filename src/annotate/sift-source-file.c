@@ -54,7 +54,7 @@ sift_source_file_locate (const char *path, const SiftSymbolPaths *paths)
   if (paths->sysroot != NULL &&
       g_file_test (rooted = sift_folders_resolve (paths->sysroot, path), G_FILE_TEST_IS_REGULAR))
     return g_steal_pointer (&rooted);
-  return g_strdup (path);
+  return sift_folders_resolve (NULL, path);
 }
 
 /* NULL on success. */

@@ -2,31 +2,14 @@
 
 #include "app/sift-settings.h"
 
-/* @name in the first of these folders that has it. They count from the program's own. */
-static char *
-find_nearby (const char *name, const char *in_build, const char *in_installation)
-{
-  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
-  g_autofree char *home = g_path_get_dirname (program != NULL ? program : "/");
-  const char *folders[] = { in_build, in_installation };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (folders); i++)
-    {
-      g_autofree char *folder = g_canonicalize_filename (folders[i], home);
-      g_autofree char *path = g_build_filename (folder, name, NULL);
-
-      if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
-        return g_steal_pointer (&path);
-    }
-  return NULL;
-}
+#include "util/sift-nearby.h"
 
 char *
 sift_find_example (void)
 {
-  char *path = find_nearby ("example.perfparser", "../../data", "../share/perfsift");
+  char *path = sift_find_nearby ("example.perfparser", "../../data", "../share/perfsift");
 
-  return path != NULL ? path : find_nearby ("example.perfparser", SIFT_PKGDATADIR, SIFT_PKGDATADIR);
+  return path != NULL ? path : sift_find_nearby ("example.perfparser", SIFT_PKGDATADIR, SIFT_PKGDATADIR);
 }
 
 /* Its own schema comes first: another version's may lack keys. */
@@ -34,7 +17,7 @@ static GSettings *
 open_settings (void)
 {
   GSettingsSchemaSource *usual = g_settings_schema_source_get_default ();
-  g_autofree char *path = find_nearby ("gschemas.compiled", "../../data", "../share/glib-2.0/schemas");
+  g_autofree char *path = sift_find_nearby ("gschemas.compiled", "../../data", "../share/glib-2.0/schemas");
   g_autofree char *folder = path != NULL ? g_path_get_dirname (path) : NULL;
   g_autoptr (GSettingsSchemaSource) own =
       folder != NULL ? g_settings_schema_source_new_from_directory (folder, usual, FALSE, NULL) : NULL;

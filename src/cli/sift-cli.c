@@ -10,14 +10,17 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include "util/sift-nearby.h"
 #include "util/sift-nearest.h"
 #include "util/sift-text.h"
 
 void
 sift_cli_init (void)
 {
+  g_autofree char *catalogues = sift_find_nearby (".", "../../po", "../share/locale");
+
   (void) setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, SIFT_LOCALEDIR);
+  bindtextdomain (GETTEXT_PACKAGE, catalogues != NULL ? catalogues : SIFT_LOCALEDIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
   textdomain (GETTEXT_PACKAGE);
 

@@ -12,6 +12,7 @@
 #include "source/sift-spool.h"
 #include "source/sift-unpack.h"
 #include "util/sift-bus-guard.h"
+#include "util/sift-sandbox.h"
 #include "util/sift-text.h"
 
 #define VIEW_SIZE ((guint64) 16 << 20)
@@ -46,6 +47,18 @@ fail_to_read (const char *name, GError **error)
   return sift_fail (error, SIFT_ERROR_UNREADABLE, _ ("Cannot read “%s”: %s"), name, g_strerror (errno));
 }
 
+static gboolean
+fail_to_open (const char *path, const char *name, GError **error)
+{
+  g_autofree char *out_of_reach = NULL;
+  int number = errno;
+
+  if (number == ENOENT && (out_of_reach = sift_sandbox_explain (path)) != NULL)
+    return sift_fail (error, SIFT_ERROR_UNREADABLE, "%s", out_of_reach);
+  errno = number;
+  return fail_to_read (name, error);
+}
+
 static void
 close_part (gpointer part)
 {
@@ -64,7 +77,7 @@ add_part (SiftSource *self, const char *path, const char *name, SiftProgress *pr
   part->fd = strcmp (path, "-") == 0 ? fcntl (STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                      : open (path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
   if (part->fd < 0 || fstat (part->fd, &part->status) != 0)
-    return fail_to_read (name, error);
+    return fail_to_open (path, name, error);
   if (isatty (part->fd))
     return sift_fail (error, SIFT_ERROR_FOREIGN, _ ("“%s” is a terminal, not a recording"), name);
 

@@ -6,12 +6,14 @@
 
 #include "symbols/sift-find-debug.h"
 #include "symbols/sift-folders.h"
+#include "util/sift-sandbox.h"
 
 typedef struct
 {
   const SiftLocator *locator;
   SiftWanted wanted; /* without its build id, once that proves wrong */
   char *path;        /* without SIFT_DELETED */
+  char *local_path;  /* where we see that */
   const char *name;
   SiftFinding *finding;
 
@@ -121,7 +123,8 @@ try_sysroot (Search *search)
   if (has_id (search) && search->wanted.id_is_by_path &&
       (elf == NULL || !sift_build_id_equal (&elf->build_id, &search->wanted.build_id)))
     {
-      g_autoptr (SiftElf) namesake = sift_open_with_id (g_strdup (search->path), &search->wanted.build_id);
+      g_autoptr (SiftElf) namesake =
+          sift_open_with_id (g_strdup (search->local_path), &search->wanted.build_id);
 
       if (namesake != NULL)
         trust_id (search, namesake);
@@ -137,7 +140,7 @@ try_sysroot (Search *search)
 static SiftElf *
 try_recorded_path (Search *search)
 {
-  g_autoptr (SiftElf) elf = sift_elf_open (search->path);
+  g_autoptr (SiftElf) elf = sift_elf_open (search->local_path);
   gboolean is_right;
 
   if (elf == NULL)
@@ -265,7 +268,7 @@ try_user_folders (Search *search)
       if (has_id (search) || is_moved_original (search, elf))
         return g_steal_pointer (&elf);
       /* That one has had its chance, and the recording says that the path had several files. */
-      if (search->wanted.was_replaced || g_strcmp0 (elf->path, search->path) == 0)
+      if (search->wanted.was_replaced || g_strcmp0 (elf->path, search->local_path) == 0)
         continue;
       order = best == NULL ? 1
                            : SIFT_COMPARE (count_common_folders (elf->path, search->path),
@@ -296,7 +299,7 @@ try_by_id (Search *search)
 
   if (elf != NULL)
     return elf;
-  g_ptr_array_add (paths, g_strdup (search->locator->paths->sysroot == NULL ? search->path : NULL));
+  g_ptr_array_add (paths, g_strdup (search->locator->paths->sysroot == NULL ? search->local_path : NULL));
   sift_locator_add_paths_by_id (search->locator, paths, NULL, id, "");
   sift_locator_add_debug_files_by_name (search->locator, paths, search->name);
   for (guint i = 0; i < paths->len; i++)
@@ -363,8 +366,9 @@ static SiftDiagnostic *
 explain (const Search *search)
 {
   const char *path = search->wanted.path;
+  g_autofree char *out_of_reach = sift_sandbox_explain (search->path);
 
-  if (search->refused != NULL && strcmp (search->refused, search->path) != 0)
+  if (search->refused != NULL && strcmp (search->refused, search->local_path) != 0)
     return sift_diagnostic_new (
         SIFT_CAUSE_BINARY_CHANGED, path,
         _ ("%s is not the %s that was recorded (%s), so it is not used; point --appPath at the recorded one"),
@@ -379,7 +383,9 @@ explain (const Search *search)
                                 _ ("%s was replaced during the recording, so what ran before that has no "
                                    "names; record with --buildid-mmap"),
                                 path);
-  if (g_file_test (search->path, G_FILE_TEST_EXISTS) && search->locator->paths->sysroot == NULL)
+  if (out_of_reach != NULL && search->locator->paths->sysroot == NULL)
+    return sift_diagnostic_new (SIFT_CAUSE_BINARY_NOT_FOUND, path, "%s", out_of_reach);
+  if (g_file_test (search->local_path, G_FILE_TEST_EXISTS) && search->locator->paths->sysroot == NULL)
     return sift_diagnostic_new (
         SIFT_CAUSE_BINARY_NOT_FOUND, path,
         _ ("%s was not found as a readable ELF file; point --appPath or --sysroot at a copy"), path);
@@ -394,7 +400,8 @@ SiftElf *
 sift_find_binary (const SiftLocator *locator, const SiftWanted *wanted, SiftFinding *finding)
 {
   g_autofree char *path = sift_dup_undeleted (wanted->path);
-  Search search = { locator, *wanted, path, sift_path_get_name (path), finding };
+  g_autofree char *local_path = sift_folders_resolve (NULL, path);
+  Search search = { locator, *wanted, path, local_path, sift_path_get_name (path), finding };
   SiftElf *elf = try_everywhere (&search);
 
   if (elf != NULL)

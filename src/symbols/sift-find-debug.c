@@ -190,7 +190,7 @@ sift_find_supplement (const SiftLocator *locator,
     {
       g_ptr_array_add (
           paths, sift_folders_resolve (binary->root != NULL ? binary->root : locator->paths->sysroot, name));
-      g_ptr_array_add (paths, g_strdup (name));
+      g_ptr_array_add (paths, sift_folders_resolve (NULL, name));
     }
   if (real_path != NULL)
     {

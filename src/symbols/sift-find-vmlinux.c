@@ -68,7 +68,7 @@ try_given (const SiftLocator *locator, const SiftWantedKernel *wanted, guint64 *
   const char *path = locator->paths->vmlinux;
   g_autoptr (SiftElf) elf = sift_elf_open (path);
   const char *fault =
-      elf != NULL ? find_fault (locator, wanted, elf, shift) : _ ("it is no readable ELF file");
+      elf != NULL ? find_fault (locator, wanted, elf, shift) : _ ("it is not a readable ELF file");
 
   if (fault == NULL)
     return g_steal_pointer (&elf);

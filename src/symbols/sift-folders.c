@@ -1,5 +1,7 @@
 #include "symbols/sift-folders.h"
 
+#include "util/sift-sandbox.h"
+
 #include <fts.h>
 
 #define MAX_LINKS 40
@@ -81,8 +83,11 @@ resolve_inside (const char *root, const char *path)
 char *
 sift_folders_resolve (const char *root, const char *path)
 {
-  g_autofree char *inside = root != NULL && strcmp (root, "/") != 0 ? resolve_inside (root, path) : NULL;
+  g_autofree char *inside = NULL;
 
+  if ((root == NULL || strcmp (root, "/") == 0) && sift_sandbox_moves (path))
+    root = SIFT_HOST_ROOT;
+  inside = root != NULL && strcmp (root, "/") != 0 ? resolve_inside (root, path) : NULL;
   if (inside != NULL && g_file_test (inside, G_FILE_TEST_EXISTS))
     return g_canonicalize_filename (inside, NULL);
   return g_build_filename (root != NULL ? root : "", path, NULL);

@@ -2,6 +2,8 @@
 
 #include "symbols/sift-identity.h"
 
+#include "util/sift-sandbox.h"
+
 #include <glib/gi18n-lib.h>
 
 /* File times move by the kernel's ticks. */
@@ -24,9 +26,10 @@ sift_identity_is_newer (const SiftLocator *locator, const SiftElf *elf)
 gboolean
 sift_identity_may_be_overwritten (const SiftLocator *locator, const SiftElf *elf)
 {
-  gboolean is_packaged =
-      g_str_has_prefix (elf->path, "/lib") ||
-      (g_str_has_prefix (elf->path, "/usr/") && !g_str_has_prefix (elf->path, "/usr/local/"));
+  const char *path =
+      elf->path + (g_str_has_prefix (elf->path, SIFT_HOST_ROOT "/") ? strlen (SIFT_HOST_ROOT) : 0);
+  gboolean is_packaged = g_str_has_prefix (path, "/lib") ||
+                         (g_str_has_prefix (path, "/usr/") && !g_str_has_prefix (path, "/usr/local/"));
 
   return !is_packaged && to_ns (elf->status.st_ctim) > locator->recorded.finished_ns;
 }

@@ -7,6 +7,7 @@
 #include "symbols/sift-demangle.h"
 #include "symbols/sift-folders.h"
 #include "symbols/sift-jit-table.h"
+#include "util/sift-sandbox.h"
 
 /* An offset is the run-time address where nothing is known. Otherwise it has this bit, which no user address
  * has, then one for the table, 30 for the piece and 32 for the place in it. */
@@ -149,11 +150,16 @@ is_ambiguous (const SiftJit *self, guint64 runtime_addr)
 static SiftDiagnostic *
 explain (const SiftJit *self, const char *used, gboolean has_ambiguous)
 {
+  g_autofree char *out_of_reach =
+      sift_sandbox_explain (self->missing_jitdump != NULL ? self->missing_jitdump : self->subject);
+
   if (has_ambiguous)
     return sift_diagnostic_new (SIFT_CAUSE_NO_SYMBOLS, self->subject,
                                 _ ("%s puts several functions at one address, which then gets no name; have "
                                    "the runtime write a jitdump, and record with -k mono"),
                                 used);
+  if (out_of_reach != NULL && used == NULL)
+    return sift_diagnostic_new (SIFT_CAUSE_BINARY_NOT_FOUND, self->subject, "%s", out_of_reach);
   if (self->missing_jitdump != NULL)
     return sift_diagnostic_new (
         SIFT_CAUSE_BINARY_NOT_FOUND, self->subject,

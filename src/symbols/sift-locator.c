@@ -4,6 +4,7 @@
 #include <sys/utsname.h>
 
 #include "symbols/sift-folders.h"
+#include "util/sift-sandbox.h"
 
 struct _SiftLocatorLists
 {
@@ -109,7 +110,7 @@ sift_locator_dup_cache_path (const SiftLocator *self,
 GStrv
 sift_locator_dup_debug_folders (const SiftLocator *self, const char *root)
 {
-  const char *roots[] = { self->paths->sysroot, root, "/" };
+  const char *roots[] = { self->paths->sysroot, root, sift_is_sandboxed () ? SIFT_HOST_ROOT : "/" };
   g_autoptr (GStrvBuilder) folders = g_strv_builder_new ();
 
   if (self->paths->debug_paths != NULL)

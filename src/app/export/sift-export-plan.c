@@ -7,6 +7,7 @@
 
 #include "app/session/sift-task.h"
 #include "model/sift-filter-flags.h"
+#include "util/sift-sandbox.h"
 #include "util/sift-text.h"
 
 #define EXTENSION ".perfparser"
@@ -54,7 +55,7 @@ sift_export_suggest_folder (const SiftOverview *overview)
   if (access (folder, W_OK) == 0)
     return g_steal_pointer (&folder);
   /* A sandbox's home may be writable and yet vanish with the process. */
-  if (access (g_get_home_dir (), W_OK) == 0 && !g_file_test ("/.flatpak-info", G_FILE_TEST_EXISTS))
+  if (access (g_get_home_dir (), W_OK) == 0 && !sift_is_sandboxed ())
     return g_strdup (g_get_home_dir ());
   return NULL;
 }

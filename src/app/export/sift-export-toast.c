@@ -13,6 +13,7 @@
 static GtkWidget *
 new_hotspot_button (const char *program, const char *path)
 {
+  /* Translators: keep H as the mnemonic; the list of shortcuts names it. */
   GtkWidget *button = gtk_button_new_with_mnemonic (_ ("Open in _hotspot"));
 
   gtk_widget_set_valign (button, GTK_ALIGN_CENTER);
@@ -36,6 +37,7 @@ sift_export_toast_new (const SiftExportOutcome *outcome, const char *path)
   if (outcome->hotspot != NULL)
     gtk_box_append (title, new_hotspot_button (outcome->hotspot, path));
   adw_toast_set_custom_title (toast, GTK_WIDGET (title));
+  /* Translators: keep F as the mnemonic; the list of shortcuts names it. */
   adw_toast_set_button_label (toast, _ ("Show in _Folder"));
   adw_toast_set_action_name (toast, "win.show-in-folder");
   adw_toast_set_action_target (toast, "^ay", path);

@@ -9,6 +9,7 @@
 #include "app/sift-compat.h"
 #include "app/sift-settings.h"
 #include "app/source/sift-editor-command.h"
+#include "util/sift-sandbox.h"
 #include "util/sift-text.h"
 
 #define SEEKING_KEY "sift-editor-seeking"
@@ -52,9 +53,14 @@ launch_default (GtkWidget *widget, const char *path)
       gdk_display_get_app_launch_context (gtk_widget_get_display (widget));
   g_autoptr (GAppInfo) editor = g_app_info_get_default_for_type ("text/x-csrc", FALSE);
   g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autofree char *uri = g_file_get_uri (file);
+  g_autofree char *type = g_content_type_guess (path, NULL, 0, NULL);
   g_autoptr (GError) error = NULL;
 
-  if (editor == NULL)
+  /* A sandbox knows no programs, so the portal chooses one. */
+  if (sift_is_sandboxed () && g_str_has_prefix (type, "text/"))
+    g_app_info_launch_default_for_uri_async (uri, G_APP_LAUNCH_CONTEXT (context), NULL, NULL, NULL);
+  else if (editor == NULL)
     complain_of_launch (widget, _ ("The desktop has no program for source files"));
   else if (!g_app_info_launch (editor, &(GList){ file }, G_APP_LAUNCH_CONTEXT (context), &error))
     complain_of_launch (widget, error->message);
