@@ -12,7 +12,7 @@ sift_find_nearby (const char *name, const char *in_build, const char *in_install
       g_autofree char *folder = g_canonicalize_filename (folders[i], home);
       g_autofree char *path = g_build_filename (folder, name, NULL);
 
-      if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
+      if (g_file_test (path, G_FILE_TEST_EXISTS))
         return g_steal_pointer (&path);
     }
   return NULL;
