@@ -46,12 +46,12 @@ def test_the_remedy_for_a_file_out_of_reach_works(folder, gallery):
     arguments = ["report", "perf.data", "--json", "--sort", "sym", "--dsos", "gallery"]
     (message,) = [notice["message"] for notice in json.loads(run(*arguments).stdout)["diagnostics"]]
     assert message.startswith(f"{gallery} is out of the sandbox’s reach")
+    assert "out of the sandbox’s reach" in run("info", gallery, status=1).stderr.decode()
     try:
         subprocess.run(shlex.split(message.split("“")[1].split("”")[0]), check=True)
         assert json.loads(run(*arguments).stdout)["events"] == cli.ask(*arguments)["events"]
     finally:
         subprocess.run(["flatpak", "override", "--user", "--reset", APP_ID], check=True)
-    assert "out of the sandbox’s reach" in run("info", gallery, status=1).stderr.decode()
 
 
 def test_a_packed_recording_opens_and_a_folder_is_written_only_if_it_is_given(folder):
