@@ -31,8 +31,8 @@ typedef struct
   SiftExportFormat format;
   SiftHotspotVersion hotspot_version;
   SiftSplitKey split_by;
-  guint64 slice_ns; /* of SIFT_SPLIT_TIME */
   gboolean compress;
+  guint64 slice_ns; /* of SIFT_SPLIT_TIME */
   gboolean anonymize;
   guint n_jobs; /* 0 is one per CPU */
 } SiftExportOptions;

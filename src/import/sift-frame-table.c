@@ -1,6 +1,5 @@
 #include "import/sift-frame-table.h"
 
-
 #define FIRST_N_SLOTS 4096
 
 G_STATIC_ASSERT (SIFT_FRAME_TRUNCATED < 4);

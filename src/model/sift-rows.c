@@ -83,10 +83,8 @@ reorder (guint8 *items, gsize size, const Reordering *reordering)
   gsize stride = reordering->stride;
   g_autofree guint8 *aside = g_malloc_n (MIN (count, 2 * stride), size);
 
-  for (gsize start = 0; start < count + stride; start += stride)
+  for (gsize start = 0, half = 0; start < count + stride; start += stride, half = stride - half)
     {
-      gsize half = start / stride % 2 * stride;
-
       for (gsize i = start; i < MIN (start + stride, count); i++)
         memcpy (aside + (half + i - start) * size, items + reordering->order[i] * size, size);
       if (start > 0)

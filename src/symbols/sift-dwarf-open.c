@@ -134,7 +134,7 @@ is_special (char *path)
   g_autofree char *owned = path;
   struct stat status;
 
-  return stat (path, &status) == 0 && (!S_ISREG (status.st_mode) || status.st_size == 0);
+  return stat (owned, &status) == 0 && (!S_ISREG (status.st_mode) || status.st_size == 0);
 }
 
 static char *

@@ -43,7 +43,7 @@ test_chief_costs_stay_in_sight (void)
         {
           sift_table_geometry_fit (&geometry, CHAR_WIDTH, room);
           g_assert_cmpint (get_end (&geometry, INCLUSIVE), <=, room);
-          g_assert_cmpint (get_end (&geometry, NAME), >=, 10 * CHAR_WIDTH);
+          g_assert_cmpint (get_end (&geometry, NAME), >=, (gint64) 10 * CHAR_WIDTH);
           g_assert_cmpint (get_end (&geometry, SELF + n_costs - 1), ==, geometry.width);
           g_assert_cmpint (geometry.width, >=, room);
           g_assert_true (room < 400 || get_end (&geometry, BINARY) > get_end (&geometry, NAME));
