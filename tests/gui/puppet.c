@@ -6,10 +6,10 @@
  *   busy        1 while a window is opening, filtering, unwinding or exporting
  *   spots       "X,Y" in each widget of the newest window that can be pointed at
  *   texts       its labels, and its tooltips at many places, each as hex
- *   heap        the bytes that are allocated
+ *   heap        the bytes that are allocated, or 0 without ASan
  */
 
-#include <malloc.h>
+#include <dlfcn.h>
 #include <stdio.h>
 
 #include "app/results/sift-results.h"
@@ -131,6 +131,15 @@ activate (GtkWidget *window, const char *detailed_name)
   gtk_widget_activate_action_variant (window, name, target);
 }
 
+/* glibc's own count includes its overheads, which are several times what is kept. */
+static size_t
+count_allocated_bytes (void)
+{
+  size_t (*count) (void) = dlsym (RTLD_DEFAULT, "__sanitizer_get_current_allocated_bytes");
+
+  return count != NULL ? count () : 0;
+}
+
 static void
 obey (GtkApplication *application, const char *command, GString *answer)
 {
@@ -138,7 +147,7 @@ obey (GtkApplication *application, const char *command, GString *answer)
   gboolean is_any_busy = FALSE;
 
   if (g_str_equal (command, "heap"))
-    g_string_printf (answer, "%zu", mallinfo2 ().uordblks + mallinfo2 ().hblkhd);
+    g_string_printf (answer, "%zu", count_allocated_bytes ());
   else if (g_str_equal (command, "busy"))
     {
       for (GList *link = gtk_application_get_windows (application); link != NULL; link = link->next)

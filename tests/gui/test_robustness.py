@@ -177,7 +177,7 @@ def test_names_stay_text_in_labels_and_tooltips(files, tmp_path):
 
 
 def test_opening_and_closing_fifty_times_keeps_only_what_gtk_does(files, tmp_path):
-    """GTK keeps about 45 kB of each window, such as the sections of its menus. A recording takes megabytes."""
+    """GTK keeps about 23 kB of each window, such as the sections of its menus. A recording takes megabytes."""
     def measure():
         puppet.open(files["example"])
         puppet.settle()
@@ -196,9 +196,9 @@ def test_opening_and_closing_fifty_times_keeps_only_what_gtk_does(files, tmp_pat
 
     with Puppet(tmp_path) as puppet:
         if puppet.ask("heap") == ["0"]:
-            pytest.skip("ASan has a heap of its own")
+            pytest.skip("it takes ASan to count the heap exactly; the sanitized build runs this")
         use(2 * len(VIEWS))
         heap, n_files = measure()
         use(50)
         later_heap, later_n_files = measure()
-    assert later_heap - heap < 50 * 64_000 and later_n_files <= n_files
+    assert later_heap - heap < 50 * 32_000 and later_n_files <= n_files
