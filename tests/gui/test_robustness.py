@@ -177,7 +177,7 @@ def test_names_stay_text_in_labels_and_tooltips(files, tmp_path):
 
 
 def test_opening_and_closing_fifty_times_keeps_only_what_gtk_does(files, tmp_path):
-    """GTK keeps about 23 kB of each window, such as the sections of its menus. A recording takes megabytes."""
+    """GTK keeps about 20 kB of each window, such as the sections of its menus. A recording takes megabytes."""
     def measure():
         puppet.open(files["example"])
         puppet.settle()

@@ -135,10 +135,11 @@ static void
 sift_code_pane_dispose (GObject *object)
 {
   SiftCodePane *self = SIFT_CODE_PANE (object);
+  g_autoptr (GObject) view = self->view != NULL ? g_object_ref (G_OBJECT (self->view)) : NULL;
 
   self->exhibit = NULL;
   g_clear_object (&self->search);
-  /* In GtkSourceView 5.6 a margin and its view would keep each other, and the whole text. */
+  /* A gutter does not free what is still in it. */
   for (SiftMarginKind kind = 0; kind < SIFT_N_MARGINS; kind++)
     if (self->margins[kind] != NULL)
       gtk_source_gutter_remove (
@@ -146,6 +147,9 @@ sift_code_pane_dispose (GObject *object)
           GTK_SOURCE_GUTTER_RENDERER (g_steal_pointer (&self->margins[kind])));
   gtk_widget_dispose_template (GTK_WIDGET (self), SIFT_TYPE_CODE_PANE);
   G_OBJECT_CLASS (sift_code_pane_parent_class)->dispose (object);
+  /* In GtkSourceView 5.6 a gutter that was drawn and its view keep each other, and the whole text. */
+  if (view != NULL)
+    g_object_run_dispose (view);
 }
 
 static void
