@@ -175,7 +175,7 @@ def test_a_wrong_vmlinux_is_refused_with_the_reason(build, kernel, other_kernel,
     for has_id, path, reason in [
             (True, other_kernel.path, "another build id"), (False, other_kernel.path, "another size"),
             (False, build("vmlinux", "'-DRELEASE=\"9.9.9-test2\"'").path, "another release"),
-            (True, tmp_path / "stripped", "lacks the kernel’s symbols"), (True, listing, "no readable ELF")]:
+            (True, tmp_path / "stripped", "lacks the kernel’s symbols"), (True, listing, "not a readable ELF")]:
         recording = record(kernel, tmp_path, has_id=has_id)
         result = look(recording, "--vmlinux", path)
         assert (result.stacks, result.causes) == ([NAMELESS], ["binary-changed"]) and reason in result.messages
@@ -419,7 +419,9 @@ def test_real_bpf_programs_are_named_as_perf_does(running, compile_program, tmp_
     recording = perf.record(tmp_path / "perf.data", [*perf.CLOCK, "-g"], [program, "first", "second"], watches_bpf=True)
     profile = cli.export(recording, tmp_path)
     check_against_perf(profile, recording)
-    names = [stack[0].split("_")[-1] for stack in in_kernel(profile) if stack and stack[0].startswith("bpf_prog_")]
+    # The kernel has functions such as bpf_prog_calc_tag too.
+    names = [stack[0].split("_")[-1] for stack in in_kernel(profile)
+             if stack and re.match("bpf_prog_[0-9a-f]{16}", stack[0])]
     assert names == sorted(names) and set(names) == {"first", "second"}
 
 

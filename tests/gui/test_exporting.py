@@ -307,7 +307,9 @@ def test_an_interrupted_export_leaves_nothing_behind(launch, gates, example, sam
     app.finish()
     assert list(tmp_path.iterdir()) == [example]
 
+    earlier = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # Under nohup, perfsift would rightly ignore it.
     app = launch(example, "--process", "backup", env=gates.env)
+    signal.signal(signal.SIGHUP, earlier)
     app.count_selected()
     start_export()
     app.process.send_signal(signal.SIGHUP)
