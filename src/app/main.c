@@ -39,7 +39,7 @@ main (int argc, char **argv)
   gboolean wants_version = FALSE;
   const GOptionEntry entries[] = {
     { "exportTo", 0, 0, G_OPTION_ARG_FILENAME, &target,
-      N_ ("Export one recording for hotspot, with no window"), N_ ("OUT") },
+      N_ ("Export one recording for hotspot, with no window (also --export-to)"), N_ ("OUT") },
     { "export-to", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &target },
     { "version", 0, 0, G_OPTION_ARG_NONE, &wants_version, N_ ("Print the version") },
     G_OPTION_ENTRY_NULL,

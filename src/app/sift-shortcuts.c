@@ -27,7 +27,7 @@ static const Shortcut shortcuts[] = {
   { N_ ("Filter") },
   { N_ ("Undo"), "<Control>z" },
   { N_ ("Redo"), "<Control><Shift>z" },
-  { N_ ("Clear the filter"), "<Control><Shift>a", "session.reset-filter" },
+  { N_ ("Reset the filter"), "<Control><Shift>a", "session.reset-filter" },
   { N_ ("Save it, or apply a saved one"), "<Control>s" },
   { N_ ("Copy it, or the export, as a command line"), "<Control><Shift>c" },
   { N_ ("Clear the range of time, or cancel opening"), "Escape" },

@@ -185,7 +185,7 @@ sift_options_add_to_context (SiftOptions *self, GOptionContext *context)
     { "vmlinux", 0, 0, G_OPTION_ARG_FILENAME, &paths->vmlinux, N_ ("The recorded kernel’s ELF file"),
       N_ ("FILE") },
     { "arch", 0, 0, G_OPTION_ARG_STRING, &paths->arch,
-      N_ ("The recorded machine’s architecture, if the file does not tell it"), N_ ("NAME") },
+      N_ ("The recorded architecture, if the file does not tell it: x86_64, i386, aarch64 or arm"), N_ ("NAME") },
     { "no-debuginfod", 0, 0, G_OPTION_ARG_NONE, &paths->no_debuginfod,
       N_ ("Download nothing, even if DEBUGINFOD_URLS is set") },
     { NULL },

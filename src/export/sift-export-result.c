@@ -64,8 +64,8 @@ sift_export_result_describe (const SiftExportResult *self, const char *name)
                    self->n_omitted_waits);
   append_omission (
       line,
-      g_dngettext (GETTEXT_PACKAGE, "%s sample of another event is left out, which --event chooses",
-                   "%s samples of other events are left out, which --event chooses", self->n_omitted_samples),
+      g_dngettext (GETTEXT_PACKAGE, "%s sample of another event is left out (--event chooses the event)",
+                   "%s samples of other events are left out (--event chooses the event)", self->n_omitted_samples),
       self->n_omitted_samples);
   append_omission (line,
                    g_dngettext (GETTEXT_PACKAGE, "%s wait is left out, since the format holds one event",

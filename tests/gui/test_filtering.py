@@ -30,7 +30,7 @@ def test_a_command_line_filter_shows_and_can_be_changed(launch, dwarf_recording)
     app.press("Remove Filter: threads named.*")
     expect_selected(app, dwarf_recording, "--time", "0%-95%")
     app.find_function("adler32")  # It had not been unwound.
-    app.press("Clear Filter")
+    app.press("Reset Filter")
     expect_selected(app, dwarf_recording)
 
 

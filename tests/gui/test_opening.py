@@ -79,7 +79,7 @@ def test_reload_keeps_filter_and_zoom_and_a_process_opens_without_the_file(launc
     xdotool("key", "ctrl+plus")
     zoomed = wait_for(lambda: (name := app.find("Ruler: .*").name) != whole and name, "the zoom")
 
-    app.press("Clear Filter")
+    app.press("Reset Filter")
     app.find(f"{len(samples)} of {len(samples)} samples")
     xdotool("key", "ctrl+z")
     app.find(f"{n_selected} of {len(samples)} samples")

@@ -186,7 +186,7 @@ def test_symbols_many_terms_and_saved_filters(launch, example, fp_recording, tmp
     xdotool("key", "ctrl+s")
     bar.find("Its process or thread ids fit only one recording")
     xdotool("key", "Escape")
-    bar.press("Clear Filter")
+    bar.press("Reset Filter")
     expect_selected()
 
     sidebar.press("Symbols")

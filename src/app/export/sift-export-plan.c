@@ -90,7 +90,7 @@ sift_export_describe_processes (const SiftOverview *overview, const SiftSlice *s
   g_autofree char *list = NULL;
 
   if (n_processes == 0)
-    return g_strdup (_ ("None"));
+    return g_strdup (C_ ("processes", "None"));
   for (guint32 rank = 0; rank < n_processes && g_hash_table_size (seen) <= MAX_NAMED_PROCESSES; rank++)
     {
       char *name =
@@ -127,7 +127,7 @@ sift_export_describe_time (const SiftOverview *overview, const SiftSlice *slice)
       length_ns += span.end_ns - span.start_ns;
     }
   if (ranges->len == 0)
-    return g_strdup (_ ("None"));
+    return g_strdup (C_ ("time", "None"));
   length = sift_format_duration (length_ns);
   if (length_ns == whole.end_ns - whole.start_ns)
     return g_strdup_printf (_ ("The whole recording (%s)"), length);
@@ -140,5 +140,5 @@ sift_export_describe_filter (SiftFilter *filter)
 {
   g_autofree char *flags = sift_filter_to_string (filter);
 
-  return sift_dup_printable (*flags != '\0' ? flags : _ ("None"));
+  return sift_dup_printable (*flags != '\0' ? flags : C_ ("filter", "None"));
 }

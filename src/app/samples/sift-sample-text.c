@@ -52,7 +52,7 @@ sift_sample_column_describe (SiftSampleColumn column, const SiftIndex *index)
   switch (column)
     {
     case SIFT_SAMPLE_TIME:
-      return (SiftTableColumn){ index->lacks_times ? NULL : _ ("Time"), NULL, SIFT_COLUMN_NUMBER,
+      return (SiftTableColumn){ index->lacks_times ? NULL : C_ ("of a sample", "Time"), NULL, SIFT_COLUMN_NUMBER,
                                 sift_count_cells (last) - 1 };
     case SIFT_SAMPLE_THREAD:
       return (SiftTableColumn){ _ ("Thread"), NULL, SIFT_COLUMN_TEXT, 10, TRUE };
@@ -145,9 +145,8 @@ sift_listed_describe (const SiftListed *self, const SiftIndex *index)
   if (!index->lacks_times)
     /* Translators: seconds after the first sample, and on perf's clock */
     g_string_append_printf (g_string_append (text, " · "), _ ("at %s (%s)"), time, perf_time);
-  /* Translators: a thread and its process */
   g_string_append_printf (g_string_append_c (text, '\n'),
-                          strcmp (thread, process) != 0 ? _ ("%s in %s") : "%s", thread, process);
+                          strcmp (thread, process) != 0 ? C_ ("thread in process", "%s in %s") : "%s", thread, process);
   if (self->cpu != SIFT_CPU_UNKNOWN)
     g_string_append_printf (g_string_append (text, " · "), _ ("CPU %u"), self->cpu);
   return g_string_free (text, FALSE);

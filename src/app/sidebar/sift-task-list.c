@@ -340,7 +340,7 @@ sift_task_list_dup_tooltip (SiftChecklist *list, guint position)
     g_string_append_printf (text, _ (wait_formats[self->scale.event - index->events->len]), amount);
   else
     /* Translators: a cost such as "4.23 s", and a count such as "12 samples" */
-    g_string_append_printf (text, _ ("%s in %s"), amount, n_samples);
+    g_string_append_printf (text, C_ ("cost in samples", "%s in %s"), amount, n_samples);
   return g_string_free (text, FALSE);
 }
 
