@@ -10,7 +10,7 @@
     <file>export/sift-export-row.ui</file>
     <file>flame/sift-flame-view.ui</file>
     <file>notices/sift-notice-list.ui</file>
-    <file>results/sift-results.ui</file>
+    <file>sift-results.ui</file>
     <file>samples/sift-sample-pane.ui</file>
     <file>samples/sift-samples-view.ui</file>
     <file>sidebar/sift-section.ui</file>

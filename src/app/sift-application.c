@@ -6,11 +6,11 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/preferences/sift-preferences.h"
-#include "app/sift-compat.h"
-#include "app/sift-settings.h"
+#include "app/preferences/sift-settings.h"
 #include "app/sift-shortcuts.h"
 #include "app/sift-window.h"
 #include "app/start/sift-recent-files.h"
+#include "app/widgets/sift-compat.h"
 
 struct _SiftApplication
 {

@@ -2,8 +2,8 @@
 
 #include "app/bars/sift-filter-bar.h"
 #include "app/bars/sift-status-bar.h"
+#include "app/preferences/sift-settings.h"
 #include "app/sidebar/sift-sidebar.h"
-#include "app/sift-settings.h"
 #include "app/timeline/sift-timeline.h"
 #include "app/widgets/sift-widgets.h"
 

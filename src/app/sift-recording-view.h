@@ -4,7 +4,7 @@
 
 #include <adwaita.h>
 
-#include "app/results/sift-results.h"
+#include "app/sift-results.h"
 
 #define SIFT_TYPE_RECORDING_VIEW (sift_recording_view_get_type ())
 G_DECLARE_FINAL_TYPE (SiftRecordingView, sift_recording_view, SIFT, RECORDING_VIEW, GtkBox)

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "app/sift-compat.h"
+#include "app/widgets/sift-compat.h"
 #include "app/widgets/sift-widgets.h"
 
 typedef struct

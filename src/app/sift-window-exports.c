@@ -8,7 +8,7 @@
 #include "app/export/sift-export-row.h"
 #include "app/export/sift-export-toast.h"
 #include "app/session/sift-work.h"
-#include "app/sift-compat.h"
+#include "app/widgets/sift-compat.h"
 
 #define FILE_MANAGER "org.freedesktop.FileManager1"
 

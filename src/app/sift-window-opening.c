@@ -4,9 +4,9 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "app/sift-compat.h"
-#include "app/sift-settings.h"
+#include "app/preferences/sift-settings.h"
 #include "app/start/sift-recent-files.h"
+#include "app/widgets/sift-compat.h"
 
 static void
 open_file (SiftWindow *self, GFile *file)

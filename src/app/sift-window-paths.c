@@ -7,9 +7,9 @@
 #include "app/notices/sift-locating.h"
 #include "app/preferences/sift-preferences-dialog.h"
 #include "app/preferences/sift-preferences.h"
+#include "app/preferences/sift-settings.h"
 #include "app/session/sift-work.h"
-#include "app/sift-compat.h"
-#include "app/sift-settings.h"
+#include "app/widgets/sift-compat.h"
 #include "util/sift-text.h"
 
 SiftSymbolPaths *

@@ -4,13 +4,13 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "app/preferences/sift-settings.h"
 #include "app/session/sift-session-actions.h"
 #include "app/session/sift-work.h"
-#include "app/sift-compat.h"
-#include "app/sift-settings.h"
 #include "app/sift-shortcuts.h"
 #include "app/start/sift-recent-files.h"
 #include "app/start/sift-start-page.h"
+#include "app/widgets/sift-compat.h"
 #include "app/widgets/sift-widgets.h"
 #include "util/sift-text.h"
 

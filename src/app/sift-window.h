@@ -3,7 +3,7 @@
 #pragma once
 
 #include "app/session/sift-session.h"
-#include "app/sift-compat.h"
+#include "app/widgets/sift-compat.h"
 
 #define SIFT_TYPE_WINDOW (sift_window_get_type ())
 G_DECLARE_FINAL_TYPE (SiftWindow, sift_window, SIFT, WINDOW, AdwApplicationWindow)

@@ -187,8 +187,8 @@ append_heading (const Page *page)
   g_autofree char *inclusive_share = format_share (page, costs.inclusive);
   g_autofree char *own = sift_index_format_cost (event->index, event->event, costs.self);
   g_autofree char *own_share = format_share (page, costs.self);
-  g_autofree char *title =
-      g_strdup_printf (C_ ("function in binary", "%s in %s"), page->listing->function->name, page->listing->function->binary);
+  g_autofree char *title = g_strdup_printf (C_ ("function in binary", "%s in %s"),
+                                            page->listing->function->name, page->listing->function->binary);
   /* Translators: an event, such as “cycles”, and then twice a share and an amount */
   g_autofree char *summary = g_strdup_printf (_ ("%s: %s (%s) inclusive, %s (%s) self"),
                                               sift_index_get_event_name (event->index, event->event),

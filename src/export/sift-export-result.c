@@ -62,11 +62,12 @@ sift_export_result_describe (const SiftExportResult *self, const char *name)
                    g_dngettext (GETTEXT_PACKAGE, "%s wait without a stack is left out",
                                 "%s waits without a stack are left out", self->n_omitted_waits),
                    self->n_omitted_waits);
-  append_omission (
-      line,
-      g_dngettext (GETTEXT_PACKAGE, "%s sample of another event is left out (--event chooses the event)",
-                   "%s samples of other events are left out (--event chooses the event)", self->n_omitted_samples),
-      self->n_omitted_samples);
+  append_omission (line,
+                   g_dngettext (GETTEXT_PACKAGE,
+                                "%s sample of another event is left out (--event chooses the event)",
+                                "%s samples of other events are left out (--event chooses the event)",
+                                self->n_omitted_samples),
+                   self->n_omitted_samples);
   append_omission (line,
                    g_dngettext (GETTEXT_PACKAGE, "%s wait is left out, since the format holds one event",
                                 "%s waits are left out, since the format holds one event",

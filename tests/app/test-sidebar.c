@@ -1,7 +1,7 @@
 #include <glib/gstdio.h>
 
 #include "app/bars/sift-saved-filters.h"
-#include "app/bars/sift-term-label.h"
+#include "app/session/sift-term-label.h"
 #include "app/sidebar/sift-facet-ticks.h"
 #include "app/sidebar/sift-outline.h"
 #include "app/sidebar/sift-typed-time.h"

@@ -12,8 +12,8 @@
 
 #include "app/export/sift-export-dialog.h"
 #include "app/flame/sift-flame-view.h"
-#include "app/results/sift-results.h"
 #include "app/sift-application.h"
+#include "app/sift-results.h"
 #include "app/sift-window.h"
 #include "app/timeline/sift-timeline.h"
 

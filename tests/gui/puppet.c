@@ -12,8 +12,8 @@
 #include <dlfcn.h>
 #include <stdio.h>
 
-#include "app/results/sift-results.h"
 #include "app/sift-application.h"
+#include "app/sift-results.h"
 #include "app/sift-window-private.h"
 
 #define TOOLTIP_STEP 11

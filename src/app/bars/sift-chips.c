@@ -4,8 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "app/bars/sift-term-label.h"
 #include "app/bars/sift-term-list.h"
+#include "app/session/sift-term-label.h"
 #include "app/widgets/sift-widgets.h"
 
 #define MOST_CHIPS 16

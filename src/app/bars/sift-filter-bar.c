@@ -9,7 +9,7 @@
 #include "app/bars/sift-term-list.h"
 #include "app/export/sift-export-order.h"
 #include "app/sidebar/sift-checklist-view.h"
-#include "app/sift-compat.h"
+#include "app/widgets/sift-compat.h"
 #include "app/widgets/sift-widgets.h"
 #include "util/sift-text.h"
 

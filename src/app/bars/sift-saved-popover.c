@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/bars/sift-saved-filters.h"
-#include "app/sift-compat.h"
+#include "app/widgets/sift-compat.h"
 #include "app/widgets/sift-widgets.h"
 #include "model/sift-filter-flags.h"
 #include "util/sift-text.h"

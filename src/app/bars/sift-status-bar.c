@@ -8,7 +8,7 @@
 #include "app/notices/sift-notice-list.h"
 #include "app/session/sift-analysis.h"
 #include "app/session/sift-work.h"
-#include "app/sift-compat.h"
+#include "app/widgets/sift-compat.h"
 #include "app/widgets/sift-widgets.h"
 #include "util/sift-text.h"
 

@@ -1,6 +1,6 @@
 #include "app/bars/sift-term-list.h"
 
-#include "app/bars/sift-term-label.h"
+#include "app/session/sift-term-label.h"
 #include "model/sift-filter-flags.h"
 #include "model/sift-pattern.h"
 #include "model/sift-sieve.h"

@@ -1,6 +1,6 @@
 #include "app/flame/sift-flame-canvas.h"
 
-#include "app/sift-compat.h"
+#include "app/widgets/sift-compat.h"
 #include "app/widgets/sift-widgets.h"
 
 #define ROW_PADDING 2

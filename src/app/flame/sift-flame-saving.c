@@ -7,7 +7,7 @@
 #include "app/export/sift-export-plan.h"
 #include "app/flame/sift-flame-png.h"
 #include "app/session/sift-work.h"
-#include "app/sift-compat.h"
+#include "app/widgets/sift-compat.h"
 #include "app/widgets/sift-widgets.h"
 #include "export/sift-svg-writer.h"
 #include "util/sift-text.h"

@@ -9,7 +9,7 @@
 #include "app/flame/sift-flame-view-private.h"
 #include "app/results/sift-group-button.h"
 #include "app/results/sift-trail-buttons.h"
-#include "app/sift-compat.h"
+#include "app/widgets/sift-compat.h"
 #include "app/widgets/sift-event-button.h"
 #include "app/widgets/sift-widgets.h"
 

@@ -6,7 +6,7 @@
 
 #include "analysis/sift-report-book.h"
 #include "app/ledger/sift-key-picker.h"
-#include "app/sift-settings.h"
+#include "app/preferences/sift-settings.h"
 
 typedef struct
 {

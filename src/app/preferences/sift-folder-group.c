@@ -5,8 +5,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/preferences/sift-preferences.h"
-#include "app/sift-compat.h"
-#include "app/sift-settings.h"
+#include "app/preferences/sift-settings.h"
+#include "app/widgets/sift-compat.h"
 #include "app/widgets/sift-widgets.h"
 
 #define ADDING_KEY "sift-adding"

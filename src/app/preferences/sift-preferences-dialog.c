@@ -6,8 +6,8 @@
 
 #include "app/preferences/sift-folder-group.h"
 #include "app/preferences/sift-preferences.h"
-#include "app/sift-compat.h"
-#include "app/sift-settings.h"
+#include "app/preferences/sift-settings.h"
+#include "app/widgets/sift-compat.h"
 #include "util/sift-text.h"
 
 static const SiftFolderPreference sysroot = {

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "app/sift-settings.h"
+#include "app/preferences/sift-settings.h"
 #include "util/sift-text.h"
 
 #define SERVERS_VARIABLE "DEBUGINFOD_URLS"

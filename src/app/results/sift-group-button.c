@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/results/sift-result-menus.h"
-#include "app/sift-compat.h"
+#include "app/widgets/sift-compat.h"
 
 static void
 show_grouping (SiftSpotlight *spotlight, GParamSpec *pspec, GtkMenuButton *button)

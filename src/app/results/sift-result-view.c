@@ -6,7 +6,7 @@
 
 #include "analysis/sift-missing-stacks.h"
 #include "app/session/sift-work.h"
-#include "app/sift-compat.h"
+#include "app/widgets/sift-compat.h"
 #include "app/widgets/sift-widgets.h"
 
 typedef struct

@@ -52,8 +52,8 @@ sift_sample_column_describe (SiftSampleColumn column, const SiftIndex *index)
   switch (column)
     {
     case SIFT_SAMPLE_TIME:
-      return (SiftTableColumn){ index->lacks_times ? NULL : C_ ("of a sample", "Time"), NULL, SIFT_COLUMN_NUMBER,
-                                sift_count_cells (last) - 1 };
+      return (SiftTableColumn){ index->lacks_times ? NULL : C_ ("of a sample", "Time"), NULL,
+                                SIFT_COLUMN_NUMBER, sift_count_cells (last) - 1 };
     case SIFT_SAMPLE_THREAD:
       return (SiftTableColumn){ _ ("Thread"), NULL, SIFT_COLUMN_TEXT, 10, TRUE };
     case SIFT_SAMPLE_FUNCTION:
@@ -146,7 +146,8 @@ sift_listed_describe (const SiftListed *self, const SiftIndex *index)
     /* Translators: seconds after the first sample, and on perf's clock */
     g_string_append_printf (g_string_append (text, " · "), _ ("at %s (%s)"), time, perf_time);
   g_string_append_printf (g_string_append_c (text, '\n'),
-                          strcmp (thread, process) != 0 ? C_ ("thread in process", "%s in %s") : "%s", thread, process);
+                          strcmp (thread, process) != 0 ? C_ ("thread in process", "%s in %s") : "%s", thread,
+                          process);
   if (self->cpu != SIFT_CPU_UNKNOWN)
     g_string_append_printf (g_string_append (text, " · "), _ ("CPU %u"), self->cpu);
   return g_string_free (text, FALSE);

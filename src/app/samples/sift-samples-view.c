@@ -145,7 +145,8 @@ show_count (SiftSamplesView *self, guint32 count)
   g_autofree char *no_match = g_strdup_printf (_ ("Nothing matches “%s”"), search);
   g_autofree char *number = sift_format_count (count);
   /* Translators: a number of samples */
-  g_autofree char *text = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s listed", "%s listed", count), number);
+  g_autofree char *text =
+      g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s listed", "%s listed", count), number);
 
   gtk_label_set_label (self->count, text);
   sift_table_view_set_placeholder (

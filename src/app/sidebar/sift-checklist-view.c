@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/sidebar/sift-checklist-row.h"
-#include "app/sift-compat.h"
+#include "app/widgets/sift-compat.h"
 #include "app/widgets/sift-row-pool.h"
 #include "app/widgets/sift-widgets.h"
 

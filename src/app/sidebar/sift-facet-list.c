@@ -4,7 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "app/bars/sift-term-label.h"
+#include "app/session/sift-term-label.h"
 #include "app/session/sift-work.h"
 #include "app/sidebar/sift-facet-ticks.h"
 #include "util/sift-text.h"

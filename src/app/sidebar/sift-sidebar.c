@@ -8,7 +8,7 @@
 #include "app/sidebar/sift-section.h"
 #include "app/sidebar/sift-task-list.h"
 #include "app/sidebar/sift-time-form.h"
-#include "app/sift-compat.h"
+#include "app/widgets/sift-compat.h"
 #include "app/widgets/sift-widgets.h"
 #include "util/sift-text.h"
 

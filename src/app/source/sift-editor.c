@@ -5,10 +5,10 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/preferences/sift-preferences.h"
+#include "app/preferences/sift-settings.h"
 #include "app/session/sift-analysis.h"
-#include "app/sift-compat.h"
-#include "app/sift-settings.h"
 #include "app/source/sift-editor-command.h"
+#include "app/widgets/sift-compat.h"
 #include "util/sift-sandbox.h"
 #include "util/sift-text.h"
 

@@ -6,7 +6,7 @@
 
 #include "analysis/sift-name-search.h"
 #include "analysis/sift-shorten.h"
-#include "app/sift-compat.h"
+#include "app/widgets/sift-compat.h"
 #include "app/widgets/sift-share-bar.h"
 #include "app/widgets/sift-widgets.h"
 #include "util/sift-text.h"
@@ -161,7 +161,8 @@ sift_function_picker_show (SiftFunctionPicker *self,
                            const SiftExhibit *exhibit,
                            const SiftFunctionKey *function)
 {
-  g_autofree char *title = function != NULL ? sift_function_key_dup_title (function) : g_strdup (C_ ("function", "None"));
+  g_autofree char *title =
+      function != NULL ? sift_function_key_dup_title (function) : g_strdup (C_ ("function", "None"));
   g_autofree char *shorter = sift_fold_function (title, NAME_CHARS);
   g_autofree char *name = g_strdup_printf (_ ("Function: %s"), title);
 

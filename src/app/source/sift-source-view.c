@@ -5,8 +5,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/preferences/sift-preferences.h"
+#include "app/preferences/sift-settings.h"
 #include "app/results/sift-trail-buttons.h"
-#include "app/sift-settings.h"
 #include "app/source/sift-code-pane.h"
 #include "app/source/sift-editor.h"
 #include "app/source/sift-function-picker.h"

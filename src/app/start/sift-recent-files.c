@@ -4,7 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "app/sift-settings.h"
+#include "app/preferences/sift-settings.h"
 #include "app/widgets/sift-widgets.h"
 #include "util/sift-text.h"
 

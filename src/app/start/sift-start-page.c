@@ -1,6 +1,6 @@
 #include "app/start/sift-start-page.h"
 
-#include "app/sift-settings.h"
+#include "app/preferences/sift-settings.h"
 #include "app/start/sift-recent-files.h"
 #include "app/widgets/sift-widgets.h"
 #include "util/sift-text.h"

@@ -51,10 +51,12 @@ make_samples (const SiftSummary *summary)
     self.detail = g_strdup (_ ("none lost"));
   else if (summary->may_have_lost_more)
     /* Translators: a number of events that the kernel had no room for */
-    self.detail = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "≥ %s lost", "≥ %s lost", summary->n_lost), n_lost);
+    self.detail =
+        g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "≥ %s lost", "≥ %s lost", summary->n_lost), n_lost);
   else
     /* Translators: a number of events that the kernel had no room for */
-    self.detail = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s lost", "%s lost", summary->n_lost), n_lost);
+    self.detail =
+        g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s lost", "%s lost", summary->n_lost), n_lost);
   self.tooltip =
       g_strdup (self.warns ? _ ("The selected samples of all events. Lost events are those of any thread in "
                                 "the selected time; give perf a larger buffer with -m")
@@ -236,7 +238,8 @@ dup_process_ids (const SiftTopEntry *entry, const SiftIndex *index)
   g_autofree char *n_renamed = sift_format_count (entry->n_renamed);
   g_autofree char *last_name = sift_task_dup_name (sift_task_for_process (entry->process), index);
   /* Translators: the id of a process, and how many others have its name */
-  const char *several = g_dngettext (GETTEXT_PACKAGE, "%s and %s more", "%s and %s more", MAX (n_keeping, 1) - 1);
+  const char *several =
+      g_dngettext (GETTEXT_PACKAGE, "%s and %s more", "%s and %s more", MAX (n_keeping, 1) - 1);
   g_autofree char *ids = n_keeping > 1 ? g_strdup_printf (several, id, n_more) : g_strdup (id);
 
   if (entry->n_renamed == 0)
@@ -246,9 +249,12 @@ dup_process_ids (const SiftTopEntry *entry, const SiftIndex *index)
     return g_strdup_printf (_ ("%s, later %s"), id, last_name);
   if (n_keeping == 0)
     /* Translators: a number of processes */
-    return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s renamed later", "%s renamed later", entry->n_renamed), n_renamed);
+    return g_strdup_printf (
+        g_dngettext (GETTEXT_PACKAGE, "%s renamed later", "%s renamed later", entry->n_renamed), n_renamed);
   /* Translators: ids of processes, and a number of others that had the same name for a time */
-  return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s, and %s renamed later", "%s, and %s renamed later", entry->n_renamed), ids, n_renamed);
+  return g_strdup_printf (
+      g_dngettext (GETTEXT_PACKAGE, "%s, and %s renamed later", "%s, and %s renamed later", entry->n_renamed),
+      ids, n_renamed);
 }
 
 SiftTopLine

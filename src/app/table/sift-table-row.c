@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "analysis/sift-shorten.h"
-#include "app/sift-compat.h"
+#include "app/widgets/sift-compat.h"
 #include "app/widgets/sift-widgets.h"
 
 #define VERTICAL_PADDING 3

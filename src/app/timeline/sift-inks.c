@@ -1,6 +1,6 @@
 #include "app/timeline/sift-inks.h"
 
-#include "app/sift-compat.h"
+#include "app/widgets/sift-compat.h"
 #include "app/widgets/sift-widgets.h"
 
 static const GdkRGBA black = { 0, 0, 0, 1 };

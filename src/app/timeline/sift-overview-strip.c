@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "app/sift-compat.h"
 #include "app/timeline/sift-track-painter.h"
+#include "app/widgets/sift-compat.h"
 #include "app/widgets/sift-widgets.h"
 
 #define PADDING 4

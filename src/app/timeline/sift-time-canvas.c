@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "app/sift-compat.h"
 #include "app/timeline/sift-range-edit.h"
 #include "app/timeline/sift-range-gestures.h"
 #include "app/timeline/sift-range-painter.h"
@@ -12,6 +11,7 @@
 #include "app/timeline/sift-track-menu.h"
 #include "app/timeline/sift-track-text.h"
 #include "app/timeline/sift-tracks.h"
+#include "app/widgets/sift-compat.h"
 #include "app/widgets/sift-widgets.h"
 
 /* How far the pointer may miss something narrow. */

@@ -5,9 +5,9 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "app/sift-compat.h"
 #include "app/timeline/sift-range-painter.h"
 #include "app/timeline/sift-track-painter.h"
+#include "app/widgets/sift-compat.h"
 #include "app/widgets/sift-widgets.h"
 
 #define LABEL_DISTANCE 76

@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "analysis/sift-shorten.h"
-#include "app/sift-settings.h"
+#include "app/preferences/sift-settings.h"
 #include "app/timeline/sift-legend.h"
 #include "app/timeline/sift-overview-strip.h"
 #include "app/timeline/sift-time-canvas.h"

@@ -1,7 +1,7 @@
 #include "app/timeline/sift-track-row.h"
 
-#include "app/sift-compat.h"
 #include "app/timeline/sift-track-painter.h"
+#include "app/widgets/sift-compat.h"
 #include "app/widgets/sift-widgets.h"
 
 #define PADDING 6

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "app/sift-compat.h"
+#include "app/widgets/sift-compat.h"
 
 #define FORMAT_KEY "sift-name-format"
 #define MAX_LABEL_CHARS 20

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "app/sift-compat.h"
+#include "app/widgets/sift-compat.h"
 #include "app/widgets/sift-widgets.h"
 
 struct _SiftShareBar

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "app/sift-compat.h"
+#include "app/widgets/sift-compat.h"
 #include "util/sift-text.h"
 
 #define TOAST_KEY "sift-toast"

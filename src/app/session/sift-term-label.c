@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "app/bars/sift-term-label.h"
+#include "app/session/sift-term-label.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "app/sift-settings.h"
+#include "app/preferences/sift-settings.h"
 
 #include "util/sift-nearby.h"
 

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "app/sift-compat.h"
+#include "app/widgets/sift-compat.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "app/results/sift-results.h"
+#include "app/sift-results.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -10,10 +10,10 @@
 #include "app/ledger/sift-tree-view.h"
 #include "app/results/sift-result-menus.h"
 #include "app/samples/sift-samples-view.h"
-#include "app/sift-compat.h"
 #include "app/source/sift-editor.h"
 #include "app/source/sift-source-view.h"
 #include "app/summary/sift-summary-view.h"
+#include "app/widgets/sift-compat.h"
 #include "app/widgets/sift-progress-view.h"
 #include "app/widgets/sift-widgets.h"
 
@@ -187,7 +187,7 @@ sift_results_class_init (SiftResultsClass *klass)
 
   gtk_widget_class_set_css_name (widget_class, "results");
   g_type_ensure (SIFT_TYPE_PROGRESS_VIEW);
-  gtk_widget_class_set_template_from_resource (widget_class, SIFT_RESOURCE ("results/sift-results.ui"));
+  gtk_widget_class_set_template_from_resource (widget_class, SIFT_RESOURCE ("sift-results.ui"));
   gtk_widget_class_bind_template_child (widget_class, SiftResults, pages);
   gtk_widget_class_bind_template_child (widget_class, SiftResults, progress);
   gtk_widget_class_bind_template_child (widget_class, SiftResults, nothing_page);
