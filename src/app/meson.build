@@ -142,6 +142,7 @@ app_sources = files(
   'timeline/sift-tracks.c',
   'widgets/sift-compat.c',
   'widgets/sift-event-button.c',
+  'widgets/sift-picture.c',
   'widgets/sift-progress-view.c',
   'widgets/sift-row-pool.c',
   'widgets/sift-share-bar.c',

@@ -1,6 +1,7 @@
 #include "app/flame/sift-flame-canvas.h"
 
 #include "app/widgets/sift-compat.h"
+#include "app/widgets/sift-picture.h"
 #include "app/widgets/sift-widgets.h"
 
 #define ROW_PADDING 2
@@ -27,7 +28,7 @@ struct _SiftFlameCanvas
   SiftFunctionKey *function;
   SiftIdTable *lit;
   GArray *pointed;
-  GdkTexture *picture; /* the scene, or NULL if that has changed */
+  GskRenderNode *picture; /* the scene, or NULL if that has changed */
 
   guint32 cursor;
   guint32 hovered;
@@ -44,7 +45,7 @@ G_DEFINE_FINAL_TYPE_WITH_CODE (SiftFlameCanvas,
 static void
 repaint (SiftFlameCanvas *self)
 {
-  g_clear_object (&self->picture);
+  g_clear_pointer (&self->picture, gsk_render_node_unref);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -163,20 +164,6 @@ update_look (SiftFlameCanvas *self)
   look->ink.alpha = 1;
 }
 
-static GdkTexture *
-take_as_texture (cairo_surface_t *surface)
-{
-  gsize stride = (gsize) cairo_image_surface_get_stride (surface);
-  int height = cairo_image_surface_get_height (surface);
-  g_autoptr (GBytes) bytes = NULL;
-
-  cairo_surface_flush (surface);
-  bytes = g_bytes_new_with_free_func (cairo_image_surface_get_data (surface), stride * (gsize) height,
-                                      (GDestroyNotify) cairo_surface_destroy, surface);
-  return gdk_memory_texture_new (cairo_image_surface_get_width (surface), height, GDK_MEMORY_DEFAULT, bytes,
-                                 stride);
-}
-
 static void
 paint (SiftFlameCanvas *self)
 {
@@ -194,7 +181,8 @@ paint (SiftFlameCanvas *self)
        row < self->rows->n_rows && get_top (self, row) > -look->row_height; row++)
     sift_flame_paint_row (&self->scene, cr, layout, row, get_top (self, row));
   cairo_destroy (cr);
-  self->picture = take_as_texture (surface);
+  self->picture = sift_picture_new (GTK_WIDGET (self), surface, 0, 0);
+  cairo_surface_destroy (surface);
 }
 
 static gboolean
@@ -229,8 +217,7 @@ sift_flame_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     return;
   if (self->picture == NULL)
     paint (self);
-  gtk_snapshot_append_texture (snapshot, self->picture,
-                               &GRAPHENE_RECT_INIT (0, 0, (float) look->width, (float) get_height (self)));
+  gtk_snapshot_append_node (snapshot, self->picture);
   if (find_place (self, self->hovered, &place))
     gtk_snapshot_append_color (snapshot, &(GdkRGBA){ 1, 1, 1, HOVER_OPACITY }, &place);
   if (!find_place (self, self->cursor, &place))
@@ -282,7 +269,7 @@ sift_flame_canvas_finalize (GObject *object)
 
   g_clear_object (&self->hadjustment);
   g_clear_object (&self->vadjustment);
-  g_clear_object (&self->picture);
+  g_clear_pointer (&self->picture, gsk_render_node_unref);
   g_clear_pointer (&self->rows, sift_flame_rows_free);
   g_clear_pointer (&self->lit, sift_id_table_free);
   g_clear_pointer (&self->pointed, g_array_unref);

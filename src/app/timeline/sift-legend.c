@@ -90,7 +90,7 @@ sift_swatch_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   for (int x = 0; x < raster.right; x++)
     paint_column (&raster, x, SIFT_SWATCH (widget), &inks);
-  sift_raster_end (&raster, snapshot, 0, 0);
+  sift_raster_end (&raster, widget, snapshot, 0, 0);
 }
 
 static void

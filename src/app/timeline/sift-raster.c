@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "app/widgets/sift-picture.h"
+
 #define STRIPE_DISTANCE 4
 
 SiftPixel
@@ -17,27 +19,29 @@ sift_pixel_from_color (GdkRGBA color)
 SiftRaster
 sift_raster_begin (int left, int right, int height, int density)
 {
-  right = MAX (right, left);
-  return (SiftRaster){ left, right, height, density,
-                       g_new0 (SiftPixel, (gsize) (right - left) * (gsize) height) };
+  cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, MAX (right - left, 0), height);
+
+  cairo_surface_set_device_scale (image, density, density);
+  /* An image that cairo refuses has no pixels, and a size of 0. */
+  return (SiftRaster){
+    left,  left + cairo_image_surface_get_width (image),      cairo_image_surface_get_height (image), density,
+    image, (SiftPixel *) cairo_image_surface_get_data (image)
+  };
 }
 
 void
-sift_raster_end (SiftRaster *self, GtkSnapshot *snapshot, double x, double y)
+sift_raster_end (SiftRaster *self, GtkWidget *widget, GtkSnapshot *snapshot, double x, double y)
 {
-  int width = self->right - self->left;
-  gsize stride = (gsize) width * sizeof (SiftPixel);
-  float density = (float) self->density;
-  g_autoptr (GBytes) bytes =
-      g_bytes_new_take (g_steal_pointer (&self->pixels), stride * (gsize) self->height);
-  g_autoptr (GdkTexture) texture = NULL;
+  if (self->right > self->left && self->height > 0)
+    {
+      GskRenderNode *picture;
 
-  if (width == 0 || self->height == 0)
-    return;
-  texture = gdk_memory_texture_new (width, self->height, GDK_MEMORY_DEFAULT, bytes, stride);
-  gtk_snapshot_append_texture (snapshot, texture,
-                               &GRAPHENE_RECT_INIT ((float) x + (float) self->left / density, (float) y,
-                                                    (float) width / density, (float) self->height / density));
+      cairo_surface_mark_dirty (self->image);
+      picture = sift_picture_new (widget, self->image, x + (double) self->left / self->density, y);
+      gtk_snapshot_append_node (snapshot, picture);
+      gsk_render_node_unref (picture);
+    }
+  cairo_surface_destroy (self->image);
 }
 
 void

@@ -1,4 +1,4 @@
-/* A small picture that is drawn in memory and then shown as one texture. A graph has thousands of columns,
+/* A small picture that is drawn in memory and then shown in one piece. A graph has thousands of columns,
  * and as render nodes or a path they would cost ten times as much. Its units are the screen's own pixels. */
 
 #pragma once
@@ -14,7 +14,8 @@ typedef struct
   int right;
   int height;
   int density; /* pixels in one of the widget's */
-  SiftPixel *pixels;
+  cairo_surface_t *image;
+  SiftPixel *pixels; /* its */
 } SiftRaster;
 
 SiftPixel sift_pixel_from_color (GdkRGBA color);
@@ -22,7 +23,7 @@ SiftPixel sift_pixel_from_color (GdkRGBA color);
 /* It starts transparent. */
 SiftRaster sift_raster_begin (int left, int right, int height, int density);
 /* Shows it with its column 0 at @x, and frees its pixels. */
-void sift_raster_end (SiftRaster *self, GtkSnapshot *snapshot, double x, double y);
+void sift_raster_end (SiftRaster *self, GtkWidget *widget, GtkSnapshot *snapshot, double x, double y);
 
 /* These draw what lies inside it. */
 static inline void

@@ -356,6 +356,6 @@ sift_paint_track (GtkWidget *widget,
   if (!(parts & SIFT_PAINT_TIMELESS))
     self.is_in_range = find_columns_in_range (&self, sift_time_axis_get_session (axis));
   paint_parts (&self, widget, parts, lifetime);
-  sift_raster_end (&self.raster, snapshot, scale->x, y);
+  sift_raster_end (&self.raster, widget, snapshot, scale->x, y);
   g_free (self.is_in_range);
 }
