@@ -49,6 +49,15 @@ take_text (GtkLabel *label, char *text)
 }
 
 static void
+show_command (SiftExportDialog *self)
+{
+  g_autofree char *command = self->is_valid ? sift_export_order_dup_command (self->order) : g_strdup ("—");
+  g_autofree char *markup = sift_markup_from_text (command);
+
+  gtk_label_set_markup (self->command, markup);
+}
+
+static void
 take_folder (SiftExportDialog *self, char *folder)
 {
   g_free (self->folder);
@@ -139,7 +148,7 @@ update (SiftExportDialog *self)
   gtk_widget_set_visible (GTK_WIDGET (self->problem), problem != NULL);
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (self->name_row),
                                  is_split ? _ ("_Name of the Folder for the Parts") : _ ("File _Name"));
-  take_text (self->command, self->is_valid ? sift_export_order_dup_command (self->order) : g_strdup ("—"));
+  show_command (self);
 
   if (!has_options || why_empty != NULL)
     {
@@ -303,7 +312,7 @@ on_copy (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   GtkLabel *command = SIFT_EXPORT_DIALOG (widget)->command;
 
-  sift_copy_command_line (GTK_WIDGET (command), gtk_label_get_label (command));
+  sift_copy_command_line (GTK_WIDGET (command), gtk_label_get_text (command));
 }
 
 /* Here and not in dispose, which a reference can put off. */

@@ -23,15 +23,20 @@ sift_get_process_color (GtkWidget *widget, guint32 number)
   return sift_compat_get_named_color (widget, palette[number % G_N_ELEMENTS (palette)][is_dark]);
 }
 
-void
-sift_status_page_set_text (AdwStatusPage *page, const char *text)
+char *
+sift_markup_from_text (const char *text)
 {
   g_autofree char *valid = g_utf8_make_valid (text, -1);
   g_autofree char *escaped = g_markup_escape_text (valid, -1);
-  /* A line must not end amid a flag. */
   g_autoptr (GRegex) flags = g_regex_new ("--[A-Za-z][A-Za-z-]*", 0, 0, NULL);
-  g_autofree char *markup =
-      g_regex_replace (flags, escaped, -1, 0, "<span allow_breaks=\"false\">\\0</span>", 0, NULL);
+
+  return g_regex_replace (flags, escaped, -1, 0, "<span allow_breaks=\"false\">\\0</span>", 0, NULL);
+}
+
+void
+sift_status_page_set_text (AdwStatusPage *page, const char *text)
+{
+  g_autofree char *markup = sift_markup_from_text (text);
 
   adw_status_page_set_description (page, markup);
 }

@@ -16,6 +16,8 @@ sift_fade (GdkRGBA color, float opacity)
   return color;
 }
 
+/* Plain @text as new markup, in which no line ends amid a flag. */
+char *sift_markup_from_text (const char *text);
 /* Sets the description, which libadwaita reads as markup, to plain @text. */
 void sift_status_page_set_text (AdwStatusPage *page, const char *text);
 void sift_set_accessible_name (gpointer widget, const char *name);
