@@ -134,7 +134,10 @@ def check_cxx_names(program, respell=lambda name: name):
 
 @pytest.mark.parametrize("flags", ["", "-flto", "-g0 -g1", "-gsplit-dwarf", "-gdwarf-4 -fdebug-types-section"])
 def test_a_cxx_function_has_one_name_whether_inlined_or_not(flags, tmp_path):
-    assert check_cxx_names(build(tmp_path, f"g++ {flags}", "names.cpp"))
+    program = build(tmp_path, f"g++ {flags}", "names.cpp")
+    # GCC 12 numbers all lambdas of a function in one row, and GCC 14 those of each signature.
+    number = "#2" if any("UllE0_" in name for name in addresses.symbols(program)) else "#1"
+    assert check_cxx_names(program, lambda name: name.replace("#2", number))
 
 
 def name_without_symbol(name):

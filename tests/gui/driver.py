@@ -144,7 +144,13 @@ class Perfsift:
         return [child for child in self._walk(node, ()) if child.getRoleName() == role]
 
     def get_box(self, node):
-        return node.queryComponent().getExtents(_atspi().WINDOW_COORDS)
+        """From the window's own corner, which is not at (0, 0) in GTK 4.18."""
+        window = node
+        while window.parent.getRoleName() != "application":
+            window = window.parent
+        box, corner = (each.queryComponent().getExtents(_atspi().WINDOW_COORDS) for each in (node, window))
+        box.x, box.y = box.x - corner.x, box.y - corner.y
+        return box
 
     def wait_until_gone(self, pattern, role=None):
         wait_for(lambda: self.look(pattern, role) is None, f"{pattern!r} to go")

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #define CHOOSER_KEY "sift-chooser"
+#define LEAST_HEADING_WIDTH 80
 
 GdkRGBA
 sift_compat_get_text_color (GtkWidget *widget)
@@ -121,11 +122,25 @@ sift_compat_open_folder (GFile *folder)
                 GDK_CURRENT_TIME);
 }
 
+/* libadwaita 1.7 has the heading in two sizes and measures both for the least width of the smaller, which GTK
+ * warns of. This gives them the same. */
+static void
+level_headings (GtkWidget *widget, const char *heading)
+{
+  if (GTK_IS_LABEL (widget) && g_str_equal (gtk_label_get_label (GTK_LABEL (widget)), heading))
+    g_object_set (widget, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-request",
+                  LEAST_HEADING_WIDTH, NULL);
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    level_headings (child, heading);
+}
+
 static AdwMessageDialog *
 new_message (GtkWindow *parent, const char *heading, const char *body, const char *close_label)
 {
   AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (parent, heading, body));
 
+  level_headings (GTK_WIDGET (dialog), heading);
   adw_message_dialog_add_response (dialog, "close", close_label);
   adw_message_dialog_set_default_response (dialog, "close");
   return dialog;
