@@ -21,13 +21,16 @@ def recording(gallery, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def listing(recording):
-    """Names are as perf demangles them: without parameters or return types."""
-    text = perf.run("script", "-i", recording, "--ns", "--no-inline", "-F", "comm,tid,cpu,time,ip,sym,dso").decode()
+    """Names are without parameters or return types."""
+    text = perf.run("script", "-i", recording, "--ns", "--no-inline", "--no-demangle",
+                    "-F", "comm,tid,cpu,time,ip,sym,dso").decode()
+    short = perf.demangle(re.findall(r"_Z\S+", text))
     lines = []
     for block in text.strip().split("\n\n"):
         head, *frames = block.splitlines()
         comm, tid, cpu, seconds, ns = re.match(r" *(.*?) +(-?\d+) \[(\d+)\] +(\d+)\.(\d+):", head).groups()
         _, symbols, binaries = zip(*(perf.FRAME_LINE.match(frame).groups() for frame in frames))
+        symbols = tuple(short.get(symbol, symbol) for symbol in symbols)
         lines.append(Line(comm, int(tid), int(cpu), int(seconds + ns), symbols, [Path(b).name for b in binaries]))
     return lines
 

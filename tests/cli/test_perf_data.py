@@ -150,6 +150,8 @@ def test_the_header_is_that_of_the_samples(fp_recording, tmp_path):
     whole, part = cli.ask("info", fp_recording), cli.ask("info", path)
     times = [sample["time_ns"] for sample in cli.samples(path)]
     assert (part["first_sample_ns"], part["last_sample_ns"]) == (times[0], times[-1])
+    for event in whole["events"]:
+        event["attr"]["size"] = min(event["attr"]["size"], 128)  # Later fields, all 0 here, would stop an older perf.
     assert all(part[fact] == whole[fact] for fact in ("captured_on", "hostname", "cmdline", "events", "cpus"))
     assert path.stat().st_mtime_ns == fp_recording.stat().st_mtime_ns
     assert part["build_ids"] and all(item in whole["build_ids"] for item in part["build_ids"])

@@ -56,10 +56,22 @@ def export_with_perf(recording, folder):
     scripts = glob.glob("/usr/lib*/perf-core/scripts/python/export-to-sqlite.py")
     if not scripts or not glob.glob("/usr/lib*/python3*/*-packages/PySide2/QtSql.*so"):
         pytest.skip("perf's export-to-sqlite.py, or the PySide2 that it needs, is not installed")
-    # The Python inside perf takes its modules from beside the first python3 on PATH.
-    perf.run("script", "-f", "-i", recording, "-s", scripts[0], folder / "perf.db", "all", "calls", "callchains",
-             env={**os.environ, "QT_QPA_PLATFORM": "offscreen", "PATH": f"/usr/bin:{os.environ['PATH']}"})
-    return Database(folder / "perf.db")
+
+    def run_script(path, *flags):
+        # The Python inside perf takes its modules from beside the first python3 on PATH.
+        perf.run("script", *flags, "-f", "-i", recording, "-s", scripts[0], path, "all", "calls", "callchains",
+                 env={**os.environ, "QT_QPA_PLATFORM": "offscreen", "PATH": f"/usr/bin:{os.environ['PATH']}"})
+        return Database(path)
+
+    database = run_script(folder / "perf.db")
+    if not database("SELECT 1 FROM symbols WHERE name = 'serve()'"):
+        return database
+    # This perf prints parameters too.
+    database = run_script(folder / "perf-mangled.db", "--no-demangle")
+    names = perf.demangle(name for name, in database("SELECT name FROM symbols"))
+    with sqlite3.connect(database.path) as connection:
+        connection.executemany("UPDATE symbols SET name = ? WHERE name = ?", [(names[name], name) for name in names])
+    return database
 
 
 def export_both(recording, folder):

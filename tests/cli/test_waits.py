@@ -247,7 +247,11 @@ def test_switches_of_only_some_cpus_get_a_notice(machine, tmp_path):
     if os.cpu_count() < 2:
         pytest.skip("there is only one CPU")
     partial = perf.record(tmp_path / "perf.data", [*OFF_CPU, "-C", "0"], ["taskset", "1", "sleep", "0.05"])
-    for recording, expected in ((partial, True), (machine, False)):
+    # perf 6.12 follows the switches of all CPUs even so.
+    (watcher,) = [line for line in perf.run("report", "--header-only", "-i", partial).decode().splitlines()
+                  if "context_switch = 1" in line]
+    has_one_cpu = bool(re.search(r"id = \{ \d+ \}", watcher))
+    for recording, expected in ((partial, has_one_cpu), (machine, False)):
         assert ("cpus-unwatched" in [n["cause"] for n in cli.ask("info", recording)["diagnostics"]]) == expected
 
 

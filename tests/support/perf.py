@@ -73,6 +73,13 @@ def stacks(path):
     return _listing(path, "comm,pid,tid,time,period,event,ip,sym,dso", "--max-stack", "1024", "--no-demangle")
 
 
+def demangle(names):
+    """{name: as perf 6.1 prints it}, without parameters or a return type. Debian 13's perf prints those too."""
+    names = list(set(names))
+    short = subprocess.check_output(["c++filt", "--no-params"], input="\n".join(names), text=True)
+    return dict(zip(names, short.split("\n")))
+
+
 def switches(path):
     """(tid, time, is out, is preempted, comm) of each context switch."""
     text = run("script", "-f", "-i", path, "--ns", "-G", "--show-switch-events", "-F", "comm,tid,time").decode()
