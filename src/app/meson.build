@@ -154,7 +154,8 @@ app_dep = declare_dependency(
     'sift-app',
     app_sources,
     app_resources,
-    c_pch: '../pch/sift-with-gtk.h',
+    c_pch: 'pch/sift-with-gtk.h',
+    include_directories: 'pch', # where clang-tidy finds it
     dependencies: app_deps,
   ),
   dependencies: app_deps,

@@ -35,4 +35,4 @@ def test_the_folders_of_the_window_form_no_cycle():
 
 def test_only_the_window_includes_gtk():
     users = {file.split("/")[0] for file, name in list_includes() if re.match("gtk|gdk|adwaita", name)}
-    assert users == {"app", "pch"}
+    assert users == {"app"}
