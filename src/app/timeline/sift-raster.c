@@ -20,13 +20,13 @@ SiftRaster
 sift_raster_begin (int left, int right, int height, int density)
 {
   cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, MAX (right - left, 0), height);
+  SiftPixel *pixels = (SiftPixel *) cairo_image_surface_get_data (image);
 
   cairo_surface_set_device_scale (image, density, density);
   /* An image that cairo refuses has no pixels, and a size of 0. */
-  return (SiftRaster){
-    left,  left + cairo_image_surface_get_width (image),      cairo_image_surface_get_height (image), density,
-    image, (SiftPixel *) cairo_image_surface_get_data (image)
-  };
+  right = left + cairo_image_surface_get_width (image);
+  height = cairo_image_surface_get_height (image);
+  return (SiftRaster){ left, right, height, density, image, pixels };
 }
 
 void
