@@ -12,11 +12,13 @@ subdir('import')
 subdir('analysis')
 subdir('annotate')
 subdir('export')
+subdir('record')
 
 engine_dep = declare_dependency(
   link_with: static_library(
     'sift',
     engine_sources,
+    record_sources,
     c_pch: 'pch/sift-with-gio.h',
     include_directories: src_include,
     dependencies: engine_deps,

@@ -1,6 +1,7 @@
 # The Python tests, in cli and gui, are run by build-aux/test.
 subdir('engine')
 subdir('fuzz')
+subdir('record')
 if import('fs').exists('app/meson.build')
   subdir('app')
 endif

@@ -1,3 +1,5 @@
+subdir('record')
+
 # What the window knows and decides. It includes no GTK, so tests need no display.
 app_logic_dep = declare_dependency(
   link_with: static_library(
@@ -57,6 +59,7 @@ app_logic_dep = declare_dependency(
     'timeline/sift-track-menu.c',
     'timeline/sift-track-text.c',
     'timeline/sift-track.c',
+    record_logic_sources,
     c_pch: '../pch/sift-with-gio.h',
     dependencies: engine_dep,
   ),
@@ -109,9 +112,11 @@ app_sources = files(
   'sift-recording-view.c',
   'sift-results.c',
   'sift-shortcuts.c',
+  'sift-window-comparing.c',
   'sift-window-exports.c',
   'sift-window-opening.c',
   'sift-window-paths.c',
+  'sift-window-recording.c',
   'sift-window.c',
   'source/sift-code-margin.c',
   'source/sift-code-pane.c',
@@ -153,6 +158,7 @@ app_dep = declare_dependency(
   link_whole: static_library(
     'sift-app',
     app_sources,
+    record_widget_sources,
     app_resources,
     c_pch: 'pch/sift-with-gtk.h',
     include_directories: 'pch', # where clang-tidy finds it

@@ -5,6 +5,7 @@
     <file>bars/sift-filter-bar.ui</file>
     <file>bars/sift-saved-popover.ui</file>
     <file>bars/sift-status-bar.ui</file>
+    <file>compare/sift-compare-bar.ui</file>
     <file>export/sift-export-dialog.ui</file>
     <file>export/sift-export-form.ui</file>
     <file>export/sift-export-row.ui</file>

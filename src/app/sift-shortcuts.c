@@ -19,6 +19,8 @@ static const Shortcut shortcuts[] = {
   { N_ ("Open"), "<Control>o", "win.open" },
   { N_ ("Open in a new window"), "<Control><Shift>o", "win.open-beside" },
   { N_ ("Reload"), "F5", "win.reload" },
+  { N_ ("Record"), "<Control>r", "win.record" },
+  { N_ ("Record again, and compare"), "<Control><Shift>r", "win.record-again" },
   { N_ ("Export"), "<Control>e", "win.export" },
   { N_ ("After an export, show it in its folder"), "<Alt>f" },
   { N_ ("After an export, open it in hotspot"), "<Alt>h" },

@@ -3,7 +3,9 @@
  *   sift-window.c           its pages, and loading a recording
  *   sift-window-opening.c   the ways to ask for one: the chooser, drops, recent files
  *   sift-window-exports.c   the export dialog, running exports and their toasts
- *   sift-window-paths.c     where names are looked for: preferences and "Locate…" */
+ *   sift-window-paths.c     where names are looked for: preferences and "Locate…"
+ *   sift-window-comparing.c choosing a baseline
+ *   sift-window-recording.c "Record…" and "Record Again" */
 
 #pragma once
 
@@ -30,6 +32,7 @@ struct _SiftWindow
   SiftSymbolPaths *located; /* the files that the user has chosen for this recording */
   guint32 sought_binary;
   GCancellable *locating;
+  GObject *recorder; /* NULL until something is to be recorded */
 
   AdwWindowTitle *title;
   AdwSplitButton *open_button;
@@ -66,3 +69,9 @@ void sift_window_class_init_paths (GtkWidgetClass *klass);
 void sift_window_init_paths (SiftWindow *self);
 /* Those of the flags, the preferences and what was located. */
 SiftSymbolPaths *sift_window_dup_paths (SiftWindow *self);
+
+/* Opens @path, and compares it with the recording at @baseline_path. */
+void sift_window_open_compared (SiftWindow *self, const char *path, const char *baseline_path);
+
+void sift_window_class_init_recording (GtkWidgetClass *klass);
+void sift_window_init_recording (SiftWindow *self);

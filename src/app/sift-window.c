@@ -361,6 +361,7 @@ sift_window_dispose (GObject *object)
   gtk_widget_insert_action_group (GTK_WIDGET (self), "session", NULL);
   gtk_widget_dispose_template (GTK_WIDGET (self), SIFT_TYPE_WINDOW);
   g_clear_object (&self->session);
+  g_clear_object (&self->recorder);
   g_clear_object (&self->next_filter);
   g_clear_object (&self->settings);
   g_clear_handle_id (&self->next_view_id, g_source_remove);
@@ -403,6 +404,7 @@ sift_window_class_init (SiftWindowClass *klass)
   sift_window_class_init_opening (widget_class);
   sift_window_class_init_exports (widget_class);
   sift_window_class_init_paths (widget_class);
+  sift_window_class_init_recording (widget_class);
   gtk_widget_class_install_property_action (widget_class, "win.show-sidebar", "shows-sidebar");
   gtk_widget_class_install_action (widget_class, "win.notices", NULL, on_notices);
   gtk_widget_class_install_action (widget_class, "win.shortcuts", NULL, on_shortcuts);
@@ -427,6 +429,7 @@ sift_window_init (SiftWindow *self)
   sift_compat_hide_idle_pages (self->pages);
   sift_window_init_opening (self);
   sift_window_init_paths (self);
+  sift_window_init_recording (self);
   update_actions (self);
 
   self->settings = sift_settings_new ();

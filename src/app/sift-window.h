@@ -20,3 +20,7 @@ SiftSession *sift_window_get_session (SiftWindow *self);
 gboolean sift_window_is_exporting (SiftWindow *self);
 /* @label is that of the button that agrees. */
 void sift_window_ask_to_stop_exports (SiftWindow *self, const char *label, SiftAgreeFunc on_agreed);
+
+gboolean sift_window_is_recording (SiftWindow *self);
+/* Likewise. What was recorded so far is kept. */
+void sift_window_ask_to_stop_recording (SiftWindow *self, const char *label, SiftAgreeFunc on_agreed);

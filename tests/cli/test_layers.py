@@ -7,7 +7,7 @@ from collections import defaultdict
 from support import cli
 
 SOURCE = cli.ROOT / "src"
-ORDER = "util source perfdata perfparser symbols unwind model import analysis annotate export cli app".split()
+ORDER = "util source perfdata perfparser symbols unwind model import analysis annotate export record cli app".split()
 
 
 def list_includes():

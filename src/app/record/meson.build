@@ -1,0 +1,2 @@
+record_logic_sources = files()
+record_widget_sources = files()
