@@ -4,8 +4,8 @@
 
 #pragma once
 
+#include "analysis/sift-comparison.h"
 #include "analysis/sift-function-key.h"
-#include "model/sift-selection.h"
 
 typedef struct
 {
@@ -43,6 +43,7 @@ struct _SiftBook
   const SiftIndex *index;
   GArray *events;           /* SiftBookEvent */
   gboolean counts_branches; /* its costs are numbers of branches, whatever the event */
+  const SiftScale *scale;   /* NULL unless it is of a comparison. Its two events are then the sides */
 };
 
 /* For the kinds of book: a new one of @size bytes, all zeros but for what is given. */
@@ -67,6 +68,17 @@ static inline const SiftBookEvent *
 sift_book_get_event (const SiftBook *self, guint place)
 {
   return sift_array_at (self->events, SiftBookEvent, place);
+}
+
+/* In a book of a comparison. */
+static inline SiftChange
+sift_book_get_change (const SiftBook *self, const SiftEntry *entry, gboolean is_inclusive)
+{
+  const SiftCosts *before = &entry->costs[SIFT_BEFORE];
+  const SiftCosts *after = &entry->costs[SIFT_AFTER];
+
+  return is_inclusive ? sift_change_measure (self->scale, before->inclusive, after->inclusive)
+                      : sift_change_measure (self->scale, before->self, after->self);
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftBook, sift_book_unref)

@@ -2,6 +2,7 @@
 
 #include "analysis/sift-call-atlas.h"
 
+#include "analysis/sift-preorder.h"
 #include "util/sift-groups.h"
 
 #define STACKS_BETWEEN_CHECKS 256
@@ -111,62 +112,17 @@ add_stack (Builder *builder, guint32 id)
   *(guint32 *) sift_id_table_get (self->leaf_of_stack, id) = draft;
 }
 
-static guint32
-get_parent (const SiftIdTable *drafts, guint32 draft)
-{
-  return (guint32) (drafts->ids[draft] >> 32);
-}
-
-/* A counting sort. The root stays first, since its label is. */
-static guint32 *
-sort_by_label (const SiftIdTable *drafts, const guint32 *place_of_label, guint n_labels)
-{
-  g_autofree guint32 *starts = g_new0 (guint32, (gsize) n_labels + 1);
-  guint32 *order = g_new0 (guint32, drafts->count);
-
-  for (guint32 draft = 0; draft < drafts->count; draft++)
-    starts[place_of_label[(guint32) drafts->ids[draft]] + 1]++;
-  for (guint label = 1; label < n_labels; label++)
-    starts[label] += starts[label - 1];
-  for (guint32 draft = 0; draft < drafts->count; draft++)
-    order[starts[place_of_label[(guint32) drafts->ids[draft]]]++] = draft;
-  return order;
-}
-
-/* Each draft's place in preorder, given their @order among siblings. */
-static guint32 *
-find_places (const SiftIdTable *drafts, const guint32 *order)
-{
-  g_autofree guint32 *n_descendants = g_new0 (guint32, drafts->count);
-  g_autofree guint32 *n_placed = g_new0 (guint32, drafts->count);
-  guint32 *places = g_new0 (guint32, drafts->count);
-
-  for (guint32 draft = drafts->count - 1; draft > 0; draft--)
-    n_descendants[get_parent (drafts, draft)] += 1 + n_descendants[draft];
-  for (guint32 i = 1; i < drafts->count; i++)
-    {
-      guint32 parent = get_parent (drafts, order[i]);
-
-      places[order[i]] = 1 + n_placed[parent];
-      n_placed[parent] += 1 + n_descendants[order[i]];
-    }
-  for (guint32 draft = 1; draft < drafts->count; draft++)
-    places[draft] += places[get_parent (drafts, draft)];
-  return places;
-}
-
 static void
 make_nodes (SiftCallAtlas *self, const SiftIdTable *drafts, const guint32 *place_of_label)
 {
-  g_autofree guint32 *order = sort_by_label (drafts, place_of_label, self->labels->len);
-  g_autofree guint32 *places = find_places (drafts, order);
+  g_autofree guint32 *places = sift_preorder_find_places (drafts, place_of_label, self->labels->len);
 
   self->n_nodes = drafts->count;
   self->nodes = g_new0 (SiftAtlasNode, drafts->count);
   for (guint32 id = 0; id < drafts->count; id++)
     {
       const Draft *draft = sift_id_table_at (drafts, id);
-      guint32 parent = id > 0 ? places[get_parent (drafts, id)] : SIFT_NONE;
+      guint32 parent = id > 0 ? places[sift_draft_get_parent (drafts, id)] : SIFT_NONE;
       guint32 depth = id > 0 ? self->nodes[parent].depth + 1 : 0;
 
       self->nodes[places[id]] = (SiftAtlasNode){ place_of_label[(guint32) drafts->ids[id]], parent, depth,

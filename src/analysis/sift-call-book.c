@@ -8,7 +8,9 @@
 #include "analysis/sift-call-book.h"
 
 #include "analysis/sift-name-search.h"
+#include "model/sift-stable-name.h"
 #include "util/sift-id-table.h"
+#include "util/sift-text.h"
 
 typedef struct
 {
@@ -20,7 +22,8 @@ struct _SiftCallForest
 {
   const SiftIndex *index;
   GArray *trees;
-  GArray *names; /* SiftCallLabel: those of all trees, each once */
+  GArray *names;      /* SiftCallLabel: those of all trees, each once */
+  SiftTreePair *pair; /* NULL, or it owns the trees */
 };
 
 typedef struct
@@ -62,11 +65,7 @@ get_name (const SiftCallForest *self, guint32 name)
 static SiftFunctionKey
 get_function (const SiftCallForest *self, guint32 name)
 {
-  const SiftCallLabel *label = get_name (self, name);
-
-  return (SiftFunctionKey){
-    label->name, sift_index_get_text (self->index, sift_index_get_binary (self->index, label->binary)->path)
-  };
+  return sift_call_label_get_function (get_name (self, name));
 }
 
 static void
@@ -79,7 +78,8 @@ add_tree (SiftCallForest *self, SiftCallTree *tree, SiftInterner *identities)
       const SiftCallLabel *label = sift_call_tree_get_label (tree, i);
       /* Names are interned, so equal ones have one address. */
       guint64 identity[] = { label->role, (guintptr) label->name, (guint64) label->number,
-                             sift_index_get_binary (self->index, label->binary)->path };
+                             label->index != NULL ? (guintptr) sift_call_label_get_function (label).binary
+                                                  : 0 };
 
       if ((names[i] = sift_interner_add (identities, identity, sizeof identity)) == self->names->len)
         sift_array_add (self->names, label);
@@ -112,6 +112,28 @@ sift_call_forest_new (const SiftSelection *selection,
 }
 
 SiftCallForest *
+sift_call_forest_new_of_both (const SiftComparison *comparison,
+                              const SiftScale *scale,
+                              const SiftCallTreeOptions *options,
+                              GCancellable *cancellable)
+{
+  SiftTreePair *pair = sift_tree_pair_new (
+      comparison, scale,
+      &(SiftCallTreeOptions){ .is_grouped = options->is_grouped, .group_key = options->group_key },
+      cancellable);
+  g_autoptr (SiftInterner) identities = sift_interner_new ();
+  SiftCallForest *self;
+
+  if (pair == NULL)
+    return NULL;
+  self = g_atomic_rc_box_new (SiftCallForest);
+  *self = (SiftCallForest){ scale->index, sift_array_new (Tree), sift_array_new (SiftCallLabel), pair };
+  for (SiftSide side = 0; side < SIFT_N_SIDES; side++)
+    add_tree (self, pair->sides[side], identities);
+  return self;
+}
+
+SiftCallForest *
 sift_call_forest_ref (SiftCallForest *self)
 {
   return g_atomic_rc_box_acquire (self);
@@ -124,9 +146,11 @@ clear_forest (gpointer data)
 
   for (guint32 i = 0; i < self->trees->len; i++)
     {
-      sift_call_tree_free (get_tree (self, i)->tree);
+      if (self->pair == NULL)
+        sift_call_tree_free (get_tree (self, i)->tree);
       g_free (get_tree (self, i)->names);
     }
+  g_clear_pointer (&self->pair, sift_tree_pair_free);
   g_array_unref (self->trees);
   g_array_unref (self->names);
 }
@@ -337,6 +361,7 @@ new_book (SiftCallForest *forest, SiftCallOrder order)
   self->book.clear = clear_book;
   self->forest = sift_call_forest_ref (forest);
   self->order = order;
+  self->book.scale = forest->pair != NULL ? &forest->pair->scale : NULL;
   for (guint32 i = 0; i < forest->trees->len; i++)
     {
       const SiftCallTree *tree = get_tree (forest, i)->tree;
@@ -375,12 +400,26 @@ sift_call_book_new (SiftCallForest *forest, SiftCallOrder order, const char *sea
     if (get_name (forest, i)->role == SIFT_CALL_FUNCTION)
       self->is_match[i] =
           sift_name_search_finds (wanted, get_name (forest, i)->name) ||
-          sift_name_search_finds (wanted,
-                                  sift_index_get_binary_name (forest->index, get_name (forest, i)->binary));
+          sift_name_search_finds (wanted, sift_call_label_get_binary_name (get_name (forest, i)));
   self->reaches = g_ptr_array_new_with_free_func (g_free);
   for (guint32 tree = 0; tree < forest->trees->len; tree++)
     g_ptr_array_add (self->reaches, find_reaches (self, tree));
   return &self->book;
+}
+
+static gboolean
+is_named (const SiftCallForest *self, guint32 name, const SiftFunctionKey *function)
+{
+  SiftFunctionKey own = get_function (self, name);
+
+  if (get_name (self, name)->role != SIFT_CALL_FUNCTION)
+    return FALSE;
+  if (self->pair == NULL)
+    return sift_function_key_matches (function, &own);
+  return sift_stable_names_are_equal (SIFT_KEY_TYPE_FUNCTION, function->name, own.name) &&
+         (function->binary == NULL || (self->pair->ignores_binaries && *own.name != '\0') ||
+          sift_stable_names_are_equal (SIFT_KEY_TYPE_BINARY, sift_path_get_name (function->binary),
+                                       sift_path_get_name (own.binary)));
 }
 
 SiftBook *
@@ -390,12 +429,7 @@ sift_call_book_new_around (SiftCallForest *forest, SiftCallOrder order, const Si
   CallBook *self = new_book (forest, order);
 
   for (guint32 i = 0; i < forest->names->len; i++)
-    {
-      SiftFunctionKey other = get_function (forest, i);
-
-      is_it[i] =
-          get_name (forest, i)->role == SIFT_CALL_FUNCTION && sift_function_key_matches (function, &other);
-    }
+    is_it[i] = (guint8) is_named (forest, i, function);
   self->start = sift_array_new (Place);
   for (guint32 tree = 0; tree < forest->trees->len; tree++)
     for (guint32 node = 1; node < get_tree (forest, tree)->tree->n_nodes; node++)

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "analysis/sift-book.h"
-#include "analysis/sift-call-tree.h"
+#include "analysis/sift-tree-pair.h"
 
 /* A tree from the top down for each event. All its books share it. */
 typedef struct _SiftCallForest SiftCallForest;
@@ -15,6 +15,11 @@ SiftCallForest *sift_call_forest_new (const SiftSelection *selection,
                                       const SiftStackSet *stacks,
                                       const SiftCallTreeOptions *options,
                                       GCancellable *cancellable);
+/* A tree for each side instead, of the event of @scale. */
+SiftCallForest *sift_call_forest_new_of_both (const SiftComparison *comparison,
+                                              const SiftScale *scale,
+                                              const SiftCallTreeOptions *options,
+                                              GCancellable *cancellable);
 SiftCallForest *sift_call_forest_ref (SiftCallForest *self);
 void sift_call_forest_unref (SiftCallForest *self);
 

@@ -4,7 +4,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "analysis/sift-function-key.h"
 #include "util/sift-id-table.h"
 #include "util/sift-sort.h"
 
@@ -19,10 +18,26 @@ struct _SiftCallLabels
   SiftIdTable *label_of_group;
 };
 
-char *
-sift_call_label_dup_text (const SiftCallLabel *self, const SiftIndex *index)
+const char *
+sift_call_label_get_binary_name (const SiftCallLabel *self)
 {
-  SiftFunctionKey function = { self->name, sift_index_get_binary_name (index, self->binary) };
+  return self->index != NULL ? sift_index_get_binary_name (self->index, self->binary) : "";
+}
+
+SiftFunctionKey
+sift_call_label_get_function (const SiftCallLabel *self)
+{
+  if (self->index == NULL)
+    return (SiftFunctionKey){ self->name, "" };
+  return (SiftFunctionKey){
+    self->name, sift_index_get_text (self->index, sift_index_get_binary (self->index, self->binary)->path)
+  };
+}
+
+char *
+sift_call_label_dup_text (const SiftCallLabel *self)
+{
+  SiftFunctionKey function = { self->name, sift_call_label_get_binary_name (self) };
   g_autofree char *title = NULL;
 
   if (self->role == SIFT_CALL_ROOT)
@@ -78,7 +93,7 @@ sift_call_labels_add_function (SiftCallLabels *self, guint32 id)
   const SiftFunction *function = sift_stack_set_get_function (self->stacks, id);
   const SiftBinary *binary = sift_index_get_binary (self->index, function->binary);
   SiftCallLabel label = { SIFT_CALL_FUNCTION, sift_stack_set_get_text (self->stacks, function->name),
-                          .binary = function->binary };
+                          .index = self->index, .binary = function->binary };
 
   if (!self->ignores_binaries)
     return add (self, &label, function->name, binary->path);
@@ -119,31 +134,33 @@ sift_call_labels_find_group (const SiftCallLabels *self, guint32 id)
 static int
 compare (gconstpointer pointer_a, gconstpointer pointer_b, gpointer data)
 {
-  const SiftCallLabels *self = data;
-  const SiftIndex *index = self->index;
-  const SiftCallLabel *a = sift_array_at (self->labels, SiftCallLabel, *(const guint32 *) pointer_a);
-  const SiftCallLabel *b = sift_array_at (self->labels, SiftCallLabel, *(const guint32 *) pointer_b);
+  const GArray *labels = data;
+  const SiftCallLabel *a = sift_array_at (labels, SiftCallLabel, *(const guint32 *) pointer_a);
+  const SiftCallLabel *b = sift_array_at (labels, SiftCallLabel, *(const guint32 *) pointer_b);
   int order;
 
   if ((order = SIFT_COMPARE (a->role, b->role)) != 0 || (order = g_strcmp0 (a->name, b->name)) != 0 ||
       (order = SIFT_COMPARE (a->number, b->number)) != 0 ||
-      (order = strcmp (sift_index_get_binary_name (index, a->binary),
-                       sift_index_get_binary_name (index, b->binary))) != 0)
+      (order = strcmp (sift_call_label_get_binary_name (a), sift_call_label_get_binary_name (b))) != 0)
     return order;
-  return strcmp (sift_index_get_text (index, sift_index_get_binary (index, a->binary)->path),
-                 sift_index_get_text (index, sift_index_get_binary (index, b->binary)->path));
+  return strcmp (sift_call_label_get_function (a).binary, sift_call_label_get_function (b).binary);
+}
+
+GArray *
+sift_call_label_sort_all (const GArray *labels, guint32 **places)
+{
+  g_autofree guint32 *order = sift_new_indices (labels->len);
+  GArray *sorted = g_array_sized_new (FALSE, FALSE, sizeof (SiftCallLabel), labels->len);
+
+  g_qsort_with_data (order, (int) labels->len, sizeof *order, compare, (gpointer) labels);
+  *places = g_new (guint32, labels->len);
+  for (guint i = 0; i < labels->len; i++)
+    (*places)[order[i]] = sift_array_add (sorted, sift_array_at (labels, SiftCallLabel, order[i]));
+  return sorted;
 }
 
 GArray *
 sift_call_labels_sort (const SiftCallLabels *self, guint32 **places)
 {
-  guint count = self->labels->len;
-  g_autofree guint32 *order = sift_new_indices (count);
-  GArray *sorted = g_array_sized_new (FALSE, FALSE, sizeof (SiftCallLabel), count);
-
-  g_qsort_with_data (order, (int) count, sizeof *order, compare, (gpointer) self);
-  *places = g_new (guint32, count);
-  for (guint i = 0; i < count; i++)
-    (*places)[order[i]] = sift_array_add (sorted, sift_array_at (self->labels, SiftCallLabel, order[i]));
-  return sorted;
+  return sift_call_label_sort_all (self->labels, places);
 }

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "analysis/sift-function-key.h"
 #include "model/sift-keys.h"
 
 typedef enum
@@ -19,11 +20,19 @@ typedef struct
   SiftCallRole role;
   const char *name; /* empty if it is not known; NULL for a group that is only a number */
   gint64 number;
-  guint32 binary; /* of the index; 0 unless it is a function's */
+  const SiftIndex *index; /* NULL unless it is a function's. The sides of a comparison have two */
+  guint32 binary;         /* of that index, or 0 */
 } SiftCallLabel;
 
+/* Empty if it has none. */
+const char *sift_call_label_get_binary_name (const SiftCallLabel *self);
+/* Its name, and its binary's path, which is empty if it has none. */
+SiftFunctionKey sift_call_label_get_function (const SiftCallLabel *self);
 /* As printable text. A function without a name is its binary in brackets. */
-char *sift_call_label_dup_text (const SiftCallLabel *self, const SiftIndex *index);
+char *sift_call_label_dup_text (const SiftCallLabel *self);
+/* A copy of the SiftCallLabels @labels, by role, name, number and binary. @places becomes a new array of
+ * where each went. */
+GArray *sift_call_label_sort_all (const GArray *labels, guint32 **places);
 
 /* Numbers labels as they are met. The root's is 0. */
 typedef struct _SiftCallLabels SiftCallLabels;
@@ -39,7 +48,7 @@ guint32 sift_call_labels_add_function (SiftCallLabels *self, guint32 id);
 guint32 sift_call_labels_add_group (SiftCallLabels *self, SiftKey key, guint32 id);
 /* SIFT_NONE if @id was never added. */
 guint32 sift_call_labels_find_group (const SiftCallLabels *self, guint32 id);
-/* The SiftCallLabels by role, name, number and binary. @places becomes a new array of where each went. */
+/* As sift_call_label_sort_all(). */
 GArray *sift_call_labels_sort (const SiftCallLabels *self, guint32 **places);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftCallLabels, sift_call_labels_free)

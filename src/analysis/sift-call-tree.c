@@ -227,8 +227,11 @@ sift_call_tree_new (const SiftSelection *selection,
 void
 sift_call_tree_free (SiftCallTree *self)
 {
-  sift_leaf_sums_free (self->sums->list);
-  g_free (self->sums->nodes);
+  if (self->sums != NULL)
+    {
+      sift_leaf_sums_free (self->sums->list);
+      g_free (self->sums->nodes);
+    }
   g_free (self->sums);
   g_free (self->nodes);
   g_array_unref (self->labels);
@@ -257,6 +260,6 @@ sift_call_tree_list_texts (const SiftCallTree *self)
   GPtrArray *texts = g_ptr_array_new_full (self->labels->len, g_free);
 
   for (guint32 i = 0; i < self->labels->len; i++)
-    g_ptr_array_add (texts, sift_call_label_dup_text (sift_call_tree_get_label (self, i), self->index));
+    g_ptr_array_add (texts, sift_call_label_dup_text (sift_call_tree_get_label (self, i)));
   return texts;
 }

@@ -42,7 +42,7 @@ typedef struct
   guint32 n_nodes;
   guint32 n_levels;
   GArray *labels;     /* SiftCallLabel: of functions, only those that nodes have */
-  SiftCallSums *sums; /* private */
+  SiftCallSums *sums; /* private; the trees of a pair have none */
 } SiftCallTree;
 
 /* @stacks must cover @selection, and outlive the tree, as must the index. It fails only if it is cancelled.

@@ -23,10 +23,9 @@ find_matches (SiftFlameGraph *self, const SiftNameSearch *wanted)
     {
       const SiftCallLabel *label = sift_call_tree_get_label (tree, i);
 
-      self->is_match[i] =
-          label->role == SIFT_CALL_FUNCTION &&
-          (sift_name_search_finds (wanted, label->name) ||
-           sift_name_search_finds (wanted, sift_index_get_binary_name (tree->index, label->binary)));
+      self->is_match[i] = label->role == SIFT_CALL_FUNCTION &&
+                          (sift_name_search_finds (wanted, label->name) ||
+                           sift_name_search_finds (wanted, sift_call_label_get_binary_name (label)));
     }
   for (guint32 node = 0; node < tree->n_nodes; node++)
     {
@@ -40,6 +39,19 @@ find_matches (SiftFlameGraph *self, const SiftNameSearch *wanted)
   g_array_sort_with_data (self->finds, compare_costs, tree);
 }
 
+/* Takes @tree and @pair. */
+static SiftFlameGraph *
+new_graph (SiftCallTree *tree, SiftTreePair *pair, const SiftStackSet *stacks, const char *search)
+{
+  g_autoptr (SiftNameSearch) wanted = search != NULL ? sift_name_search_new (search) : NULL;
+  SiftFlameGraph *self = g_atomic_rc_box_new (SiftFlameGraph);
+
+  *self = (SiftFlameGraph){ tree, stacks, wanted != NULL ? g_strdup (search) : NULL, .pair = pair };
+  if (wanted != NULL)
+    find_matches (self, wanted);
+  return self;
+}
+
 SiftFlameGraph *
 sift_flame_graph_new (const SiftSelection *selection,
                       const SiftStackSet *stacks,
@@ -47,9 +59,7 @@ sift_flame_graph_new (const SiftSelection *selection,
                       const char *search,
                       GCancellable *cancellable)
 {
-  g_autoptr (SiftNameSearch) wanted = search != NULL ? sift_name_search_new (search) : NULL;
   SiftCallTree *tree = sift_call_tree_new (selection, stacks, options, cancellable, NULL);
-  SiftFlameGraph *self;
 
   if (tree != NULL && tree->nodes[0].cost == 0 && !sift_call_tree_is_of_waits (tree))
     {
@@ -59,13 +69,20 @@ sift_flame_graph_new (const SiftSelection *selection,
       sift_call_tree_free (tree);
       tree = sift_call_tree_new (selection, stacks, &counting, cancellable, NULL);
     }
-  if (tree == NULL)
-    return NULL;
-  self = g_atomic_rc_box_new (SiftFlameGraph);
-  *self = (SiftFlameGraph){ tree, stacks, wanted != NULL ? g_strdup (search) : NULL };
-  if (wanted != NULL)
-    find_matches (self, wanted);
-  return self;
+  return tree != NULL ? new_graph (tree, NULL, stacks, search) : NULL;
+}
+
+SiftFlameGraph *
+sift_flame_graph_new_of_both (const SiftComparison *comparison,
+                              const SiftScale *scale,
+                              const SiftCallTreeOptions *options,
+                              const char *search,
+                              GCancellable *cancellable)
+{
+  SiftTreePair *pair = sift_tree_pair_new (comparison, scale, options, cancellable);
+
+  return pair != NULL ? new_graph (sift_tree_pair_blend (pair), pair, pair->stacks[SIFT_AFTER], search)
+                      : NULL;
 }
 
 SiftFlameGraph *
@@ -80,6 +97,7 @@ clear (gpointer data)
   SiftFlameGraph *self = data;
 
   sift_call_tree_free (self->tree);
+  g_clear_pointer (&self->pair, sift_tree_pair_free);
   g_free (self->search);
   g_free (self->is_match);
   g_clear_pointer (&self->hits, g_array_unref);
@@ -96,18 +114,27 @@ gboolean
 sift_flame_graph_get_function (const SiftFlameGraph *self, guint32 node, SiftFunctionKey *function)
 {
   const SiftCallLabel *label = sift_flame_graph_get_label (self, node);
-  const SiftIndex *index = self->tree->index;
 
-  *function =
-      (SiftFunctionKey){ label->name,
-                         sift_index_get_text (index, sift_index_get_binary (index, label->binary)->path) };
+  *function = sift_call_label_get_function (label);
   return label->role == SIFT_CALL_FUNCTION;
 }
 
-guint64
-sift_flame_graph_sum_matches (const SiftFlameGraph *self, guint32 node)
+SiftFlameStyle
+sift_flame_graph_get_style (const SiftFlameGraph *self, guint32 node)
 {
-  const SiftCallNode *nodes = self->tree->nodes;
+  SiftChange change;
+
+  if (self->pair == NULL)
+    return sift_flame_style_of_label (sift_flame_graph_get_label (self, node),
+                                      self->tree->nodes[node].is_inlined);
+  change = sift_tree_pair_get_change (self->pair, node);
+  return sift_flame_style_of_change (&change, &self->pair->scale);
+}
+
+/* @nodes have the shape of its tree. */
+static guint64
+sum_matches (const SiftFlameGraph *self, const SiftCallNode *nodes, guint32 node)
+{
   guint64 sum = 0;
 
   for (guint i = 0; self->finds != NULL && i < self->finds->len; i++)
@@ -120,6 +147,20 @@ sift_flame_graph_sum_matches (const SiftFlameGraph *self, guint32 node)
         sum = sift_add_costs (sum, nodes[find].cost);
     }
   return sum;
+}
+
+guint64
+sift_flame_graph_sum_matches (const SiftFlameGraph *self, guint32 node)
+{
+  return sum_matches (self, self->tree->nodes, node);
+}
+
+SiftChange
+sift_flame_graph_compare_matches (const SiftFlameGraph *self)
+{
+  return sift_change_measure (&self->pair->scale,
+                              sum_matches (self, self->pair->sides[SIFT_BEFORE]->nodes, 0),
+                              sum_matches (self, self->pair->sides[SIFT_AFTER]->nodes, 0));
 }
 
 gboolean
@@ -151,13 +192,20 @@ sift_flame_graph_step_to_find (const SiftFlameGraph *self, guint32 node, int dir
   return n_finds > 0 ? g_array_index (self->finds, guint32, 0) : SIFT_NONE;
 }
 
+static guint32
+find_row (const SiftFlameGraph *self, guint32 row)
+{
+  return self->pair != NULL ? sift_tree_pair_find_row (self->pair, row)
+                            : sift_call_tree_find_row (self->tree, row);
+}
+
 SiftIdTable *
 sift_flame_graph_trace_rows (const SiftFlameGraph *self, const GArray *rows)
 {
   g_autoptr (SiftIdTable) nodes = sift_id_table_new (0);
 
   for (guint i = 0; i < rows->len; i++)
-    for (guint32 node = sift_call_tree_find_row (self->tree, g_array_index (rows, guint32, i));
+    for (guint32 node = find_row (self, g_array_index (rows, guint32, i));
          node != SIFT_NONE && !sift_id_table_has (nodes, node); node = self->tree->nodes[node].parent)
       sift_id_table_add (nodes, node);
   return nodes->count > 0 ? g_steal_pointer (&nodes) : NULL;

@@ -3,18 +3,19 @@
 
 #pragma once
 
-#include "analysis/sift-call-tree.h"
-#include "analysis/sift-function-key.h"
+#include "analysis/sift-flame-colors.h"
+#include "analysis/sift-tree-pair.h"
 #include "util/sift-id-table.h"
 
 typedef struct
 {
   SiftCallTree *tree;
   const SiftStackSet *stacks;
-  char *search;     /* NULL without one, like the rest */
-  guint8 *is_match; /* for each label */
-  GArray *hits;     /* the nodes that match, rising */
-  GArray *finds;    /* those of them that lie below no other, the costliest first */
+  char *search;       /* NULL without one, like the rest */
+  guint8 *is_match;   /* for each label */
+  GArray *hits;       /* the nodes that match, rising */
+  GArray *finds;      /* those of them that lie below no other, the costliest first */
+  SiftTreePair *pair; /* NULL unless it is of a comparison; `tree` is then that pair's blend */
 } SiftFlameGraph;
 
 /* As sift_call_tree_new(), but samples are counted if they cost nothing. @search, which may be NULL, is for
@@ -24,6 +25,12 @@ SiftFlameGraph *sift_flame_graph_new (const SiftSelection *selection,
                                       const SiftCallTreeOptions *options,
                                       const char *search,
                                       GCancellable *cancellable);
+/* The differential graph for the event of @scale. */
+SiftFlameGraph *sift_flame_graph_new_of_both (const SiftComparison *comparison,
+                                              const SiftScale *scale,
+                                              const SiftCallTreeOptions *options,
+                                              const char *search,
+                                              GCancellable *cancellable);
 SiftFlameGraph *sift_flame_graph_ref (SiftFlameGraph *self);
 void sift_flame_graph_unref (SiftFlameGraph *self);
 
@@ -36,8 +43,19 @@ sift_flame_graph_get_label (const SiftFlameGraph *self, guint32 node)
 /* FALSE if @node is no function. The key's strings are lent. */
 gboolean sift_flame_graph_get_function (const SiftFlameGraph *self, guint32 node, SiftFunctionKey *function);
 
+SiftFlameStyle sift_flame_graph_get_style (const SiftFlameGraph *self, guint32 node);
+
+/* Its legend has SIFT_N_FLAME_KINDS from this one on. */
+static inline SiftFlameKind
+sift_flame_graph_get_first_kind (const SiftFlameGraph *self)
+{
+  return self->pair != NULL ? SIFT_FLAME_NEW : SIFT_FLAME_PROGRAM;
+}
+
 /* The part of the cost of @node whose stacks have a match anywhere. A sample counts once. */
 guint64 sift_flame_graph_sum_matches (const SiftFlameGraph *self, guint32 node);
+/* The same for the root of a comparison, on both sides. */
+SiftChange sift_flame_graph_compare_matches (const SiftFlameGraph *self);
 /* Whether a node from @first up to @end matches. */
 gboolean sift_flame_graph_has_match (const SiftFlameGraph *self, guint32 first, guint32 end);
 /* The find after @node, or before it if @direction is -1, going round. SIFT_NONE if there are none. */

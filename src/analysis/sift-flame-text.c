@@ -58,18 +58,25 @@ format_cost_and_share (const SiftCallTree *tree, guint64 cost)
 }
 
 char *
-sift_flame_format_costs (const SiftCallTree *tree, guint32 node)
+sift_flame_format_costs (const SiftFlameGraph *graph, guint32 node)
 {
-  g_autofree char *cost = format_cost_and_share (tree, tree->nodes[node].cost);
-  g_autofree char *count = format_count (tree, tree->nodes[node].n_samples);
+  g_autofree char *cost = NULL;
+  g_autofree char *count = NULL;
 
+  if (graph->pair != NULL)
+    {
+      SiftChange change = sift_tree_pair_get_change (graph->pair, node);
+
+      return sift_change_format (&change, &graph->pair->scale);
+    }
+  cost = format_cost_and_share (graph->tree, graph->tree->nodes[node].cost);
+  count = format_count (graph->tree, graph->tree->nodes[node].n_samples);
   return g_strjoin (" · ", cost, count, NULL);
 }
 
-char *
-sift_flame_summarize (const SiftCallTree *tree)
+static GString *
+summarize_costs (const SiftCallTree *tree, const char *event)
 {
-  g_autofree char *event = sift_dup_printable (sift_index_get_event_name (tree->index, tree->options.event));
   g_autofree char *cost = format_cost (tree, tree->nodes[0].cost);
   g_autofree char *count = format_count (tree, tree->nodes[0].n_samples);
   GString *text = g_string_new (NULL);
@@ -78,7 +85,28 @@ sift_flame_summarize (const SiftCallTree *tree)
     g_string_append_printf (text, "%s · ", event);
   if (!tree->options.counts_samples)
     g_string_append_printf (text, "%s · ", cost);
-  g_string_append (text, count);
+  return g_string_append (text, count);
+}
+
+static GString *
+summarize_change (const SiftScale *scale, const char *event)
+{
+  g_autofree char *totals = sift_scale_format_totals (scale);
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text, "%s · %s · %s", event, totals,
+                   scale->is_absolute ? _ ("by costs") : _ ("by shares"));
+  return text;
+}
+
+char *
+sift_flame_summarize (const SiftFlameGraph *graph)
+{
+  const SiftCallTree *tree = graph->tree;
+  g_autofree char *event = sift_dup_printable (sift_index_get_event_name (tree->index, tree->options.event));
+  GString *text =
+      graph->pair != NULL ? summarize_change (&graph->pair->scale, event) : summarize_costs (tree, event);
+
   if (tree->options.is_bottom_up)
     g_string_append_printf (text, " · %s", _ ("bottom up"));
   if (tree->options.collapses_recursion)
@@ -102,14 +130,21 @@ add_share_of_widened (GString *text,
 char *
 sift_flame_describe_matches (const SiftFlameGraph *graph, guint32 widened)
 {
-  guint64 cost = sift_flame_graph_sum_matches (graph, 0);
-  g_autofree char *amount = format_cost_and_share (graph->tree, cost);
+  g_autofree char *amount = NULL;
   GString *text;
 
   if (graph->search == NULL)
     return NULL;
   if (graph->finds->len == 0)
     return g_strdup (_ ("No match"));
+  if (graph->pair != NULL)
+    {
+      SiftChange change = sift_flame_graph_compare_matches (graph);
+
+      amount = sift_change_format (&change, &graph->pair->scale);
+      return g_strdup_printf (_ ("Matched: %s"), amount);
+    }
+  amount = format_cost_and_share (graph->tree, sift_flame_graph_sum_matches (graph, 0));
   text = g_string_new (NULL);
   g_string_printf (text, _ ("Matched: %s"), amount);
   add_share_of_widened (text, " · ", graph->tree, sift_flame_graph_sum_matches (graph, widened), widened);
@@ -124,7 +159,9 @@ describe_name (const SiftFlameGraph *graph, guint32 node)
   SiftFunctionKey function;
 
   if (sift_flame_graph_get_function (graph, node, &function))
-    return sift_function_key_describe (&function, graph->tree->index, graph->stacks);
+    return sift_function_key_describe (&function, label->index,
+                                       label->index == graph->tree->index ? graph->stacks
+                                                                          : graph->pair->stacks[SIFT_BEFORE]);
   if (label->role != SIFT_CALL_NO_STACK)
     return g_steal_pointer (&title);
   return g_strjoin ("\n", title,
@@ -134,13 +171,37 @@ describe_name (const SiftFlameGraph *graph, guint32 node)
                     NULL);
 }
 
+static char *
+format_own_cost (const SiftFlameGraph *graph, guint32 node)
+{
+  const SiftTreePair *pair = graph->pair;
+  SiftChange change;
+
+  if (pair == NULL)
+    return format_cost_and_share (graph->tree, graph->tree->nodes[node].own_cost);
+  change = sift_change_measure (&pair->scale, pair->sides[SIFT_BEFORE]->nodes[node].own_cost,
+                                pair->sides[SIFT_AFTER]->nodes[node].own_cost);
+  return sift_change_format (&change, &pair->scale);
+}
+
+char *
+sift_flame_describe_costs (const SiftFlameGraph *graph, guint32 node)
+{
+  SiftChange change;
+
+  if (graph->pair == NULL)
+    return sift_flame_format_costs (graph, node);
+  change = sift_tree_pair_get_change (graph->pair, node);
+  return sift_change_describe (&change, &graph->pair->scale);
+}
+
 char *
 sift_flame_describe (const SiftFlameGraph *graph, guint32 node, guint32 widened)
 {
   const SiftCallTree *tree = graph->tree;
   g_autofree char *name = describe_name (graph, node);
-  g_autofree char *costs = sift_flame_format_costs (tree, node);
-  g_autofree char *own = format_cost_and_share (tree, tree->nodes[node].own_cost);
+  g_autofree char *costs = sift_flame_describe_costs (graph, node);
+  g_autofree char *own = format_own_cost (graph, node);
   GString *text = g_string_new (name);
 
   if (tree->nodes[node].is_inlined)
@@ -149,7 +210,7 @@ sift_flame_describe (const SiftFlameGraph *graph, guint32 node, guint32 widened)
   /* From the bottom up, the stacks that end at a node have their root there. */
   if (!tree->options.is_bottom_up && sift_flame_graph_get_label (graph, node)->role == SIFT_CALL_FUNCTION)
     g_string_append_printf (g_string_append_c (text, '\n'), _ ("Self: %s"), own);
-  if (widened < node && node < tree->nodes[widened].end)
+  if (graph->pair == NULL && widened < node && node < tree->nodes[widened].end)
     add_share_of_widened (text, "\n", tree, tree->nodes[node].cost, widened);
   return g_string_free (text, FALSE);
 }
@@ -158,7 +219,7 @@ char *
 sift_flame_dup_caption (const SiftFlameGraph *graph, guint32 node, guint width)
 {
   const SiftCallLabel *label = sift_flame_graph_get_label (graph, node);
-  g_autofree char *text = sift_call_label_dup_text (label, graph->tree->index);
+  g_autofree char *text = sift_call_label_dup_text (label);
 
   if (label->role == SIFT_CALL_FUNCTION && *label->name != '\0')
     return sift_fold_function (text, width);

@@ -8,11 +8,13 @@
 const char *sift_flame_get_unit (const SiftCallTree *tree);
 /* Lends "%s samples" or "%s waits". */
 const char *sift_flame_get_count_format (const SiftCallTree *tree, guint32 count);
-/* "4.23 s · 31.2 % · 4,230 samples" */
-char *sift_flame_format_costs (const SiftCallTree *tree, guint32 node);
+/* "4.23 s · 31.2 % · 4,230 samples", or a comparison's change. */
+char *sift_flame_format_costs (const SiftFlameGraph *graph, guint32 node);
+/* The same, with a second line for a comparison. */
+char *sift_flame_describe_costs (const SiftFlameGraph *graph, guint32 node);
 
 /* One line on the whole: "cpu-clock · 4.23 s · 4,230 samples". */
-char *sift_flame_summarize (const SiftCallTree *tree);
+char *sift_flame_summarize (const SiftFlameGraph *graph);
 /* "Matched: 1.32 s · 31.2 %", and then the share of @widened. NULL without a search. */
 char *sift_flame_describe_matches (const SiftFlameGraph *graph, guint32 widened);
 /* Lines on @node: its whole name, its binary, why it is unknown, and its costs. */

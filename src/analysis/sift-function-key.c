@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "model/sift-stable-name.h"
 #include "util/sift-text.h"
 
 /* Not translated, like "[truncated]": scripts read it in folded stacks. */
@@ -42,18 +43,27 @@ sift_function_key_matches (const SiftFunctionKey *self, const SiftFunctionKey *o
          (self->binary == NULL || g_strcmp0 (self->binary, other->binary) == 0);
 }
 
+static gboolean
+has_clone (const SiftFunctionKey *self, const SiftFunctionKey *other)
+{
+  return g_str_has_prefix (other->name, self->name) &&
+         sift_stable_function_length (other->name) == strlen (self->name) &&
+         (self->binary == NULL || strcmp (self->binary, other->binary) == 0);
+}
+
 guint8 *
 sift_function_key_mark (const SiftFunctionKey *self, const SiftIndex *index, const SiftStackSet *stacks)
 {
   guint32 count = sift_interner_get_count (stacks->functions);
   guint8 *marks = g_new0 (guint8, (gsize) count + 1);
 
-  for (guint32 i = 0; i < count; i++)
-    {
-      SiftFunctionKey key = sift_function_key_of (index, stacks, sift_stack_set_get_function (stacks, i));
+  for (guint pass = 0; pass < 2 && memchr (marks, TRUE, count) == NULL; pass++)
+    for (guint32 i = 0; i < count; i++)
+      {
+        SiftFunctionKey key = sift_function_key_of (index, stacks, sift_stack_set_get_function (stacks, i));
 
-      marks[i] = (guint8) sift_function_key_matches (self, &key);
-    }
+        marks[i] = (guint8) (pass == 0 ? sift_function_key_matches : has_clone) (self, &key);
+      }
   return marks;
 }
 

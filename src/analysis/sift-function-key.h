@@ -19,7 +19,8 @@ SiftFunctionKey sift_function_key_of (const SiftIndex *index,
 SiftFunctionKey *sift_function_key_dup (const SiftFunctionKey *self);
 /* Whether @other is this function, or one of them if @self names no binary. */
 gboolean sift_function_key_matches (const SiftFunctionKey *self, const SiftFunctionKey *other);
-/* For each function of @stacks, whether it matches. */
+/* For each function of @stacks, whether it matches. If none does, its clones do, since a comparison names
+ * those after their origin. */
 guint8 *sift_function_key_mark (const SiftFunctionKey *self,
                                 const SiftIndex *index,
                                 const SiftStackSet *stacks);

@@ -20,6 +20,7 @@ typedef struct
   guint place;     /* of the event that it is sorted by */
   GArray *pending; /* the next one is last */
   guint64 least_hot_cost;
+  gboolean goes_by_change;
 } Writer;
 
 static guint64
@@ -73,20 +74,51 @@ compare_names (const SiftEntry *a, const SiftEntry *b)
   return order;
 }
 
+/* A change takes logarithms, so it is measured once for each entry. */
+typedef struct
+{
+  SiftEntry *entry;
+  SiftChange change;
+} Contender;
+
 static int
-compare_entries (gconstpointer pointer_a, gconstpointer pointer_b, gpointer data)
+compare_contenders (gconstpointer pointer_a, gconstpointer pointer_b, gpointer data)
 {
   const Writer *writer = data;
-  const SiftEntry *a = *(const SiftEntry *const *) pointer_a;
-  const SiftEntry *b = *(const SiftEntry *const *) pointer_b;
+  const Contender *a = pointer_a;
+  const Contender *b = pointer_b;
   SiftLedgerColumn column = writer->wish->order.column;
-  int order = column == SIFT_LEDGER_BY_BINARY ? strcmp (get_binary_name (a), get_binary_name (b)) : 0;
+  int order =
+      column == SIFT_LEDGER_BY_BINARY ? strcmp (get_binary_name (a->entry), get_binary_name (b->entry)) : 0;
 
+  if (order == 0 && writer->goes_by_change)
+    order = sift_change_compare (&a->change, &b->change);
   if (order == 0 && column != SIFT_LEDGER_BY_NAME)
-    order = compare_costs (writer, a, b);
+    order = compare_costs (writer, a->entry, b->entry);
   if (order == 0)
-    order = compare_names (a, b);
+    order = compare_names (a->entry, b->entry);
   return writer->wish->order.is_reversed ? -order : order;
+}
+
+static void
+sort_entries (Writer *writer, GPtrArray *entries)
+{
+  const SiftLedgerOrder *order = &writer->wish->order;
+  g_autofree Contender *all = g_new0 (Contender, (gsize) entries->len + 1);
+  gboolean has_echo;
+
+  for (guint i = 0; i < entries->len; i++)
+    {
+      all[i].entry = entries->pdata[i];
+      if (writer->goes_by_change)
+        all[i].change = sift_book_get_change (writer->ledger->book, all[i].entry,
+                                              order->column == SIFT_LEDGER_BY_INCLUSIVE);
+    }
+  g_qsort_with_data (all, (int) entries->len, sizeof *all, compare_contenders, writer);
+  has_echo = writer->goes_by_change && !order->is_reversed && entries->len > 1 &&
+             sift_change_is_echo (&all[0].change, &all[1].change);
+  for (guint i = 0; i < entries->len; i++)
+    entries->pdata[i] = all[has_echo && i < 2 ? 1 - i : i].entry;
 }
 
 /* NULL if more of @parent's cost is its own than any child's, or the path has grown too thin. */
@@ -116,7 +148,7 @@ add_children (Writer *writer, const Pending *parent, guint32 depth)
   const SiftEntry *hottest;
 
   book->list (book, parent->line.entry, children);
-  g_ptr_array_sort_with_data (children, compare_entries, writer);
+  sort_entries (writer, children);
   hottest = parent->is_hot ? find_hottest (writer, parent->line.entry, children) : NULL;
   if (hottest == NULL && !parent->line.is_open)
     return FALSE;
@@ -158,6 +190,8 @@ sift_ledger_new (SiftBook *book, const SiftLedgerWish *wish, GCancellable *cance
   g_autoptr (GArray) pending = sift_array_new (Pending);
   Writer writer = { self, wish, sift_ledger_order_get_place (&wish->order, book), pending };
 
+  writer.goes_by_change = book->scale != NULL && wish->order.column >= SIFT_LEDGER_BY_SELF &&
+                          wish->order.figure == SIFT_LEDGER_CHANGE;
   *self = (SiftLedger){ sift_book_ref (book), sift_array_new (SiftLedgerLine), sift_array_new (guint32) };
   add_children (&writer,
                 &(Pending){ { NULL, SIFT_LEDGER_ROOT, 0, TRUE }, wish->hot_from == SIFT_LEDGER_ROOT }, 0);
@@ -191,6 +225,8 @@ sift_ledger_find (const SiftLedger *self, guint64 id)
 guint
 sift_ledger_order_get_place (const SiftLedgerOrder *order, const SiftBook *book)
 {
+  if (book->scale != NULL)
+    return order->figure == SIFT_LEDGER_BEFORE ? SIFT_BEFORE : SIFT_AFTER;
   for (guint i = 0; i < book->events->len; i++)
     if (sift_book_get_event (book, i)->event == order->event)
       return i;

@@ -15,11 +15,20 @@ typedef enum
   SIFT_LEDGER_BY_INCLUSIVE,
 } SiftLedgerColumn;
 
+/* Which of a comparison's three figures. */
+typedef enum
+{
+  SIFT_LEDGER_CHANGE,
+  SIFT_LEDGER_BEFORE,
+  SIFT_LEDGER_AFTER,
+} SiftLedgerFigure;
+
 typedef struct
 {
   SiftLedgerColumn column;
   guint32 event;        /* of the costs. The book's first stands in for one that it lacks */
   gboolean is_reversed; /* names rise and costs fall, unless it is */
+  SiftLedgerFigure figure;
 } SiftLedgerOrder;
 
 /* The id of what the top lines are in. */

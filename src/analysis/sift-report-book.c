@@ -14,7 +14,8 @@ typedef struct
 typedef struct
 {
   SiftBook book;
-  SiftSelection *selection;
+  SiftSelection *selections[SIFT_N_SIDES]; /* without a comparison, only the later */
+  SiftScale scale;
   GArray *keys;
   SiftReport *report;
   GArray *roots;          /* Source */
@@ -72,32 +73,39 @@ add_entry (const ReportBook *self, const SiftReportRow *row, GPtrArray *entries)
 }
 
 static void
+add_source (SiftEntry *entry, Source source)
+{
+  entry->costs[source.column].self += source.row->period;
+  entry->costs[source.column].inclusive += source.row->inclusive;
+  entry->has_children |= source.row->n_children > 0;
+  entry->opens_itself |= !source.is_below_match;
+  sift_array_add (entry->sources, &source);
+}
+
+/* An entry that is on the way to a match in one column has its costs in all. So the first pass makes the
+ * entries, and the second fills them. */
+static void
 list_rows (const SiftBook *book, const SiftEntry *parent, GPtrArray *entries)
 {
   const ReportBook *self = (const ReportBook *) book;
   const GArray *sources = parent != NULL ? parent->sources : self->roots;
   g_autoptr (SiftIdTable) by_value = sift_id_table_new (sizeof (SiftEntry *));
 
-  for (guint i = 0; i < sources->len; i++)
+  for (guint i = 0; i < 2 * sources->len; i++)
     {
-      const Source *source = sift_array_at (sources, Source, i);
+      const Source *source = sift_array_at (sources, Source, i % sources->len);
 
       for (guint j = 0; j < source->row->n_children; j++)
         {
           const SiftReportRow *row = source->row->children[j];
           Source own = { row, source->column, source->is_below_match || is_match (self, row) };
-          SiftEntry **entry;
-
-          if (!own.is_below_match && !holds_match (self, row))
-            continue;
           /* A report keeps each value once. */
-          if (*(entry = sift_id_table_get (by_value, (guintptr) get_value (row))) == NULL)
+          SiftEntry **entry = sift_id_table_get (by_value, (guintptr) get_value (row));
+
+          if (i >= sources->len && *entry != NULL)
+            add_source (*entry, own);
+          else if (i < sources->len && *entry == NULL && (own.is_below_match || holds_match (self, row)))
             *entry = add_entry (self, row, entries);
-          (*entry)->costs[own.column].self += row->period;
-          (*entry)->costs[own.column].inclusive += row->inclusive;
-          (*entry)->has_children |= row->n_children > 0;
-          (*entry)->opens_itself |= !own.is_below_match;
-          sift_array_add ((*entry)->sources, &own);
         }
     }
   if (entries->len == 1 && self->search == NULL)
@@ -114,7 +122,8 @@ clear_book (SiftBook *book)
   g_array_unref (self->roots);
   g_clear_pointer (&self->report, sift_report_free);
   g_array_unref (self->keys);
-  sift_selection_unref (self->selection);
+  for (SiftSide side = 0; side < SIFT_N_SIDES; side++)
+    g_clear_pointer (&self->selections[side], sift_selection_unref);
 }
 
 /* An id that was used again gets the name of its last task. */
@@ -150,25 +159,49 @@ select_for (SiftSelection *selection, const SiftStackSet *stacks, const GArray *
   return sift_selection_refine (chosen, stacks, keys);
 }
 
-static void
-add_column (ReportBook *self, guint32 event)
+/* Adds the roots of @event on @side, which has @index, to the next column, and returns their total. */
+static guint64
+add_roots (ReportBook *self, SiftSide side, const SiftIndex *index, guint32 event)
 {
-  const SiftIndex *index = self->book.index;
-  SiftBookEvent column = { event };
+  gboolean is_all_waits = event == sift_index_get_wait_event (index, SIFT_WAIT_UNTOLD);
+  guint64 total = 0;
 
   for (guint i = 0; i < sift_report_get_n_events (self->report); i++)
     {
       const SiftReportEvent *own = sift_report_get_event (self->report, i);
 
-      if (own->event == event ||
-          (event == sift_index_get_wait_event (index, SIFT_WAIT_UNTOLD) && own->event >= index->events->len))
+      if ((self->book.scale == NULL || own->side == side) &&
+          (own->event == event || (is_all_waits && own->event >= index->events->len)))
         {
-          column.total += own->total_period;
+          total += own->total_period;
           sift_array_add (self->roots, &(Source){ own->root, self->book.events->len, self->search == NULL });
         }
     }
-  if (column.total > 0 || self->book.events->len == 0)
-    sift_array_add (self->book.events, &column);
+  return total;
+}
+
+static ReportBook *
+new_book (const SiftIndex *index, const GArray *keys, const char *search)
+{
+  ReportBook *self = sift_book_alloc (sizeof *self, index);
+
+  self->book.list = list_rows;
+  self->book.clear = clear_book;
+  self->book.counts_branches = sift_report_counts_branches (keys);
+  self->keys = g_array_copy ((GArray *) keys);
+  self->roots = sift_array_new (Source);
+  self->search = sift_name_search_new (search);
+  self->task_names = name_tasks (index, keys);
+  return self;
+}
+
+static SiftReportOptions
+get_options (const ReportBook *self, GCancellable *cancellable)
+{
+  return (SiftReportOptions){
+    self->keys,          .is_hierarchy = TRUE, .has_inclusive = !self->book.counts_branches,
+    .has_inlined = TRUE, .parts_waits = TRUE,  .cancellable = cancellable
+  };
 }
 
 SiftBook *
@@ -179,26 +212,48 @@ sift_report_book_new (SiftSelection *selection,
                       const char *search,
                       GCancellable *cancellable)
 {
-  ReportBook *self = sift_book_alloc (sizeof *self, selection->index);
+  ReportBook *self = new_book (selection->index, keys, search);
   g_autoptr (SiftBook) book = &self->book;
+  SiftReportOptions options = get_options (self, cancellable);
   g_autoptr (GArray) events = NULL;
 
-  book->list = list_rows;
-  book->clear = clear_book;
-  book->counts_branches = sift_report_counts_branches (keys);
-  self->selection = select_for (selection, stacks, keys);
-  self->keys = g_array_copy ((GArray *) keys);
-  self->roots = sift_array_new (Source);
-  self->search = sift_name_search_new (search);
-  self->task_names = name_tasks (selection->index, keys);
-  self->report = sift_report_new (
-      self->selection, stacks,
-      &(SiftReportOptions){ self->keys, .is_hierarchy = TRUE, .has_inclusive = !book->counts_branches,
-                            .has_inlined = TRUE, .parts_waits = TRUE, .cancellable = cancellable });
-  if (self->report == NULL)
+  self->selections[SIFT_AFTER] = select_for (selection, stacks, keys);
+  if ((self->report = sift_report_new (self->selections[SIFT_AFTER], stacks, &options)) == NULL)
     return NULL;
-  events = sift_book_choose_events (self->selection, event);
+  events = sift_book_choose_events (self->selections[SIFT_AFTER], event);
   for (guint i = 0; i < events->len; i++)
-    add_column (self, g_array_index (events, guint32, i));
+    {
+      SiftBookEvent column = { g_array_index (events, guint32, i) };
+
+      if ((column.total = add_roots (self, SIFT_AFTER, book->index, column.event)) > 0 || i == 0)
+        sift_array_add (book->events, &column);
+    }
+  return g_steal_pointer (&book);
+}
+
+SiftBook *
+sift_report_book_new_of_both (const SiftComparison *comparison,
+                              const SiftScale *scale,
+                              const GArray *keys,
+                              const char *search,
+                              GCancellable *cancellable)
+{
+  ReportBook *self = new_book (scale->index, keys, search);
+  g_autoptr (SiftBook) book = &self->book;
+  SiftReportOptions options = get_options (self, cancellable);
+  SiftComparison own = *comparison;
+
+  self->scale = *scale;
+  self->scale.counts_branches = book->counts_branches;
+  book->scale = &self->scale;
+  for (SiftSide side = 0; side < SIFT_N_SIDES; side++)
+    own.selections[side] = self->selections[side] = select_for (own.selections[side], own.stacks[side], keys);
+  if ((self->report = sift_report_new_of_both (&own, &options)) == NULL)
+    return NULL;
+  for (SiftSide side = 0; side < SIFT_N_SIDES; side++)
+    {
+      self->scale.totals[side] = add_roots (self, side, own.selections[side]->index, scale->events[side]);
+      sift_array_add (book->events, &(SiftBookEvent){ scale->events[SIFT_AFTER], self->scale.totals[side] });
+    }
   return g_steal_pointer (&book);
 }

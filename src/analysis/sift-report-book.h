@@ -12,3 +12,9 @@ SiftBook *sift_report_book_new (SiftSelection *selection,
                                 guint32 event,
                                 const char *search,
                                 GCancellable *cancellable);
+/* The same for the event of @scale, on both sides. */
+SiftBook *sift_report_book_new_of_both (const SiftComparison *comparison,
+                                        const SiftScale *scale,
+                                        const GArray *keys,
+                                        const char *search,
+                                        GCancellable *cancellable);

@@ -5,6 +5,7 @@ typedef struct
   SiftReportRow row;
   guint32 parent; /* SIFT_NONE for an event's root */
   guint32 event;
+  SiftSide side;
   guint32 last_turn;
 } Node;
 
@@ -64,7 +65,8 @@ find_node (SiftReportTree *self, const SiftReportPath *path, guint n_keys)
                   &(Node){ .row.values = (gconstpointer) (kept + offsetof (SiftReportPath, values)),
                            .row.first_key = first_key,
                            .row.end_key = n_keys,
-                           .event = (guint32) path->event });
+                           .event = path->event,
+                           .side = path->side });
   parent = n_keys > 0 ? find_node (self, path, first_key) : SIFT_NONE;
   get_node (self, id)->parent = parent;
   return id;
@@ -105,6 +107,8 @@ compare_nodes (gconstpointer pointer_a, gconstpointer pointer_b, gpointer data)
 
   if (a->parent != b->parent)
     return SIFT_COMPARE (a->parent, b->parent);
+  if (a->side != b->side)
+    return SIFT_COMPARE (a->side, b->side);
   if (a->event != b->event)
     return SIFT_COMPARE (a->event, b->event);
   if (self->ranks_inclusive && a->row.inclusive != b->row.inclusive)
@@ -131,7 +135,7 @@ sift_report_tree_finish (SiftReportTree *self)
       const Node *node = self->order->pdata[i];
 
       if (node->parent == SIFT_NONE)
-        sift_array_add (events, &(SiftReportEvent){ node->event, &node->row, node->row.period });
+        sift_array_add (events, &(SiftReportEvent){ node->event, &node->row, node->row.period, node->side });
       else if (get_node (self, node->parent)->row.n_children++ == 0)
         get_node (self, node->parent)->row.children = (gconstpointer) &self->order->pdata[i];
     }

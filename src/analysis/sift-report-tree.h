@@ -9,7 +9,8 @@
 
 typedef struct
 {
-  gsize event;
+  guint32 event;
+  guint32 side;
   const SiftKeyValue *values[SIFT_N_KEYS]; /* equal ones are the same pointer */
 } SiftReportPath;
 

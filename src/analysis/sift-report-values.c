@@ -1,5 +1,7 @@
 #include "analysis/sift-report-values.h"
 
+#include "model/sift-stable-name.h"
+
 static guint
 hash_value (gconstpointer data)
 {
@@ -16,33 +18,80 @@ are_equal (gconstpointer a, gconstpointer b)
   return sift_key_value_compare (a, b) == 0;
 }
 
+/* A stable value has the name that it is matched by as its first alias. Its own name and path are those of
+ * the first that was met. */
+static SiftKeyValue
+get_stable_part (const SiftKeyValue *value)
+{
+  return (SiftKeyValue){ value->is_known, value->aliases[0], value->number };
+}
+
+static guint
+hash_stable_value (gconstpointer value)
+{
+  SiftKeyValue part = get_stable_part (value);
+
+  return hash_value (&part);
+}
+
+static gboolean
+are_stably_equal (gconstpointer a, gconstpointer b)
+{
+  SiftKeyValue parts[] = { get_stable_part (a), get_stable_part (b) };
+
+  return are_equal (&parts[0], &parts[1]);
+}
+
 void
-sift_report_values_init (SiftReportValues *self,
-                         SiftKey key,
-                         gboolean has_inlined,
-                         const SiftIndex *index,
-                         const SiftStackSet *stacks)
+sift_report_values_init (SiftReportValues *self, SiftKey key, gboolean has_inlined, gboolean is_stable)
 {
   const SiftKeyInfo *info = sift_key_get_info (key);
-  gsize n_ids = sift_scope_needs_stacks (info->scope) ? sift_interner_get_count (stacks->sites)
-                                                      : sift_scope_count_ids (info->scope, index);
 
   *self = (SiftReportValues){
     .key = key,
     .scope = info->scope,
     .has_inlined = has_inlined && info->type == SIFT_KEY_TYPE_FUNCTION,
-    .index = index,
-    .stacks = stacks,
-    .distinct = g_hash_table_new_full (hash_value, are_equal, g_free, NULL),
-    .of_id = g_new0 (const SiftKeyValue *, n_ids + 1),
+    .stable_names = is_stable ? g_string_chunk_new (1024) : NULL,
+    .distinct = g_hash_table_new_full (is_stable ? hash_stable_value : hash_value,
+                                       is_stable ? are_stably_equal : are_equal, g_free, NULL),
   };
+}
+
+void
+sift_report_values_bind (SiftReportValues *self, const SiftIndex *index, const SiftStackSet *stacks)
+{
+  gsize n_ids = sift_scope_needs_stacks (self->scope) ? sift_interner_get_count (stacks->sites)
+                                                      : sift_scope_count_ids (self->scope, index);
+
+  self->index = index;
+  self->stacks = stacks;
+  g_free (self->of_id);
+  self->of_id = g_new0 (const SiftKeyValue *, n_ids + 1);
 }
 
 void
 sift_report_values_clear (SiftReportValues *self)
 {
   g_clear_pointer (&self->distinct, g_hash_table_unref);
+  g_clear_pointer (&self->stable_names, g_string_chunk_free);
   g_clear_pointer (&self->of_id, g_free);
+}
+
+static void
+make_stable (SiftReportValues *self, SiftKeyValue *value)
+{
+  SiftKeyType type = sift_key_get_info (self->key)->type;
+  gsize length = value->name != NULL ? sift_stable_name_length (type, value->name) : 0;
+
+  value->aliases[0] = value->name;
+  if (value->name != NULL && value->name[length] != '\0')
+    {
+      g_autofree char *name = g_strndup (value->name, length);
+
+      value->aliases[0] = g_string_chunk_insert_const (self->stable_names, name);
+    }
+  if (type == SIFT_KEY_TYPE_FUNCTION)
+    value->name = value->aliases[0];
 }
 
 static SiftKeyValue
@@ -59,9 +108,11 @@ const SiftKeyValue *
 sift_report_values_find (SiftReportValues *self, guint32 id)
 {
   SiftKeyValue value = ask_key (self, id);
-  SiftKeyValue *kept = g_hash_table_lookup (self->distinct, &value);
+  SiftKeyValue *kept;
 
-  if (kept == NULL)
+  if (self->stable_names != NULL)
+    make_stable (self, &value);
+  if ((kept = g_hash_table_lookup (self->distinct, &value)) == NULL)
     {
       kept = g_memdup2 (&value, sizeof value);
       g_hash_table_add (self->distinct, kept);

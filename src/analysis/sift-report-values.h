@@ -9,17 +9,16 @@ typedef struct
   SiftKey key;
   SiftScope scope;
   gboolean has_inlined;
+  GStringChunk *stable_names; /* NULL unless values are equal if their stable names are */
   const SiftIndex *index;
   const SiftStackSet *stacks;
   GHashTable *distinct;
   const SiftKeyValue **of_id; /* by the id plus one, which puts SIFT_NONE first; NULL until it is asked for */
 } SiftReportValues;
 
-void sift_report_values_init (SiftReportValues *self,
-                              SiftKey key,
-                              gboolean has_inlined,
-                              const SiftIndex *index,
-                              const SiftStackSet *stacks);
+void sift_report_values_init (SiftReportValues *self, SiftKey key, gboolean has_inlined, gboolean is_stable);
+/* From now on, ids are of these. The values that it has stay. */
+void sift_report_values_bind (SiftReportValues *self, const SiftIndex *index, const SiftStackSet *stacks);
 void sift_report_values_clear (SiftReportValues *self);
 
 /* The slow half of sift_report_values_get(). */

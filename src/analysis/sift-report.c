@@ -19,6 +19,7 @@ struct _SiftReport
 {
   SiftReportValues values[SIFT_N_KEYS]; /* by the place of the key */
   guint n_keys;
+  SiftSide side; /* that is being counted */
   SiftReportTree *tree;
   GArray *events;
 };
@@ -100,6 +101,7 @@ static void
 make_path (SiftReport *self, const Subject *subject, SiftReportPath *path)
 {
   path->event = subject->ids[SIFT_SCOPE_EVENT];
+  path->side = self->side;
   for (guint i = 0; i < self->n_keys; i++)
     path->values[i] = sift_report_values_get (&self->values[i], subject->ids[self->values[i].scope]);
 }
@@ -210,7 +212,8 @@ asks_for_all_waits (SiftFilter *filter)
 static void
 count_waits (Tally *tally)
 {
-  gboolean are_one_event = !tally->options->parts_waits && asks_for_all_waits (tally->selection->filter);
+  gboolean are_one_event = tally->options->joins_waits ||
+                           (!tally->options->parts_waits && asks_for_all_waits (tally->selection->filter));
 
   for (guint i = 0; i < tally->selection->waits->len; i++)
     {
@@ -312,45 +315,83 @@ sum_recording (const SiftIndex *index, gboolean counts_branches)
 }
 
 static void
-make_totals_absolute (const Tally *tally)
+make_totals_absolute (SiftReport *self, const SiftIndex *index, const GArray *keys)
 {
-  g_autofree guint64 *periods = sum_recording (tally->index, (tally->scopes & BRANCH_SCOPES) != 0);
+  g_autofree guint64 *periods = sum_recording (index, sift_report_counts_branches (keys));
 
-  for (guint i = 0; i < tally->report->events->len; i++)
+  for (guint i = 0; i < self->events->len; i++)
     {
-      SiftReportEvent *event = sift_array_at (tally->report->events, SiftReportEvent, i);
+      SiftReportEvent *event = sift_array_at (self->events, SiftReportEvent, i);
 
       event->total_period = periods[event->event];
     }
 }
 
-SiftReport *
-sift_report_new (const SiftSelection *selection, const SiftStackSet *stacks, const SiftReportOptions *options)
+static SiftReport *
+begin (const SiftReportOptions *options, gboolean is_stable)
 {
   SiftReport *self = g_new0 (SiftReport, 1);
-  g_autoptr (SiftInterner) bundle_ids = sift_interner_new ();
-  g_autoptr (GArray) bundles = sift_array_new (Bundle);
-  Tally tally = { self,       selection, selection->index, stacks, options, collect_scopes (options->keys),
-                  bundle_ids, bundles };
 
   self->n_keys = options->keys->len;
   self->tree = sift_report_tree_new (options);
   for (guint i = 0; i < self->n_keys; i++)
     sift_report_values_init (&self->values[i], g_array_index (options->keys, SiftKey, i),
-                             options->has_inlined, selection->index, stacks);
+                             options->has_inlined, is_stable);
+  return self;
+}
 
+static void
+add_selection (SiftReport *self,
+               const SiftSelection *selection,
+               const SiftStackSet *stacks,
+               const SiftReportOptions *options)
+{
+  g_autoptr (SiftInterner) bundle_ids = sift_interner_new ();
+  g_autoptr (GArray) bundles = sift_array_new (Bundle);
+  Tally tally = { self,       selection, selection->index, stacks, options, collect_scopes (options->keys),
+                  bundle_ids, bundles };
+
+  for (guint i = 0; i < self->n_keys; i++)
+    sift_report_values_bind (&self->values[i], selection->index, stacks);
   count_samples (&tally);
   if (!(tally.scopes & BRANCH_SCOPES))
     count_waits (&tally);
   if (options->has_inclusive)
     add_inclusive_costs (&tally);
+}
 
+static SiftReport *
+finish (SiftReport *self, const SiftReportOptions *options)
+{
   self->events = sift_report_tree_finish (self->tree);
-  if (options->is_absolute)
-    make_totals_absolute (&tally);
-  if (!goes_on (&tally, 0))
+  if (g_cancellable_is_cancelled (options->cancellable))
     g_clear_pointer (&self, sift_report_free);
   return self;
+}
+
+SiftReport *
+sift_report_new (const SiftSelection *selection, const SiftStackSet *stacks, const SiftReportOptions *options)
+{
+  SiftReport *self = begin (options, FALSE);
+
+  add_selection (self, selection, stacks, options);
+  if ((self = finish (self, options)) != NULL && options->is_absolute)
+    make_totals_absolute (self, selection->index, options->keys);
+  return self;
+}
+
+SiftReport *
+sift_report_new_of_both (const SiftComparison *comparison, const SiftReportOptions *options)
+{
+  SiftReport *self = begin (options, TRUE);
+
+  /* The later side goes first, so that the values have its paths. */
+  for (guint side = SIFT_N_SIDES; side-- > 0;)
+    {
+      self->side = side;
+      add_selection (self, comparison->selections[side], comparison->stacks[side], options);
+    }
+  return finish (self, options);
 }
 
 void

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "model/sift-selection.h"
+#include "analysis/sift-comparison.h"
 
 typedef struct
 {
@@ -14,6 +14,7 @@ typedef struct
   gboolean is_absolute;      /* shares are of the whole recording, not of the selection */
   gboolean ranks_inclusive;  /* rows go by that cost first */
   gboolean parts_waits;      /* the kinds of wait are events of their own, whatever the filter */
+  gboolean joins_waits;      /* they are one, whatever the filter */
   GCancellable *cancellable; /* or NULL */
 } SiftReportOptions;
 
@@ -38,6 +39,7 @@ typedef struct
   guint32 event;             /* of the index; may be one of its waits' */
   const SiftReportRow *root; /* it has no keys, and the event's rows as its children */
   guint64 total_period;      /* what shares are taken of */
+  SiftSide side;             /* in a report of both */
 } SiftReportEvent;
 
 typedef struct _SiftReport SiftReport;
@@ -55,6 +57,9 @@ gboolean sift_report_check_keys (const GArray *keys, SiftRecording *recording, G
 SiftReport *sift_report_new (const SiftSelection *selection,
                              const SiftStackSet *stacks,
                              const SiftReportOptions *options);
+/* The events of both sides, each of its own side's index. Values go by their stable names, and equal ones are
+ * the same pointer on both sides. */
+SiftReport *sift_report_new_of_both (const SiftComparison *comparison, const SiftReportOptions *options);
 void sift_report_free (SiftReport *self);
 
 /* The events that have something selected, in the file's order and then the waits. The two kinds of wait are

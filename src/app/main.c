@@ -33,7 +33,7 @@ int
 main (int argc, char **argv)
 {
   g_auto (GStrv) arguments = g_strdupv (argv);
-  g_autoptr (SiftOptions) options = NULL;
+  g_autoptr (SiftOptions) options = sift_options_new ();
   g_autoptr (GOptionContext) context = NULL;
   g_autofree char *target = NULL;
   gboolean wants_version = FALSE;
@@ -41,6 +41,8 @@ main (int argc, char **argv)
     { "exportTo", 0, 0, G_OPTION_ARG_FILENAME, &target,
       N_ ("Export one recording for hotspot, with no window (also --export-to)"), N_ ("OUT") },
     { "export-to", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &target },
+    { "baseline", 0, 0, G_OPTION_ARG_FILENAME, &options->baseline, N_ ("Compare with this earlier recording"),
+      N_ ("FILE") },
     { "version", 0, 0, G_OPTION_ARG_NONE, &wants_version, N_ ("Print the version") },
     G_OPTION_ENTRY_NULL,
   };
@@ -49,7 +51,6 @@ main (int argc, char **argv)
   g_set_prgname ("perfsift");
   g_set_application_name (_ ("Perfsift"));
 
-  options = sift_options_new ();
   context = g_option_context_new (_ ("[FILE…]"));
   g_option_context_set_summary (context, _ ("Opens a window for each perf.data or .perfparser file, with the "
                                             "filter applied."));
@@ -63,6 +64,10 @@ main (int argc, char **argv)
       g_print ("perfsift %s\n", SIFT_VERSION);
       return SIFT_EXIT_SUCCESS;
     }
+  if (options->baseline != NULL && (target != NULL || arguments[1] == NULL))
+    return sift_cli_complain (
+        SIFT_EXIT_USAGE, _ ("--baseline needs a recording to show in a window; “perfsift-cli diff” compares "
+                            "without one"));
   if (target != NULL)
     return export_without_window (options, arguments + 1, target);
   if (options->bad_time != NULL)

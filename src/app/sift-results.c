@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "app/compare/sift-compare-bar.h"
 #include "app/flame/sift-flame-view.h"
 #include "app/ledger/sift-callers-view.h"
 #include "app/ledger/sift-hierarchy-view.h"
@@ -23,15 +24,16 @@ typedef struct
   const char *title;
   const char *key; /* with Ctrl */
   GType (*get_type) (void);
+  gboolean compares;
 } Tab;
 
 static const Tab tabs[] = {
   { "summary", N_ ("Summary"), "Y", sift_summary_view_get_type },
-  { "flame-graph", N_ ("Flame Graph"), "G", sift_flame_view_get_type },
-  { "top-down", N_ ("Top Down"), "D", sift_top_down_view_get_type },
-  { "bottom-up", N_ ("Bottom Up"), "U", sift_bottom_up_view_get_type },
-  { "callers", N_ ("Callers"), "L", sift_callers_view_get_type },
-  { "hierarchy", N_ ("Hierarchy"), "B", sift_hierarchy_view_get_type },
+  { "flame-graph", N_ ("Flame Graph"), "G", sift_flame_view_get_type, TRUE },
+  { "top-down", N_ ("Top Down"), "D", sift_top_down_view_get_type, TRUE },
+  { "bottom-up", N_ ("Bottom Up"), "U", sift_bottom_up_view_get_type, TRUE },
+  { "callers", N_ ("Callers"), "L", sift_callers_view_get_type, TRUE },
+  { "hierarchy", N_ ("Hierarchy"), "B", sift_hierarchy_view_get_type, TRUE },
   { "samples", N_ ("Samples"), "P", sift_samples_view_get_type },
   { "source", N_ ("Source"), "I", sift_source_view_get_type },
 };
@@ -46,8 +48,12 @@ struct _SiftResults
   GtkBox parent_instance;
   SiftSession *session;
   const Tab *tab;
+  gboolean is_comparing;
 
   GtkBox *tab_bar;
+  GtkMenuButton *compare_button;
+  GtkWidget *compare_bar; /* NULL until it is first needed */
+  GtkWidget *one_side_note;
   GtkStack *pages;
   SiftProgressView *progress;
   AdwStatusPage *nothing_page;
@@ -92,8 +98,35 @@ choose_page (SiftResults *self)
   else if (sift_session_get_stacks (self->session) != NULL)
     page = make_view (self);
 
+  gtk_widget_set_visible (self->one_side_note,
+                          !self->tab->compares &&
+                              sift_baseline_get_basis (sift_session_get_baseline (self->session)) != NULL);
   sift_progress_view_watch (self->progress, sift_session_get_unwinding_progress (self->session));
   gtk_stack_set_visible_child (self->pages, page);
+}
+
+static void
+on_baseline_loading_changed (SiftResults *self)
+{
+  SiftBaseline *baseline = sift_session_get_baseline (self->session);
+
+  if (sift_baseline_get_basis (baseline) == NULL && sift_baseline_get_progress (baseline) == NULL)
+    return;
+  if (self->compare_bar == NULL)
+    gtk_box_insert_child_after (GTK_BOX (self),
+                                self->compare_bar = GTK_WIDGET (sift_compare_bar_new (self->session)),
+                                gtk_widget_get_first_child (GTK_WIDGET (self)));
+}
+
+/* Whoever starts to compare wants to see it. */
+static void
+on_baseline_changed (SiftResults *self)
+{
+  gboolean was_comparing = self->is_comparing;
+
+  self->is_comparing = sift_baseline_get_basis (sift_session_get_baseline (self->session)) != NULL;
+  if (self->is_comparing && !was_comparing && !self->tab->compares)
+    g_object_set (self, "view", "flame-graph", NULL);
 }
 
 static void
@@ -194,6 +227,8 @@ sift_results_class_init (SiftResultsClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SiftResults, trouble_page);
   gtk_widget_class_bind_template_child (widget_class, SiftResults, offline_button);
   gtk_widget_class_bind_template_child (widget_class, SiftResults, tab_bar);
+  gtk_widget_class_bind_template_child (widget_class, SiftResults, compare_button);
+  gtk_widget_class_bind_template_child (widget_class, SiftResults, one_side_note);
   gtk_widget_class_install_property_action (widget_class, "results.view", "view");
   gtk_widget_class_install_action (widget_class, "results.filter", "(uus)", on_filter);
   gtk_widget_class_install_action (widget_class, "results.view-callers", "(sms)", on_view_function);
@@ -229,6 +264,8 @@ sift_results_init (SiftResults *self)
   for (gsize i = 0; i < G_N_ELEMENTS (tabs); i++)
     gtk_box_append (self->tab_bar, new_tab_button (&tabs[i]));
   sift_compat_hide_idle_pages (self->pages);
+  sift_compat_mend_menu (GTK_WIDGET (gtk_menu_button_get_popover (self->compare_button)));
+  sift_compat_name_menu_button (GTK_WIDGET (self->compare_button), _ ("Compare"));
 }
 
 void
@@ -242,6 +279,10 @@ sift_results_attach (SiftResults *self, SiftSession *session)
   g_action_map_add_action (G_ACTION_MAP (actions), G_ACTION (group));
   gtk_widget_insert_action_group (GTK_WIDGET (self), "results", G_ACTION_GROUP (actions));
   g_signal_connect_object (session, "stacks-changed", G_CALLBACK (choose_page), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (sift_session_get_baseline (session), "loading-changed",
+                           G_CALLBACK (on_baseline_loading_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (sift_session_get_baseline (session), "changed", G_CALLBACK (on_baseline_changed),
+                           self, G_CONNECT_SWAPPED);
   choose_page (self);
 }
 

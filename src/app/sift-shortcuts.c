@@ -21,6 +21,8 @@ static const Shortcut shortcuts[] = {
   { N_ ("Reload"), "F5", "win.reload" },
   { N_ ("Record"), "<Control>r", "win.record" },
   { N_ ("Record again, and compare"), "<Control><Shift>r", "win.record-again" },
+  { N_ ("Compare with another recording"), "<Control>k", "win.compare" },
+  { N_ ("Use the selection as the baseline"), "<Control><Shift>k", "session.use-as-baseline" },
   { N_ ("Export"), "<Control>e", "win.export" },
   { N_ ("After an export, show it in its folder"), "<Alt>f" },
   { N_ ("After an export, open it in hotspot"), "<Alt>h" },

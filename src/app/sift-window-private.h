@@ -24,6 +24,7 @@ struct _SiftWindow
   GCancellable *loading;
   char *loading_path;
   gboolean is_reloading;
+  char *next_baseline;          /* the path that what is loading is to be compared with, or NULL */
   SiftRecordingView *next_view; /* or NULL */
   guint next_view_id;
   guint reveal_id;
@@ -72,6 +73,10 @@ SiftSymbolPaths *sift_window_dup_paths (SiftWindow *self);
 
 /* Opens @path, and compares it with the recording at @baseline_path. */
 void sift_window_open_compared (SiftWindow *self, const char *path, const char *baseline_path);
+/* These two are for a new session. @earlier, which may be NULL, is the one that it replaces. */
+void sift_window_watch_baseline (SiftWindow *self);
+void sift_window_take_next_baseline (SiftWindow *self, SiftSession *earlier);
+void sift_window_class_init_comparing (GtkWidgetClass *klass);
 
 void sift_window_class_init_recording (GtkWidgetClass *klass);
 void sift_window_init_recording (SiftWindow *self);

@@ -43,7 +43,7 @@ update_actions (SiftWindow *self)
   static const char *const of_recording[] = { "win.export",         "win.export-process", "win.open-process",
                                               "win.locate",         "win.notices",        "win.search",
                                               "win.focus-timeline", "win.show-sidebar",   "win.view",
-                                              "win.search-view" };
+                                              "win.search-view",    "win.compare",        "win.swap-sides" };
   GtkWidget *widget = GTK_WIDGET (self);
   gboolean shows_recording = self->session != NULL && self->loading == NULL;
   g_autoptr (GSimpleActionGroup) actions = shows_recording ? sift_session_actions_new (self->session) : NULL;
@@ -188,13 +188,17 @@ void
 sift_window_show_recording (SiftWindow *self, SiftOverview *overview, SiftFilter *filter, SiftWindow *earlier)
 {
   g_autoptr (SiftSession) session = start_session (self, overview, filter, earlier);
+  g_autoptr (SiftSession) source = earlier != NULL ? g_object_ref (earlier->session) : NULL;
 
   if (earlier == self)
     sift_session_inherit_history (session, self->session);
   if (earlier != NULL)
-    carry_view_over (earlier->session, session);
+    carry_view_over (source, session);
   g_set_object (&self->session, session);
   replace_view (self);
+  sift_window_watch_baseline (self);
+  if (earlier != NULL)
+    sift_baseline_inherit (sift_session_get_baseline (session), sift_session_get_baseline (source), TRUE);
   g_object_unref (self->next_filter);
   self->next_filter = sift_filter_new ();
 
@@ -219,7 +223,10 @@ on_opened (GObject *source, GAsyncResult *result, gpointer user_data)
     return;
   if (overview != NULL)
     {
+      g_autoptr (SiftSession) earlier = self->session != NULL ? g_object_ref (self->session) : NULL;
+
       sift_window_show_recording (self, overview, get_next_filter (self), self->is_reloading ? self : NULL);
+      sift_window_take_next_baseline (self, earlier);
       if (can_be_read_again (overview->path))
         sift_recent_files_add (overview->path);
       return;
@@ -237,6 +244,9 @@ start_loading (SiftWindow *self, const char *path, gboolean is_reloading)
   g_autofree char *name = sift_dup_printable (sift_path_get_name (path));
   g_autofree char *title = g_strdup_printf (_ ("Opening “%s”"), name);
 
+  /* --baseline is for the first file alone. */
+  if (self->loading_path != NULL)
+    g_clear_pointer (&self->next_baseline, g_free);
   g_free (self->loading_path);
   self->loading_path = g_strdup (path);
   self->is_reloading = is_reloading;
@@ -369,6 +379,7 @@ sift_window_dispose (GObject *object)
   g_clear_object (&self->next_view);
   g_clear_pointer (&self->located, sift_symbol_paths_free);
   g_clear_pointer (&self->loading_path, g_free);
+  g_clear_pointer (&self->next_baseline, g_free);
   G_OBJECT_CLASS (sift_window_parent_class)->dispose (object);
 }
 
@@ -404,6 +415,7 @@ sift_window_class_init (SiftWindowClass *klass)
   sift_window_class_init_opening (widget_class);
   sift_window_class_init_exports (widget_class);
   sift_window_class_init_paths (widget_class);
+  sift_window_class_init_comparing (widget_class);
   sift_window_class_init_recording (widget_class);
   gtk_widget_class_install_property_action (widget_class, "win.show-sidebar", "shows-sidebar");
   gtk_widget_class_install_action (widget_class, "win.notices", NULL, on_notices);
@@ -448,6 +460,7 @@ sift_window_new (GtkApplication *application, const SiftOptions *options, SiftFi
 
   gtk_window_group_add_window (group, GTK_WINDOW (self));
   self->options = options;
+  self->next_baseline = g_strdup (first_filter != NULL ? options->baseline : NULL);
   self->next_filter = first_filter != NULL ? g_object_ref (first_filter) : sift_filter_new ();
   return self;
 }

@@ -8,7 +8,8 @@
 #define SIFT_TYPE_WINDOW (sift_window_get_type ())
 G_DECLARE_FINAL_TYPE (SiftWindow, sift_window, SIFT, WINDOW, AdwApplicationWindow)
 
-/* @options must outlive it. @first_filter, which may be NULL, is for the first recording that it opens. */
+/* @options must outlive it. @first_filter, which may be NULL, is for the first recording that it opens, and
+ * so is then the baseline of @options. */
 SiftWindow *sift_window_new (GtkApplication *application,
                              const SiftOptions *options,
                              SiftFilter *first_filter);

@@ -15,6 +15,7 @@ static const struct
   { "info", sift_command_info, N_ ("Print the header of a recording") },
   { "threads", sift_command_threads, N_ ("List processes and threads by cost") },
   { "report", sift_command_report, N_ ("Print costs by thread, binary, function or other keys") },
+  { "diff", sift_command_diff, N_ ("Compare two recordings, or two parts of one") },
   { "annotate", sift_command_annotate,
     N_ ("Print a function’s source lines and instructions with their costs") },
   { "samples", sift_command_samples, N_ ("List samples and waits one by one") },

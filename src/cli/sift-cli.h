@@ -10,6 +10,7 @@ typedef enum
   SIFT_EXIT_SUCCESS = 0,
   SIFT_EXIT_FAILURE = 1,
   SIFT_EXIT_USAGE = 2,
+  SIFT_EXIT_REGRESSION = 3,
 } SiftExit;
 
 typedef struct
@@ -17,7 +18,8 @@ typedef struct
   SiftFilter *filter;
   char *bad_time; /* a mistake in the filter that is best told with the recording's own times, or NULL */
   SiftSymbolPaths *paths;
-  guint n_jobs; /* 0 is one per CPU */
+  char *baseline; /* for the window: the recording to compare with, or NULL */
+  guint n_jobs;   /* 0 is one per CPU */
   gboolean verbose;
   gboolean strict;
 } SiftOptions;

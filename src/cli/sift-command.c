@@ -93,6 +93,20 @@ sift_command_print_json (GVariant *value)
   return sift_cli_print (json) == SIFT_EXIT_SUCCESS ? sift_cli_print ("\n") : SIFT_EXIT_FAILURE;
 }
 
+void
+sift_command_add_notice (GVariantBuilder *list, const SiftDiagnostic *notice, const char *side)
+{
+  GVariantBuilder item = SIFT_FACTS_INIT;
+
+  sift_facts_add_text (&item, "cause", sift_cause_get_name (notice->cause));
+  sift_facts_add_text (&item, "subject", notice->subject);
+  sift_facts_add_number (&item, "samples", notice->n_samples);
+  sift_facts_add_text (&item, "message", notice->message);
+  if (side != NULL)
+    sift_facts_add_text (&item, "side", side);
+  g_variant_builder_add_value (list, g_variant_builder_end (&item));
+}
+
 GVariant *
 sift_command_describe_notices (const SiftJob *job)
 {
@@ -104,15 +118,6 @@ sift_command_describe_notices (const SiftJob *job)
     g_ptr_array_extend_and_steal (notices, sift_unmatched_collect (job->selection, job->stacks));
 
   for (guint i = 0; i < notices->len; i++)
-    {
-      const SiftDiagnostic *notice = notices->pdata[i];
-      GVariantBuilder item = SIFT_FACTS_INIT;
-
-      sift_facts_add_text (&item, "cause", sift_cause_get_name (notice->cause));
-      sift_facts_add_text (&item, "subject", notice->subject);
-      sift_facts_add_number (&item, "samples", notice->n_samples);
-      sift_facts_add_text (&item, "message", notice->message);
-      g_variant_builder_add_value (&list, g_variant_builder_end (&item));
-    }
+    sift_command_add_notice (&list, notices->pdata[i], NULL);
   return g_variant_builder_end (&list);
 }

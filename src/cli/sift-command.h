@@ -8,6 +8,7 @@
 SiftExit sift_command_info (GStrv *arguments);
 SiftExit sift_command_threads (GStrv *arguments);
 SiftExit sift_command_report (GStrv *arguments);
+SiftExit sift_command_diff (GStrv *arguments);
 SiftExit sift_command_annotate (GStrv *arguments);
 SiftExit sift_command_samples (GStrv *arguments);
 SiftExit sift_command_export (GStrv *arguments);
@@ -32,5 +33,7 @@ void sift_command_explain_if_empty (const SiftJob *job);
 char *sift_command_make_json (GVariant *value, gboolean is_pretty);
 /* Prints @value, which it takes if it is floating, as JSON. */
 SiftExit sift_command_print_json (GVariant *value);
+/* Adds @notice to a list of facts. @side is NULL, or the side of a comparison that it is about. */
+void sift_command_add_notice (GVariantBuilder *list, const SiftDiagnostic *notice, const char *side);
 /* The job's notices as a floating list of facts. */
 GVariant *sift_command_describe_notices (const SiftJob *job);

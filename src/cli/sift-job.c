@@ -41,8 +41,9 @@ sift_job_start (SiftJob *self, const SiftOptions *options, const char *path)
   self->options = options;
   self->progress = sift_progress_new (cancellable);
   self->watcher = sift_watcher_start (self->progress);
-  self->import = sift_import_open (path, options->n_jobs, self->progress,
-                                   options->bad_time == NULL ? &self->error : NULL);
+  if (self->import == NULL)
+    self->import = sift_import_open (path, options->n_jobs, self->progress,
+                                     options->bad_time == NULL ? &self->error : NULL);
   if (options->bad_time != NULL)
     return fail_for_time (self);
   if (self->import == NULL)
@@ -81,6 +82,16 @@ sift_job_collect_notices (const SiftJob *self)
   return notices;
 }
 
+/* @detail may be NULL. */
+static SiftExit
+tell (const SiftJob *self, SiftExit status, const char *message, const char *detail)
+{
+  g_autofree char *text = detail != NULL ? g_strdup_printf ("%s (%s)", message, detail) : g_strdup (message);
+
+  return self->title != NULL ? sift_cli_complain (status, _ ("%s: %s"), self->title, text)
+                             : sift_cli_complain (status, "%s", text);
+}
+
 void
 sift_job_print_notices (const SiftJob *self)
 {
@@ -93,10 +104,7 @@ sift_job_print_notices (const SiftJob *self)
       const SiftDiagnostic *notice = notices->pdata[i];
       g_autofree char *samples = sift_format_samples (notice->n_samples);
 
-      if (notice->n_samples > 0)
-        sift_cli_complain (SIFT_EXIT_SUCCESS, "%s (%s)", notice->message, samples);
-      else
-        sift_cli_complain (SIFT_EXIT_SUCCESS, "%s", notice->message);
+      tell (self, SIFT_EXIT_SUCCESS, notice->message, notice->n_samples > 0 ? samples : NULL);
     }
   if (n_shown < notices->len)
     sift_cli_complain (SIFT_EXIT_SUCCESS,
@@ -137,9 +145,10 @@ sift_job_finish (SiftJob *self)
       return SIFT_EXIT_FAILURE;
     }
   if (self->error != NULL)
-    return sift_cli_complain (g_error_matches (self->error, SIFT_ERROR, SIFT_ERROR_USAGE) ? SIFT_EXIT_USAGE
-                                                                                          : SIFT_EXIT_FAILURE,
-                              "%s", self->error->message);
+    return tell (self,
+                 g_error_matches (self->error, SIFT_ERROR, SIFT_ERROR_USAGE) ? SIFT_EXIT_USAGE
+                                                                             : SIFT_EXIT_FAILURE,
+                 self->error->message, NULL);
   if (self->options->verbose && self->stacks != NULL)
     print_origins (self);
   sift_job_print_notices (self);

@@ -13,6 +13,7 @@ typedef struct
   const GArray *branch_keys;                                               /* for sift_selection_refine() */
   const char *output; /* the file or folder that it makes whole or not at all, or NULL */
   gboolean groups_by_cpu;
+  const char *title; /* what its messages start with, or NULL */
 
   const SiftOptions *options;
   SiftProgress *progress;
@@ -23,7 +24,8 @@ typedef struct
   SiftWatcher *watcher;
 } SiftJob;
 
-/* Reads the index of @path and applies the filter. From here on, SIGINT and SIGTERM cancel the job. */
+/* Reads the index of @path, unless it was given an import, and applies the filter. From here on, SIGINT and
+ * SIGTERM cancel the job. */
 gboolean sift_job_start (SiftJob *self, const SiftOptions *options, const char *path);
 /* This also applies the rest of the filter, so it is needed whenever the selection awaits stacks. */
 gboolean sift_job_build_stacks (SiftJob *self);

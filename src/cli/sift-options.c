@@ -29,6 +29,7 @@ sift_options_copy (const SiftOptions *self)
   copy->filter = sift_filter_copy (self->filter);
   copy->paths = sift_symbol_paths_copy (self->paths);
   copy->bad_time = g_strdup (self->bad_time);
+  copy->baseline = g_strdup (self->baseline);
   return copy;
 }
 
@@ -38,6 +39,7 @@ sift_options_free (SiftOptions *self)
   g_object_unref (self->filter);
   sift_symbol_paths_free (self->paths);
   g_free (self->bad_time);
+  g_free (self->baseline);
   g_free (self);
 }
 

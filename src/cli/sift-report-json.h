@@ -1,5 +1,4 @@
-/* A report for scripts. There may be a million rows, so they are written as they are, with no tree of JSON
- * nodes in between. */
+/* A report for scripts. */
 
 #pragma once
 

@@ -32,10 +32,8 @@ void
 sift_terminal_append (const SiftTerminal *self, GString *out, SiftStyle style, const char *text)
 {
   static const char *const codes[] = {
-    [SIFT_STYLE_STRONG] = "1",
-    [SIFT_STYLE_FAINT] = "2",
-    [SIFT_STYLE_HOT] = "31",
-    [SIFT_STYLE_WARM] = "32",
+    [SIFT_STYLE_STRONG] = "1", [SIFT_STYLE_FAINT] = "2", [SIFT_STYLE_HOT] = "31",
+    [SIFT_STYLE_WARM] = "32",  [SIFT_STYLE_COOL] = "34",
   };
 
   if (self->has_colour && style != SIFT_STYLE_PLAIN)

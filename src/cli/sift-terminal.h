@@ -18,6 +18,7 @@ typedef enum
   SIFT_STYLE_FAINT,
   SIFT_STYLE_HOT,
   SIFT_STYLE_WARM,
+  SIFT_STYLE_COOL,
 } SiftStyle;
 
 /* That of standard output. It heeds COLUMNS, NO_COLOR and TERM=dumb. */

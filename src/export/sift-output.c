@@ -141,6 +141,22 @@ sift_output_open (const char *path, const SiftSource *source, SiftOutputFlags fl
 }
 
 SiftOutput *
+sift_output_open_for_both (const char *path,
+                           const SiftSource *first,
+                           const SiftSource *second,
+                           SiftOutputFlags flags,
+                           GError **error)
+{
+  const SiftSource *stricter = get_mode (first) < get_mode (second) ? first : second;
+  const SiftSource *other = stricter == first ? second : first;
+  struct stat target;
+
+  return sift_output_open (
+      path, stat (path, &target) == 0 && sift_source_includes (other, &target) ? other : stricter, flags,
+      error);
+}
+
+SiftOutput *
 sift_output_open_draft (const char *path,
                         const char *name,
                         const SiftSource *source,

@@ -18,6 +18,12 @@ SiftOutput *sift_output_open (const char *path,
                               const SiftSource *source,
                               SiftOutputFlags flags,
                               GError **error);
+/* The same for what is made of two recordings. */
+SiftOutput *sift_output_open_for_both (const char *path,
+                                       const SiftSource *first,
+                                       const SiftSource *second,
+                                       SiftOutputFlags flags,
+                                       GError **error);
 /* A new file in a folder that is itself a draft. Messages call it @name. */
 SiftOutput *sift_output_open_draft (const char *path,
                                     const char *name,

@@ -124,14 +124,13 @@ dup_caption (const Writer *writer, guint32 label)
 static const char *
 get_binary_name (const Writer *writer, guint32 label)
 {
-  return sift_index_get_binary_name (writer->tree->index,
-                                     sift_call_tree_get_label (writer->tree, label)->binary);
+  return sift_call_label_get_binary_name (sift_call_tree_get_label (writer->tree, label));
 }
 
 static void
-put_colors (GString *out, gboolean is_dark)
+put_colors (GString *out, SiftFlameKind first, gboolean is_dark)
 {
-  for (SiftFlameKind kind = 0; kind < SIFT_N_FLAME_KINDS; kind++)
+  for (SiftFlameKind kind = first; kind < first + SIFT_N_FLAME_KINDS; kind++)
     {
       g_string_append_printf (out, ".k%u text{fill:#%06x}", kind,
                               sift_flame_get_color (kind, 0, is_dark).text);
@@ -156,9 +155,9 @@ write_start (const Writer *writer)
   put_text (out, writer->writing->title);
   g_string_append (out, "</title>\n<style>\n");
   put_resource (out, RESOURCES "sift-svg.css");
-  put_colors (out, FALSE);
+  put_colors (out, sift_flame_graph_get_first_kind (writer->graph), FALSE);
   g_string_append (out, "@media (prefers-color-scheme: dark) {\n");
-  put_colors (out, TRUE);
+  put_colors (out, sift_flame_graph_get_first_kind (writer->graph), TRUE);
   g_string_append (out, "}\n</style>\n<rect id=\"page\" width=\"100%\" height=\"100%\"/>\n");
 }
 
@@ -174,7 +173,7 @@ static void
 write_header (const Writer *writer, guint n_cut_rows)
 {
   GString *out = writer->out;
-  g_autofree char *summary = sift_flame_summarize (writer->tree);
+  g_autofree char *summary = sift_flame_summarize (writer->graph);
   g_autofree char *matches = sift_flame_describe_matches (writer->graph, writer->widened);
   g_autofree char *note = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u more row shows in a browser",
                                                         "%u more rows show in a browser", n_cut_rows),
@@ -190,11 +189,11 @@ write_header (const Writer *writer, guint n_cut_rows)
 }
 
 static void
-write_legend (GString *out)
+write_legend (GString *out, SiftFlameKind first)
 {
   guint x = MARGIN;
 
-  for (SiftFlameKind kind = 0; kind < SIFT_N_FLAME_KINDS; kind++)
+  for (SiftFlameKind kind = first; kind < first + SIFT_N_FLAME_KINDS; kind++)
     {
       const char *title = sift_flame_kind_get_title (kind);
 
@@ -215,7 +214,7 @@ write_tooltip (const Writer *writer, guint32 id)
   GString *out = writer->out;
   const char *binary = get_binary_name (writer, node->label);
   g_autofree char *place = g_strdup_printf (node->is_inlined ? _ ("inlined in %s") : "%s", binary);
-  g_autofree char *costs = sift_flame_format_costs (writer->tree, id);
+  g_autofree char *costs = sift_flame_describe_costs (writer->graph, id);
 
   g_string_append (out, "<title>");
   put_text (out, writer->names->pdata[node->label]);
@@ -230,7 +229,7 @@ write_box (const Writer *writer, const SiftFlameBox *box)
 {
   GString *out = writer->out;
   const SiftCallNode *node = &writer->tree->nodes[box->node];
-  const SiftCallLabel *label = sift_call_tree_get_label (writer->tree, node->label);
+  SiftFlameStyle style = sift_flame_graph_get_style (writer->graph, box->node);
   guint left = (guint) lround ((MARGIN + box->left * GRAPH_WIDTH) * 100);
   guint width = (guint) lround ((MARGIN + box->right * GRAPH_WIDTH) * 100) - left;
   guint y = HEADER_HEIGHT + (writer->lowest_row + writer->n_rows - 1 - node->depth) * ROW_HEIGHT;
@@ -240,9 +239,7 @@ write_box (const Writer *writer, const SiftFlameBox *box)
   g_autofree char *fitted =
       dup_fitted (caption, (guint) (MAX (width / 100.0 - 2 * TEXT_INSET, 0) / CELL_WIDTH));
 
-  g_string_append_printf (out, "<g class=\"k%u s%u%s\">",
-                          sift_flame_get_kind (writer->tree->index, label, node->is_inlined),
-                          sift_flame_get_shade (label), is_faint ? " faint" : "");
+  g_string_append_printf (out, "<g class=\"k%u s%u%s\">", style.kind, style.shade, is_faint ? " faint" : "");
   write_tooltip (writer, box->node);
   put_pixels (g_string_append (out, "<rect"), "x", left);
   put_pixels (out, "width", width);
@@ -276,6 +273,18 @@ write_boxes (const Writer *writer, const GArray *boxes, GError **error)
 }
 
 static void
+write_settings_of_pair (GString *out, const SiftTreePair *pair)
+{
+  put_attribute (out, "compares", pair->scale.is_absolute ? "costs" : "shares");
+  put_attribute (out, "points", _ ("%s pp"));
+  g_string_append_printf (out, " newKind=\"%u\" noiseKind=\"%u\" goneKind=\"%u\"", SIFT_FLAME_NEW,
+                          SIFT_FLAME_NOISE, SIFT_FLAME_GONE);
+  put_attribute (out, "new", C_ ("a change", "new"));
+  put_attribute (out, "noise", C_ ("a change", "noise"));
+  put_attribute (out, "gone", C_ ("a change", "gone"));
+}
+
+static void
 write_settings (const Writer *writer)
 {
   GString *out = writer->out;
@@ -286,6 +295,8 @@ write_settings (const Writer *writer)
                           MARGIN, HEADER_HEIGHT, ROW_HEIGHT, TEXT_INSET, SIFT_FLAME_INLINED);
   if (sift_flame_get_unit (writer->tree) != NULL)
     put_attribute (out, "unit", sift_flame_get_unit (writer->tree));
+  if (writer->graph->pair != NULL)
+    write_settings_of_pair (out, writer->graph->pair);
   if (writer->widened != 0)
     g_string_append_printf (out, " widened=\"%u\"", writer->widened);
   if (writer->graph->search != NULL)
@@ -307,11 +318,10 @@ write_label (const Writer *writer, guint32 id)
 {
   GString *out = writer->out;
   const SiftCallLabel *label = sift_call_tree_get_label (writer->tree, id);
+  SiftFlameStyle style = sift_flame_style_of_label (label, FALSE);
   g_autofree char *caption = dup_caption (writer, id);
 
-  g_string_append_printf (out, "<label kind=\"%u\" shade=\"%u\"",
-                          sift_flame_get_kind (writer->tree->index, label, FALSE),
-                          sift_flame_get_shade (label));
+  g_string_append_printf (out, "<label kind=\"%u\" shade=\"%u\"", style.kind, style.shade);
   put_attribute (out, "name", writer->names->pdata[id]);
   if (strcmp (caption, writer->names->pdata[id]) != 0)
     put_attribute (out, "caption", caption);
@@ -323,6 +333,16 @@ write_label (const Writer *writer, guint32 id)
 }
 
 static void
+write_change (GString *out, const SiftFlameGraph *graph, guint32 node)
+{
+  SiftFlameStyle style = sift_flame_graph_get_style (graph, node);
+
+  g_string_append_printf (out, " %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %u %u",
+                          graph->pair->sides[SIFT_BEFORE]->nodes[node].cost,
+                          graph->pair->sides[SIFT_AFTER]->nodes[node].cost, style.kind, style.shade);
+}
+
+static void
 write_nodes (const Writer *writer, guint32 first)
 {
   g_string_append (writer->out, "<nodes>");
@@ -331,9 +351,12 @@ write_nodes (const Writer *writer, guint32 first)
       const SiftCallNode *node = &writer->tree->nodes[i];
       char line[80];
 
-      g_snprintf (line, sizeof line, "%u %u %d %" G_GUINT64_FORMAT " %u\n", node->depth, node->label,
+      g_snprintf (line, sizeof line, "%u %u %d %" G_GUINT64_FORMAT " %u", node->depth, node->label,
                   node->is_inlined, node->cost, node->n_samples);
       g_string_append (writer->out, line);
+      if (writer->graph->pair != NULL)
+        write_change (writer->out, writer->graph, i);
+      g_string_append_c (writer->out, '\n');
     }
   g_string_append (writer->out, "</nodes>\n");
 }
@@ -376,7 +399,7 @@ write_graph (SiftWriting *writing, const SiftFlameGraph *graph, guint32 widened,
   writer.lowest_row = sift_flame_choose_lowest_row (tree, widened, n_rows, MAX_ROWS);
   write_start (&writer);
   write_header (&writer, n_rows - writer.n_rows);
-  write_legend (writer.out);
+  write_legend (writer.out, sift_flame_graph_get_first_kind (graph));
   return write_boxes (&writer, boxes, error) && write_data_and_script (&writer, error);
 }
 

@@ -15,17 +15,18 @@ const [margin, rowHeight, textInset, cellWidth] =
   ["margin", "rowHeight", "textInset", "cellWidth"].map((name) => Number(settings[name]));
 
 // In preorder: a node's descendants lie between it and its `end`. `start` is the cost to its left, and `free`
-// is where its next child would start.
+// is where its next child would start. In a comparison, `cost` only gives the width.
 function readNodes() {
   const nodes = [];
   const path = [];
   for (const element of all("nodes")) {
     for (const line of element.textContent.trim().split("\n")) {
-      const [depth, label, isInlined, cost, count] = line.split(" ").map(Number);
+      const [depth, label, isInlined, cost, count, before, after, kind, shade] = line.split(" ").map(Number);
       while (path.length > depth) path.pop().end = nodes.length;
       const parent = path[depth - 1];
       const start = parent ? parent.free : 0;
       const node = { id: nodes.length, end: 0, parent, depth, label: labels[label], isInlined, cost, count, start, free: start };
+      if (settings.compares) Object.assign(node, { before, after, kind, shade });
       if (parent) parent.free += cost;
       nodes.push(node);
       path.push(node);
@@ -65,6 +66,19 @@ function formatShare(cost, of) {
   return `${(percent > 0 && percent < 0.1 ? oneDigit : oneDecimal).format(percent)} %`;
 }
 
+// The first line is in the measure that is compared, and the second in the other.
+function describeChange({ before, after, kind }) {
+  const shares = [before / nodes[0].before, after / nodes[0].after].map((share) => 100 * share);
+  const byShares = settings.compares === "shares";
+  const amount = byShares ? shares[1] - shares[0] : after - before;
+  const sign = amount > 0 ? "+" : amount < 0 ? "−" : "";
+  const change = byShares ? fill(settings.points, sign + oneDecimal.format(Math.abs(amount))) : sign + formatCost(Math.abs(amount));
+  const remark = settings[["new", "noise", "gone"].find((name) => Number(settings[`${name}Kind`]) === kind)];
+  const sides = [shares.map((share) => `${oneDecimal.format(share)} %`), [before, after].map(formatCost)].map((pair) => pair.join(" → "));
+  if (!byShares) sides.reverse();
+  return [[sides[0], change, remark].filter(Boolean).join(" · "), sides[1]];
+}
+
 function formatCosts({ cost, count }) {
   const counted = fill(count === 1 ? settings.one : settings.many, whole.format(count));
   return [formatCost(cost), formatShare(cost, nodes[0]), counted].join(" · ");
@@ -72,7 +86,8 @@ function formatCosts({ cost, count }) {
 
 function describe(node) {
   const { name, binary } = node.label;
-  return [name, binary && (node.isInlined ? fill(settings.inlined, binary) : binary), formatCosts(node)].filter(Boolean);
+  const costs = settings.compares ? describeChange(node) : [formatCosts(node)];
+  return [name, binary && (node.isInlined ? fill(settings.inlined, binary) : binary), ...costs].filter(Boolean);
 }
 
 function fit(text, width) {
@@ -124,9 +139,10 @@ function draw() {
   const height = rowHeight * placed.reduce((nRows, { node }) => Math.max(nRows, node.depth + 1), 0);
   boxes.replaceChildren();
   for (const { node, x, width } of placed) {
-    const { kind, shade, name, caption = name } = node.label;
+    const { name, caption = name } = node.label;
+    const { kind = node.isInlined ? settings.inlinedKind : node.label.kind, shade = node.label.shade } = node;
     const y = height - (node.depth + 1) * rowHeight;
-    const box = add(boxes, SVG, "g", { class: `k${node.isInlined ? settings.inlinedKind : kind} s${shade}`, "data-node": node.id });
+    const box = add(boxes, SVG, "g", { class: `k${kind} s${shade}`, "data-node": node.id });
     const text = fit(caption, width);
     add(box, SVG, "title", {}, describe(node).join("\n"));
     add(box, SVG, "rect", { x, y, width, height: rowHeight - 1, rx: 2 });
@@ -137,13 +153,10 @@ function draw() {
 
 // A sample counts once, however many of its frames match.
 function sumMatches(top) {
-  const sum = { cost: 0, count: 0 };
+  const sum = { cost: 0, count: 0, before: 0, after: 0 };
   for (let node = top; node; node = node.parent) if (node.label.isMatch) return top;
   for (let i = top.id; i < top.end; i = nodes[i].label.isMatch ? nodes[i].end : i + 1) {
-    if (nodes[i].label.isMatch) {
-      sum.cost += nodes[i].cost;
-      sum.count += nodes[i].count;
-    }
+    if (nodes[i].label.isMatch) for (const figure in sum) sum[figure] += nodes[i][figure] ?? 0;
   }
   return sum;
 }
@@ -168,8 +181,8 @@ function search() {
   labels.forEach((label, i) => (label.isMatch = isSearching && i > 0 && isFound(label)));
   matched.textContent = matches ? "" : settings.badPattern;
   if (isSearching) {
-    const parts = [formatCosts(sumMatches(nodes[0]))];
-    if (focused.parent) parts.push(fill(settings.ofFocus, formatShare(sumMatches(focused).cost, focused)));
+    const parts = [settings.compares ? describeChange(sumMatches(nodes[0]))[0] : formatCosts(sumMatches(nodes[0]))];
+    if (focused.parent && !settings.compares) parts.push(fill(settings.ofFocus, formatShare(sumMatches(focused).cost, focused)));
     matched.textContent = fill(settings.matched, parts.join(" · "));
   }
   resetButton.disabled = !focused.parent && query.value === "";

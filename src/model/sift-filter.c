@@ -96,16 +96,13 @@ take_term (SiftFilter *self, SiftTerm term)
   g_array_insert_val (self->terms, low, term);
 }
 
-static void
-add_terms_of (SiftFilter *filter, SiftFilter *other)
+void
+sift_filter_add_term (SiftFilter *self, const SiftTerm *term)
 {
-  for (guint i = 0; i < other->terms->len; i++)
-    {
-      SiftTerm term = *sift_filter_get_term (other, i);
+  SiftTerm copy = *term;
 
-      term.item = g_strdup (term.item);
-      take_term (filter, term);
-    }
+  copy.item = g_strdup (term->item);
+  take_term (self, copy);
 }
 
 SiftFilter *
@@ -256,7 +253,8 @@ sift_filter_add_from (SiftFilter *self,
   if (added->terms->len == 0 && sense == SIFT_KEEP)
     return sift_fail (error, SIFT_ERROR_BAD_FILTER, _ ("The list for --%s is empty"),
                       sift_key_get_info (key)->flag);
-  add_terms_of (self, added);
+  for (guint i = 0; i < added->terms->len; i++)
+    sift_filter_add_term (self, sift_filter_get_term (added, i));
   return TRUE;
 }
 

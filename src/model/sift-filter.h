@@ -50,6 +50,8 @@ void sift_filter_add_task (SiftFilter *self,
                            SiftSense sense,
                            const SiftIndex *index,
                            guint32 task);
+/* Adds a copy of a term of another filter. */
+void sift_filter_add_term (SiftFilter *self, const SiftTerm *term);
 void sift_filter_remove_term (SiftFilter *self, guint position);
 /* Removes the terms of @key, of either sense. */
 void sift_filter_remove_key (SiftFilter *self, SiftKey key);

@@ -7,6 +7,7 @@
 #include "model/sift-event-name.h"
 #include "model/sift-function-name.h"
 #include "model/sift-pattern.h"
+#include "model/sift-stable-name.h"
 #include "util/sift-nearest.h"
 #include "util/sift-text.h"
 
@@ -424,6 +425,19 @@ add_untagged_spellings (GPtrArray *spellings, const char *name)
   add_function_spellings (spellings, untagged);
 }
 
+/* A compiler's copy of a function, such as "work.constprop.0", is that function too. */
+static void
+add_origin_spellings (GPtrArray *spellings, const char *name)
+{
+  gsize length = sift_stable_function_length (name);
+  char *origin;
+
+  if (name[length] == '\0')
+    return;
+  g_ptr_array_add (spellings, origin = g_strndup (name, length));
+  add_function_spellings (spellings, origin);
+}
+
 /* perf stores the event that was asked for as "cpu_core/cycles/u" as "cpu_core/cycles:u/", or the like. */
 static void
 add_event_spellings (GPtrArray *spellings, const char *name)
@@ -460,6 +474,7 @@ sift_key_list_spellings (SiftKey key, const SiftKeyValue *value)
     {
       add_function_spellings (spellings, value->name);
       add_untagged_spellings (spellings, value->name);
+      add_origin_spellings (spellings, value->name);
     }
   g_ptr_array_add (spellings, NULL);
   return (GStrv) g_ptr_array_free (spellings, FALSE);

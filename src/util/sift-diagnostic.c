@@ -26,6 +26,8 @@ sift_cause_get_name (SiftCause cause)
     [SIFT_CAUSE_DEBUG_INFO_MISSING] = "debug-info-missing",
     [SIFT_CAUSE_DOWNLOAD_FAILED] = "download-failed",
     [SIFT_CAUSE_ADDRESS_UNMAPPED] = "address-unmapped",
+    [SIFT_CAUSE_SIDES_DIFFER] = "sides-differ",
+    [SIFT_CAUSE_EVENT_NOT_COMPARED] = "event-not-compared",
   };
 
   return names[cause];

@@ -123,8 +123,7 @@ follow_key (SiftFlameView *self, guint32 node, guint keyval)
 static void
 copy_name (SiftFlameView *self, guint32 node)
 {
-  g_autofree char *text = sift_call_label_dup_text (sift_flame_graph_get_label (self->tour.graph, node),
-                                                    self->tour.graph->tree->index);
+  g_autofree char *text = sift_call_label_dup_text (sift_flame_graph_get_label (self->tour.graph, node));
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), text);
 }

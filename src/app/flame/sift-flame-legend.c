@@ -3,6 +3,7 @@
 #include <adwaita.h>
 
 #include "app/flame/sift-flame-painter.h"
+#include "app/widgets/sift-widgets.h"
 
 #define SWATCH_SIZE 10
 
@@ -17,9 +18,10 @@ draw_swatch (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer 
 }
 
 void
-sift_flame_legend_fill (GtkBox *box)
+sift_flame_legend_fill (GtkBox *box, SiftFlameKind first)
 {
-  for (SiftFlameKind kind = 0; kind < SIFT_N_FLAME_KINDS; kind++)
+  sift_box_remove_all (box);
+  for (SiftFlameKind kind = first; kind < first + SIFT_N_FLAME_KINDS; kind++)
     {
       GtkWidget *swatch =
           g_object_new (GTK_TYPE_DRAWING_AREA, "content-width", SWATCH_SIZE, "content-height", SWATCH_SIZE,

@@ -114,11 +114,8 @@ static void
 paint_box (const SiftFlameScene *scene, cairo_t *cr, PangoLayout *layout, const SiftFlameBox *box, int top)
 {
   const SiftFlameLook *look = &scene->look;
-  const SiftCallTree *tree = scene->graph->tree;
-  const SiftCallLabel *label = sift_flame_graph_get_label (scene->graph, box->node);
-  SiftFlameColor color =
-      sift_flame_get_color (sift_flame_get_kind (tree->index, label, tree->nodes[box->node].is_inlined),
-                            sift_flame_get_shade (label), look->is_dark);
+  SiftFlameStyle style = sift_flame_graph_get_style (scene->graph, box->node);
+  SiftFlameColor color = sift_flame_get_color (style.kind, style.shade, look->is_dark);
   gboolean is_pale = is_faint (scene, box->node);
   GdkRGBA ink = is_pale ? sift_fade (look->ink, FAINT_TEXT) : from_hex (color.text);
   graphene_rect_t place = sift_flame_look_place (look, box, top);

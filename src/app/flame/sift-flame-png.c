@@ -35,14 +35,14 @@ put_text (const Pen *pen, int x, int line, const char *text)
 }
 
 static void
-put_legend (const Pen *pen, int line, guint32 n_cut_rows)
+put_legend (const Pen *pen, int line, SiftFlameKind first, guint32 n_cut_rows)
 {
   g_autofree char *note = g_strdup_printf (
       g_dngettext (GETTEXT_PACKAGE, "%u row is left out", "%u rows are left out", n_cut_rows), n_cut_rows);
   int y = line * pen->look->row_height + (pen->look->row_height - SWATCH_SIZE) / 2 - 1;
   int x = 0;
 
-  for (SiftFlameKind kind = 0; kind < SIFT_N_FLAME_KINDS; kind++)
+  for (SiftFlameKind kind = first; kind < first + SIFT_N_FLAME_KINDS; kind++)
     {
       GdkRGBA color = sift_flame_look_get_swatch (pen->look, kind);
 
@@ -60,7 +60,7 @@ static void
 put_header (const Pen *pen, const char *title, const SiftFlameScene *scene)
 {
   g_autofree char *printable = sift_dup_printable (title);
-  g_autofree char *summary = sift_flame_summarize (scene->graph->tree);
+  g_autofree char *summary = sift_flame_summarize (scene->graph);
   g_autofree char *matches = sift_flame_describe_matches (scene->graph, scene->rows->widened);
   g_autofree char *line = g_strjoin (" · ", summary, matches, NULL);
   g_autoptr (PangoAttrList) bold = pango_attr_list_new ();
@@ -101,7 +101,7 @@ sift_flame_write_png (SiftOutput *output,
   pango_layout_set_font_description (layout, font);
   cairo_translate (cr, MARGIN, MARGIN);
   put_header (&pen, title, scene);
-  put_legend (&pen, 2, rows->n_rows - n_rows);
+  put_legend (&pen, 2, sift_flame_graph_get_first_kind (scene->graph), rows->n_rows - n_rows);
   for (guint32 i = 0; i < n_rows; i++)
     sift_flame_paint_row (scene, cr, layout, lowest + i, height - (int) (i + 1) * look->row_height);
   cairo_destroy (cr);

@@ -59,10 +59,14 @@ save (gpointer data, GError **error)
 {
   const Saving *self = data;
   const SiftOverview *overview = self->input->overview;
+  const SiftOverview *earlier = self->input->basis != NULL ? self->input->basis->overview : overview;
+  g_autofree char *title = g_strjoin (" → ", sift_path_get_name (earlier->path),
+                                      earlier != overview ? sift_path_get_name (overview->path) : NULL, NULL);
   g_autoptr (SiftOutput) output =
-      sift_output_open (self->path, sift_import_get_source (overview->import), 0, error);
+      sift_output_open_for_both (self->path, sift_import_get_source (earlier->import),
+                                 sift_import_get_source (overview->import), 0, error);
 
-  if (output == NULL || !write_picture (self, output, sift_path_get_name (overview->path), error) ||
+  if (output == NULL || !write_picture (self, output, title, error) ||
       !sift_output_commit (output, NULL, error))
     return NULL;
   return data;

@@ -68,6 +68,15 @@ make_graph (SiftAnalysisInput *input, gpointer data, GCancellable *cancellable)
                                cancellable);
 }
 
+static gpointer
+compare (const SiftSides *sides, gpointer data, GCancellable *cancellable)
+{
+  const Question *question = data;
+
+  return sift_flame_graph_new_of_both (&sides->comparison, &sides->scale, &question->options,
+                                       question->search, cancellable);
+}
+
 /* Of the frame under the pointer, or the chosen one, or the widened one. */
 static void
 update_status (SiftFlameView *self)
@@ -80,7 +89,7 @@ update_status (SiftFlameView *self)
   if (node == SIFT_NONE)
     node = self->tour.chosen != SIFT_NONE ? self->tour.chosen : self->tour.widened;
   name = node != 0 ? sift_flame_dup_caption (graph, node, STATUS_CELLS) : NULL;
-  text = node != 0 ? sift_flame_format_costs (graph->tree, node) : sift_flame_summarize (graph->tree);
+  text = node != 0 ? sift_flame_format_costs (graph, node) : sift_flame_summarize (graph);
   gtk_label_set_label (self->status_name, name != NULL ? name : "");
   gtk_widget_set_visible (GTK_WIDGET (self->status_name), name != NULL);
   gtk_label_set_label (self->status, text);
@@ -166,8 +175,12 @@ show (SiftResultView *view)
   SiftFlameView *self = SIFT_FLAME_VIEW (view);
   guint32 earlier_depth =
       self->tour.graph != NULL ? self->tour.graph->tree->nodes[self->tour.widened].depth : 0;
-  gboolean starts_over = sift_flame_tour_set_graph (&self->tour, sift_result_view_get_result (view));
+  SiftFlameGraph *graph = sift_result_view_get_result (view);
+  gboolean starts_over;
 
+  if (self->tour.graph == NULL || (self->tour.graph->pair != NULL) != (graph->pair != NULL))
+    sift_flame_legend_fill (self->legend, sift_flame_graph_get_first_kind (graph));
+  starts_over = sift_flame_tour_set_graph (&self->tour, graph);
   show_tour (self, starts_over || self->tour.graph->tree->nodes[self->tour.widened].depth != earlier_depth);
   if (self->awaits_find)
     sift_flame_view_step_to_match (self, 1);
@@ -363,6 +376,7 @@ sift_flame_view_class_init (SiftFlameViewClass *klass)
   bind_template (widget_class);
 
   view_class->analyzer = (SiftAnalyzer){ make_graph, free_question, (GDestroyNotify) sift_flame_graph_unref };
+  view_class->compare = compare;
   view_class->needs_event = TRUE;
   view_class->wants_callers = TRUE;
   view_class->attach = attach;
@@ -380,7 +394,6 @@ sift_flame_view_init (SiftFlameView *self)
   gtk_widget_init_template (widget);
   self->trail_buttons = sift_trail_buttons_new (widget, on_step);
   gtk_box_prepend (self->toolbar, self->trail_buttons);
-  sift_flame_legend_fill (self->legend);
   sift_compat_mend_menu (GTK_WIDGET (gtk_menu_button_get_popover (self->shape_button)));
   sift_compat_mend_menu (GTK_WIDGET (gtk_menu_button_get_popover (self->save_button)));
   sift_compat_name_menu_button (GTK_WIDGET (self->save_button), _ ("Save the Flame Graph"));

@@ -171,16 +171,30 @@ ask (SiftResultView *self)
   return g_strdup (sift_book_view_get_search (SIFT_BOOK_VIEW (self)));
 }
 
-static gpointer
-list_functions (SiftAnalysisInput *input, gpointer search, GCancellable *cancellable)
+/* Takes @forest, which may be NULL. */
+static Result *
+new_result (SiftCallForest *forest, const char *search)
 {
-  SiftCallForest *forest = sift_call_forest_new (input->selection, input->stacks,
-                                                 &(SiftCallTreeOptions){ input->event }, cancellable);
-
   if (forest == NULL)
     return NULL;
   return g_memdup2 (&(Result){ forest, sift_call_book_new (forest, SIFT_CALLS_FLAT, search) },
                     sizeof (Result));
+}
+
+static gpointer
+list_functions (SiftAnalysisInput *input, gpointer search, GCancellable *cancellable)
+{
+  return new_result (sift_call_forest_new (input->selection, input->stacks,
+                                           &(SiftCallTreeOptions){ input->event }, cancellable),
+                     search);
+}
+
+static gpointer
+compare (const SiftSides *sides, gpointer search, GCancellable *cancellable)
+{
+  return new_result (sift_call_forest_new_of_both (&sides->comparison, &sides->scale,
+                                                   &(SiftCallTreeOptions){ 0 }, cancellable),
+                     search);
 }
 
 static void
@@ -251,6 +265,7 @@ sift_callers_view_class_init (SiftCallersViewClass *klass)
   G_OBJECT_CLASS (klass)->finalize = sift_callers_view_finalize;
   GTK_WIDGET_CLASS (klass)->map = sift_callers_view_map;
   view_class->analyzer = (SiftAnalyzer){ list_functions, g_free, free_result };
+  view_class->compare = compare;
   view_class->needs_event = TRUE;
   view_class->wants_callers = TRUE;
   view_class->attach = attach;

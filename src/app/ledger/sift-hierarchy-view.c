@@ -50,6 +50,15 @@ make_book (SiftAnalysisInput *input, gpointer data, GCancellable *cancellable)
                                question->search, cancellable);
 }
 
+static gpointer
+compare (const SiftSides *sides, gpointer data, GCancellable *cancellable)
+{
+  const Question *question = data;
+
+  return sift_report_book_new_of_both (&sides->comparison, &sides->scale, question->keys, question->search,
+                                       cancellable);
+}
+
 static void
 attach (SiftResultView *view)
 {
@@ -71,6 +80,7 @@ sift_hierarchy_view_class_init (SiftHierarchyViewClass *klass)
   SiftResultViewClass *view_class = SIFT_RESULT_VIEW_CLASS (klass);
 
   view_class->analyzer = (SiftAnalyzer){ make_book, free_question, (GDestroyNotify) sift_book_unref };
+  view_class->compare = compare;
   view_class->needs_event = TRUE;
   view_class->attach = attach;
   view_class->ask = ask;

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "app/ledger/sift-change-cells.h"
 #include "util/sift-text.h"
 
 #define NAME_CHARS 30
@@ -36,6 +37,11 @@ sift_ledger_columns_list (const SiftLedgerColumns *self, const char *title, GStr
   if (self->has_binaries)
     sift_array_add (columns,
                     &(SiftTableColumn){ _ ("Binary"), .kind = SIFT_COLUMN_NOTE, .n_chars = BINARY_CHARS });
+  if (book->scale != NULL)
+    {
+      sift_change_columns_add (self, columns);
+      return columns;
+    }
   for (guint i = 0; i < self->n_events * count_costs (self); i++)
     {
       const SiftBookEvent *event = sift_book_get_event (book, i / count_costs (self));
@@ -78,6 +84,8 @@ sift_ledger_columns_dup_cell (const SiftLedgerColumns *self, const SiftEntry *en
                                 ? sift_dup_printable (sift_path_get_name (function.binary))
                                 : NULL };
   column -= count_names (self);
+  if (self->book->scale != NULL)
+    return sift_change_columns_dup_cell (self, entry, column);
   return dup_cost (self, entry, column / count_costs (self), column % count_costs (self) == 1);
 }
 
@@ -87,6 +95,8 @@ sift_ledger_columns_get_order (const SiftLedgerColumns *self, guint column)
   if (column < count_names (self))
     return (SiftLedgerOrder){ column == 0 ? SIFT_LEDGER_BY_NAME : SIFT_LEDGER_BY_BINARY, SIFT_NONE };
   column -= count_names (self);
+  if (self->book->scale != NULL)
+    return sift_change_columns_get_order (self, column);
   return (SiftLedgerOrder){ SIFT_LEDGER_BY_SELF + column % count_costs (self),
                             column < count_costs (self)
                                 ? SIFT_NONE
@@ -98,19 +108,21 @@ sift_ledger_columns_find (const SiftLedgerColumns *self, const SiftLedgerOrder *
 {
   if (order->column < SIFT_LEDGER_BY_SELF)
     return order->column == SIFT_LEDGER_BY_NAME ? 0 : 1;
+  if (self->book->scale != NULL)
+    return count_names (self) + sift_change_columns_find (self, order);
   return count_names (self) + sift_ledger_order_get_place (order, self->book) * count_costs (self) +
          (order->column - SIFT_LEDGER_BY_SELF) % count_costs (self);
 }
 
 static char *
-describe_name (const SiftLedgerColumns *self, const SiftEntry *entry, const SiftStackSet *stacks)
+describe_name (const SiftEntry *entry, const SiftIndex *index, const SiftStackSet *stacks)
 {
   g_autofree char *title = sift_entry_dup_title (entry);
   g_autofree char *path = NULL;
   SiftFunctionKey function;
 
   if (sift_entry_get_function (entry, &function))
-    return sift_function_key_describe (&function, self->book->index, stacks);
+    return sift_function_key_describe (&function, index, stacks);
   if (entry->value.is_known && entry->value.path != NULL)
     path = sift_dup_printable (entry->value.path);
   else if (entry->key == SIFT_KEY_SRCFILE || entry->key == SIFT_KEY_SRCLINE)
@@ -121,11 +133,17 @@ describe_name (const SiftLedgerColumns *self, const SiftEntry *entry, const Sift
 char *
 sift_ledger_columns_describe (const SiftLedgerColumns *self,
                               const SiftEntry *entry,
+                              const SiftIndex *index,
                               const SiftStackSet *stacks)
 {
-  g_autofree char *name = describe_name (self, entry, stacks);
+  g_autofree char *name = describe_name (entry, index, stacks);
   GString *text = g_string_new (name);
 
+  if (self->book->scale != NULL)
+    {
+      sift_change_columns_describe (self, entry, text);
+      return g_string_free (text, FALSE);
+    }
   for (guint i = 0; i < self->n_events && !self->book->counts_branches; i++)
     {
       guint32 event = sift_book_get_event (self->book, i)->event;

@@ -1,5 +1,5 @@
 /* The columns and cells of a ledger: the name, perhaps the binary, and self and inclusive costs for each
- * event. */
+ * event, or a comparison's figures. */
 
 #pragma once
 
@@ -10,7 +10,9 @@ typedef struct
 {
   const SiftBook *book;
   gboolean has_binaries;
-  guint n_events; /* the first so many of the book's */
+  guint
+      n_events; /* the first so many of the book's. In a comparison, 1 leaves just the leading kind of cost */
+  gboolean leads_with_self; /* in a comparison */
 } SiftLedgerColumns;
 
 /* SiftTableColumns. @titles comes to own their text. */
@@ -21,7 +23,9 @@ SiftTableCell sift_ledger_columns_dup_cell (const SiftLedgerColumns *self,
 /* The order that a click on @column asks for, and the reverse. */
 SiftLedgerOrder sift_ledger_columns_get_order (const SiftLedgerColumns *self, guint column);
 guint sift_ledger_columns_find (const SiftLedgerColumns *self, const SiftLedgerOrder *order);
-/* For a tooltip: the whole name, and all costs with their amounts. */
+/* For a tooltip: the whole name, and all costs with their amounts. @index and @stacks are those that it is
+ * from. */
 char *sift_ledger_columns_describe (const SiftLedgerColumns *self,
                                     const SiftEntry *entry,
+                                    const SiftIndex *index,
                                     const SiftStackSet *stacks);

@@ -135,7 +135,8 @@ show_columns (SiftLedgerTable *self)
   g_autoptr (GArray) columns = NULL;
 
   self->columns = (SiftLedgerColumns){ book, (self->flags & SIFT_LEDGER_HAS_BINARIES) != 0,
-                                       self->flags & SIFT_LEDGER_IS_DETAIL ? 1 : book->events->len };
+                                       self->flags & SIFT_LEDGER_IS_DETAIL ? 1 : book->events->len,
+                                       (self->flags & SIFT_LEDGER_STARTS_BY_SELF) != 0 };
   columns = sift_ledger_columns_list (&self->columns, self->title, titles);
   sift_table_view_set_columns (self->table, (gconstpointer) columns->data, columns->len);
   sift_table_view_show_order (self->table, sift_ledger_columns_find (&self->columns, order),
@@ -205,9 +206,14 @@ static char *
 dup_tooltip (gpointer owner, guint32 row)
 {
   SiftLedgerTable *self = owner;
+  const SiftAnalysisInput *input = self->page->input;
+  const SiftEntry *entry = get_line (self, row)->entry;
 
-  return sift_ledger_columns_describe (&self->columns, get_line (self, row)->entry,
-                                       self->page->input->stacks);
+  if (self->page->book->scale != NULL && input->basis->stacks != NULL &&
+      entry->costs[SIFT_AFTER].inclusive == 0)
+    return sift_ledger_columns_describe (&self->columns, entry, input->basis->overview->index,
+                                         input->basis->stacks);
+  return sift_ledger_columns_describe (&self->columns, entry, input->index, input->stacks);
 }
 
 static char *

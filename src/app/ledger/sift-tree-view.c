@@ -55,6 +55,16 @@ make_book (SiftAnalysisInput *input, gpointer data, GCancellable *cancellable)
   return forest != NULL ? sift_call_book_new (forest, question->order, question->search) : NULL;
 }
 
+static gpointer
+compare (const SiftSides *sides, gpointer data, GCancellable *cancellable)
+{
+  const Question *question = data;
+  g_autoptr (SiftCallForest) forest =
+      sift_call_forest_new_of_both (&sides->comparison, &sides->scale, &question->options, cancellable);
+
+  return forest != NULL ? sift_call_book_new (forest, question->order, question->search) : NULL;
+}
+
 static void
 attach (SiftResultView *view)
 {
@@ -79,6 +89,7 @@ sift_top_down_view_class_init (SiftTopDownViewClass *klass)
   SiftResultViewClass *view_class = SIFT_RESULT_VIEW_CLASS (klass);
 
   view_class->analyzer = (SiftAnalyzer){ make_book, free_question, (GDestroyNotify) sift_book_unref };
+  view_class->compare = compare;
   view_class->needs_event = TRUE;
   view_class->wants_callers = TRUE;
   view_class->attach = attach;

@@ -8,6 +8,7 @@
 #include "app/session/sift-work.h"
 #include "app/widgets/sift-compat.h"
 #include "app/widgets/sift-widgets.h"
+#include "util/sift-text.h"
 
 typedef struct
 {
@@ -19,7 +20,7 @@ typedef struct
 {
   const SiftResultViewClass *klass;
   SiftAnalysisInput *input;
-  gpointer result;
+  gpointer result; /* NULL if the sides cannot be compared; the note then says why */
   char *note;
 } Answer;
 
@@ -68,25 +69,49 @@ free_answer (gpointer data)
 {
   Answer *self = data;
 
-  self->klass->analyzer.free_result (self->result);
+  g_clear_pointer (&self->result, self->klass->analyzer.free_result);
   sift_analysis_input_unref (self->input);
   g_free (self->note);
   g_free (self);
+}
+
+/* These two fill in @answer, and return FALSE if they are cancelled. */
+static gboolean
+answer_for_both (Answer *answer, gpointer question, GCancellable *cancellable)
+{
+  g_auto (SiftSides) sides = { 0 };
+  g_autoptr (GError) error = NULL;
+
+  if (!sift_sides_init (&sides, answer->input, &error))
+    {
+      answer->note = sift_dup_printable (error->message);
+      return TRUE;
+    }
+  if (answer->klass->wants_callers)
+    answer->note = sift_comparison_explain_missing_stacks (&sides.comparison, &sides.scale);
+  return (answer->result = answer->klass->compare (&sides, question, cancellable)) != NULL;
+}
+
+static gboolean
+answer_for_one (Answer *answer, gpointer question, GCancellable *cancellable)
+{
+  SiftAnalysisInput *input = answer->input;
+
+  if (answer->klass->wants_callers)
+    answer->note = sift_missing_stacks_explain (input->selection, input->stacks, input->event);
+  return (answer->result = answer->klass->analyzer.run (input, question, cancellable)) != NULL;
 }
 
 static gpointer
 answer_question (SiftAnalysisInput *input, gpointer data, GCancellable *cancellable)
 {
   const Question *question = data;
-  gpointer result = question->klass->analyzer.run (input, question->question, cancellable);
-  Answer *answer;
+  gboolean compares = input->basis != NULL && question->klass->compare != NULL;
+  Answer *answer = g_new (Answer, 1);
 
-  if (result == NULL)
-    return NULL;
-  answer = g_new (Answer, 1);
-  *answer = (Answer){ question->klass, sift_analysis_input_ref (input), result };
-  if (question->klass->wants_callers)
-    answer->note = sift_missing_stacks_explain (input->selection, input->stacks, input->event);
+  *answer = (Answer){ question->klass, sift_analysis_input_ref (input) };
+  if (!(compares ? answer_for_both : answer_for_one) (answer, question->question, cancellable))
+    g_clear_pointer (&answer, free_answer);
   return answer;
 }
 
@@ -101,6 +126,13 @@ on_answered (GObject *source, GAsyncResult *result, gpointer self)
     return;
   priv = get_private (self);
   g_clear_object (&priv->computing);
+  if (answer->result == NULL)
+    {
+      sift_result_view_set_note (self, NULL);
+      sift_result_view_excuse (self, _ ("Cannot Compare"), answer->note);
+      free_answer (answer);
+      return;
+    }
   earlier = priv->answer;
   priv->answer = answer;
   sift_result_view_set_note (self, answer->note);

@@ -17,7 +17,9 @@ struct _SiftResultViewClass
 {
   GtkWidgetClass parent_class;
 
-  SiftAnalyzer analyzer;  /* its input always has stacks */
+  SiftAnalyzer analyzer; /* its input always has stacks */
+  /* Optional: in place of the analyzer's run() while there is a baseline. */
+  gpointer (*compare) (const SiftSides *sides, gpointer question, GCancellable *cancellable);
   gboolean needs_event;   /* it says why it is empty if nothing of the chosen event is selected */
   gboolean wants_callers; /* it has a note if the samples have no call stacks */
 

@@ -1,4 +1,8 @@
+#include "config.h"
+
 #include "app/session/sift-analysis.h"
+
+#include <glib/gi18n-lib.h>
 
 #include "app/session/sift-work.h"
 
@@ -22,6 +26,7 @@ sift_analysis_input_new (SiftSession *session)
 {
   const SiftSlice *slice = sift_session_get_slice (session);
   SiftStackSet *stacks = sift_session_get_stacks (session);
+  SiftBasis *basis = sift_baseline_get_basis (sift_session_get_baseline (session));
   SiftAnalysisInput *self = g_atomic_rc_box_new (SiftAnalysisInput);
 
   *self = (SiftAnalysisInput){
@@ -30,6 +35,7 @@ sift_analysis_input_new (SiftSession *session)
     .selection = sift_selection_ref (slice->selection),
     .stacks = stacks != NULL ? sift_stack_set_ref (stacks) : NULL,
     .event = slice->event,
+    .basis = basis != NULL ? sift_basis_ref (basis) : NULL,
   };
   return self;
 }
@@ -46,6 +52,7 @@ clear_input (gpointer data)
   SiftAnalysisInput *self = data;
 
   g_clear_pointer (&self->stacks, sift_stack_set_unref);
+  g_clear_pointer (&self->basis, sift_basis_unref);
   sift_selection_unref (self->selection);
   sift_overview_unref (self->overview);
 }
@@ -54,6 +61,40 @@ void
 sift_analysis_input_unref (SiftAnalysisInput *self)
 {
   g_atomic_rc_box_release_full (self, clear_input);
+}
+
+gboolean
+sift_sides_init (SiftSides *self, const SiftAnalysisInput *input, GError **error)
+{
+  const SiftBasis *basis = input->basis;
+  const SiftStackSet *stacks = basis->stacks != NULL ? basis->stacks : input->stacks;
+  g_autoptr (SiftFilter) filter = sift_basis_dup_filter (basis, input->selection->filter, input->index);
+  g_autofree char *chosen = NULL;
+  g_autofree char *common = NULL;
+
+  if (filter == NULL)
+    return sift_fail (error, SIFT_ERROR_NOTHING_SELECTED,
+                      _ ("The baseline has no process or thread with the name of a chosen one"));
+  self->comparison =
+      (SiftComparison){ { sift_slice_select (basis->overview, filter, stacks), input->selection },
+                        { stacks, input->stacks },
+                        basis->is_absolute,
+                        basis->ignores_binaries };
+  if (!sift_comparison_choose_scale (&self->comparison, input->event, &self->scale, error))
+    return FALSE;
+  if (self->scale.events[SIFT_AFTER] == input->event)
+    return TRUE;
+  chosen = sift_index_dup_event_title (input->index, input->event);
+  common = sift_index_dup_event_title (input->index, self->scale.events[SIFT_AFTER]);
+  return sift_fail (error, SIFT_ERROR_NOTHING_SELECTED,
+                    _ ("“%s” is not on both sides. Choose another event in the timeline, such as “%s”"),
+                    chosen, common);
+}
+
+void
+sift_sides_clear (SiftSides *self)
+{
+  g_clear_pointer (&self->comparison.selections[SIFT_BEFORE], sift_selection_unref);
 }
 
 static void

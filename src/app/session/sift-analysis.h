@@ -12,12 +12,25 @@ typedef struct
   SiftSelection *selection;
   SiftStackSet *stacks; /* NULL if the session has none yet */
   guint32 event;        /* the chosen one, which may be a kind of wait */
+  SiftBasis *basis;     /* NULL unless there is a baseline */
 } SiftAnalysisInput;
 
 /* @session must have a slice. */
 SiftAnalysisInput *sift_analysis_input_new (SiftSession *session);
 SiftAnalysisInput *sift_analysis_input_ref (SiftAnalysisInput *self);
 void sift_analysis_input_unref (SiftAnalysisInput *self);
+
+/* The two sides of an input that has stacks and a baseline. */
+typedef struct
+{
+  SiftComparison comparison;
+  SiftScale scale; /* of the input's event */
+} SiftSides;
+
+/* For a worker. It fails, saying why, if they cannot be compared. Start with all zeros, and clear it either
+ * way. */
+gboolean sift_sides_init (SiftSides *self, const SiftAnalysisInput *input, GError **error);
+void sift_sides_clear (SiftSides *self);
 
 typedef struct
 {
@@ -38,3 +51,4 @@ void sift_analyze_async (SiftSession *session,
 gpointer sift_analyze_finish (GAsyncResult *result);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (SiftAnalysisInput, sift_analysis_input_unref)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (SiftSides, sift_sides_clear)

@@ -136,6 +136,30 @@ on_clear_function (GSimpleAction *action, GVariant *parameter, gpointer session)
 }
 
 static void
+on_use_as_baseline (GSimpleAction *action, GVariant *parameter, gpointer session)
+{
+  sift_baseline_set_selection (sift_session_get_baseline (session), sift_session_get_filter (session));
+}
+
+/* While a recording is read, the earlier baseline stays. */
+static void
+on_stop_comparing (GSimpleAction *action, GVariant *parameter, gpointer session)
+{
+  SiftBaseline *baseline = sift_session_get_baseline (session);
+
+  (sift_baseline_get_progress (baseline) != NULL ? sift_baseline_stop_loading
+                                                 : sift_baseline_clear) (baseline);
+}
+
+static void
+add_property_action (GActionMap *group, const char *name, gpointer object, const char *property)
+{
+  g_autoptr (GPropertyAction) action = g_property_action_new (name, object, property);
+
+  g_action_map_add_action (group, G_ACTION (action));
+}
+
+static void
 enable (GActionMap *group, const char *name, gboolean is_enabled)
 {
   g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (group, name)), is_enabled);
@@ -145,11 +169,14 @@ static void
 update (GActionMap *group)
 {
   SiftSession *session = g_object_get_data (G_OBJECT (group), SESSION_KEY);
+  SiftBaseline *baseline = sift_session_get_baseline (session);
   gboolean is_filtered = sift_filter_get_n_terms (sift_session_get_filter (session)) > 0;
   gboolean is_zoomed = sift_zoom_is_zoomed (sift_session_get_zoom (session));
 
   g_simple_action_set_state (G_SIMPLE_ACTION (g_action_map_lookup_action (group, "event")),
                              g_variant_new_uint32 (sift_session_get_event (session)));
+  enable (group, "stop-comparing",
+          sift_baseline_get_basis (baseline) != NULL || sift_baseline_get_progress (baseline) != NULL);
   enable (group, "undo", sift_session_can_step (session, -1));
   enable (group, "redo", sift_session_can_step (session, 1));
   enable (group, "reset-filter", is_filtered);
@@ -184,12 +211,18 @@ sift_session_actions_new (SiftSession *session)
     { "only-cpu", on_cpu, "u" },
     { "exclude-cpu", on_cpu, "u" },
     { "clear-function", on_clear_function },
+    { "use-as-baseline", on_use_as_baseline },
+    { "stop-comparing", on_stop_comparing },
     { "event", NULL, "u", "uint32 0", on_event },
   };
+  SiftBaseline *baseline = sift_session_get_baseline (session);
   GActionMap *group = G_ACTION_MAP (g_simple_action_group_new ());
 
   g_object_set_data_full (G_OBJECT (group), SESSION_KEY, g_object_ref (session), g_object_unref);
   g_action_map_add_action_entries (group, entries, G_N_ELEMENTS (entries), session);
+  add_property_action (group, "measure", baseline, "measure");
+  add_property_action (group, "ignore-binaries", baseline, "ignores-binaries");
+  g_signal_connect_object (baseline, "loading-changed", G_CALLBACK (update), group, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "filter-changed", G_CALLBACK (update), group, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "history-changed", G_CALLBACK (update), group, G_CONNECT_SWAPPED);
   g_signal_connect_object (sift_session_get_zoom (session), "changed", G_CALLBACK (update), group,

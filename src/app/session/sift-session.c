@@ -17,6 +17,7 @@ struct _SiftSession
 
   SiftZoom *zoom;
   SiftSpotlight *spotlight;
+  SiftBaseline *baseline;
   guint8 *matches;
 
   SiftTrail *history; /* of filters */
@@ -78,20 +79,26 @@ slice_when_free (SiftSession *self)
     start_slicing (self, self->slice);
 }
 
+/* Takes @stacks, which are NULL if there is @trouble. */
 static void
-on_unwound (GObject *source, GAsyncResult *result, gpointer user_data)
+finish_unwinding (SiftSession *self, SiftStackSet *stacks, const char *trouble)
 {
-  g_autoptr (GError) error = NULL;
-  SiftStackSet *stacks = sift_unwind_finish (result, &error);
-  SiftSession *self = user_data;
-
-  if (sift_work_was_cancelled (error))
-    return;
+  g_clear_pointer (&self->stacks, sift_stack_set_unref);
   self->stacks = stacks;
-  end_unwinding (self, error != NULL ? error->message : NULL);
+  end_unwinding (self, trouble);
   if (stacks != NULL && sift_filter_needs_stacks (self->filter))
     start_slicing (self, NULL);
   g_signal_emit (self, signals[STACKS_CHANGED], 0);
+}
+
+static void
+on_unwound (GObject *source, GAsyncResult *result, gpointer self)
+{
+  g_autoptr (GError) error = NULL;
+  SiftStackSet *stacks = sift_unwind_finish (result, &error);
+
+  if (!sift_work_was_cancelled (error))
+    finish_unwinding (self, stacks, error != NULL ? error->message : NULL);
 }
 
 static void
@@ -104,7 +111,7 @@ start_unwinding (SiftSession *self)
 }
 
 static gboolean
-filter_outgrows_scope (SiftSession *self)
+outgrows_scope (SiftSession *self, SiftFilter *filter)
 {
   const SiftIndex *index = self->overview->index;
   g_autofree guint8 *is_wanted = NULL;
@@ -112,7 +119,7 @@ filter_outgrows_scope (SiftSession *self)
 
   if (sift_filter_get_n_terms (self->scope) == 0)
     return FALSE;
-  is_wanted = sift_filter_sift (self->filter, index, SIFT_SCOPE_STATE);
+  is_wanted = sift_filter_sift (filter, index, SIFT_SCOPE_STATE);
   is_in_scope = sift_filter_sift (self->scope, index, SIFT_SCOPE_STATE);
   for (guint32 state = 0; state < index->states->len; state++)
     if (self->overview->state_is_sampled[state] && is_wanted[state] && !is_in_scope[state])
@@ -127,6 +134,46 @@ filter_outgrows_scope (SiftSession *self)
   return FALSE;
 }
 
+/* Someone who has widened the filter once is likely to do so again, so this unwinds all the rest. */
+static void
+widen_scope_if_needed (SiftSession *self, SiftFilter *filter)
+{
+  const SiftBasis *basis = sift_baseline_get_basis (self->baseline);
+  g_autoptr (SiftFilter) of_baseline = basis != NULL && basis->filter != NULL
+                                           ? sift_basis_dup_filter (basis, filter, self->overview->index)
+                                           : NULL;
+
+  if (!outgrows_scope (self, filter) && (of_baseline == NULL || !outgrows_scope (self, of_baseline)))
+    return;
+  g_object_unref (self->scope);
+  self->scope = sift_filter_new ();
+  if (self->unwinding_trouble == NULL)
+    start_unwinding (self);
+}
+
+static gboolean
+can_compare (SiftSession *self, const SiftBasis *basis, guint32 event)
+{
+  guint32 other = sift_find_same_event (self->overview->index, event, basis->overview->index);
+
+  return sift_overview_has_event (self->overview, event) && other != SIFT_NONE &&
+         sift_overview_has_event (basis->overview, other);
+}
+
+static void
+on_baseline_changed (SiftSession *self)
+{
+  const SiftBasis *basis = sift_baseline_get_basis (self->baseline);
+  guint32 n_events = sift_scope_count_ids (SIFT_SCOPE_EVENT, self->overview->index);
+
+  for (guint32 event = 0; basis != NULL && event < n_events && !can_compare (self, basis, self->event);
+       event++)
+    if (can_compare (self, basis, event))
+      sift_session_set_event (self, event);
+  widen_scope_if_needed (self, self->slice != NULL ? self->slice->selection->filter : self->filter);
+  g_signal_emit (self, signals[STACKS_CHANGED], 0);
+}
+
 static void
 on_sliced (GObject *source, GAsyncResult *result, gpointer user_data)
 {
@@ -139,15 +186,7 @@ on_sliced (GObject *source, GAsyncResult *result, gpointer user_data)
   g_clear_object (&self->slicing);
   earlier = self->slice;
   self->slice = slice;
-
-  /* Someone who has widened the filter once is likely to do so again, so unwind all the rest. */
-  if (filter_outgrows_scope (self))
-    {
-      g_object_unref (self->scope);
-      self->scope = sift_filter_new ();
-      if (self->unwinding_trouble == NULL)
-        start_unwinding (self);
-    }
+  widen_scope_if_needed (self, self->filter);
   g_signal_emit (self, signals[SLICE_CHANGED], 0);
   g_signal_emit (self, signals[STACKS_CHANGED], 0);
   /* Only now has everybody let go of it. */
@@ -162,6 +201,7 @@ sift_session_dispose (GObject *object)
 
   sift_work_stop (&self->slicing);
   end_unwinding (self, NULL);
+  sift_baseline_stop_loading (self->baseline);
   G_OBJECT_CLASS (sift_session_parent_class)->dispose (object);
 }
 
@@ -180,6 +220,7 @@ sift_session_finalize (GObject *object)
   g_free (self->matches);
   g_clear_object (&self->zoom);
   g_clear_object (&self->spotlight);
+  g_clear_object (&self->baseline);
   g_clear_pointer (&self->overview, sift_overview_unref);
   g_clear_pointer (&self->options, sift_options_free);
   G_OBJECT_CLASS (sift_session_parent_class)->finalize (object);
@@ -275,6 +316,9 @@ sift_session_new (SiftOverview *overview, SiftFilter *filter, const SiftOptions 
   self->scope = sift_filter_copy_only_tasks (filter);
   self->zoom = sift_zoom_new (sift_overview_get_span (overview));
   self->spotlight = sift_spotlight_new ();
+  self->baseline = sift_baseline_new (overview, self->options);
+  g_signal_connect_object (self->baseline, "changed", G_CALLBACK (on_baseline_changed), self,
+                           G_CONNECT_SWAPPED);
   self->event = overview->whole->event;
   self->history = sift_trail_new (g_object_unref);
   /* A first filter is a step that can be undone. */
@@ -307,6 +351,12 @@ SiftSpotlight *
 sift_session_get_spotlight (SiftSession *self)
 {
   return self->spotlight;
+}
+
+SiftBaseline *
+sift_session_get_baseline (SiftSession *self)
+{
+  return self->baseline;
 }
 
 SiftFilter *
@@ -495,6 +545,20 @@ sift_session_get_stacks (SiftSession *self)
   return self->slice != NULL && !self->slice->selection->awaits_stacks ? self->stacks : NULL;
 }
 
+SiftStackSet *
+sift_session_get_whole_stacks (SiftSession *self)
+{
+  return sift_filter_get_n_terms (self->scope) == 0 ? self->stacks : NULL;
+}
+
+void
+sift_session_adopt_stacks (SiftSession *self, SiftStackSet *stacks)
+{
+  g_object_unref (self->scope);
+  self->scope = sift_filter_new ();
+  finish_unwinding (self, sift_stack_set_ref (stacks), NULL);
+}
+
 SiftProgress *
 sift_session_get_unwinding_progress (SiftSession *self)
 {
@@ -532,6 +596,7 @@ sift_session_set_paths (SiftSession *self, const SiftSymbolPaths *paths)
 
   sift_symbol_paths_free (self->options->paths);
   self->options->paths = copy;
+  sift_baseline_name_again (self->baseline);
   start_unwinding (self);
   if (sift_filter_needs_stacks (self->filter))
     start_slicing (self, NULL);

@@ -5,13 +5,14 @@
  *   "history-changed"  there is more or less to undo or redo
  *   "search-changed"   other tasks match
  *   "slice-changed"    once a worker has applied that filter
- *   "stacks-changed"   after each new slice, and whenever unwinding starts or ends
+ *   "stacks-changed"   after each new slice, whenever unwinding starts or ends, and for a new baseline
  *
  * It unwinds in the background: every sample, or only the tasks that its first filter chose until a later
  * filter asks for more. */
 
 #pragma once
 
+#include "app/session/sift-baseline.h"
 #include "app/session/sift-search.h"
 #include "app/session/sift-slice.h"
 #include "app/session/sift-spotlight.h"
@@ -29,6 +30,7 @@ SiftOverview *sift_session_get_overview (SiftSession *self);
 const SiftOptions *sift_session_get_options (SiftSession *self);
 SiftZoom *sift_session_get_zoom (SiftSession *self);
 SiftSpotlight *sift_session_get_spotlight (SiftSession *self);
+SiftBaseline *sift_session_get_baseline (SiftSession *self);
 
 /* Change only a copy of it. */
 SiftFilter *sift_session_get_filter (SiftSession *self);
@@ -75,6 +77,10 @@ void sift_session_release (SiftSession *self);
 
 /* Stacks for every row of the slice, or NULL if there are none yet. */
 SiftStackSet *sift_session_get_stacks (SiftSession *self);
+/* The same, but NULL unless they are of the whole recording. */
+SiftStackSet *sift_session_get_whole_stacks (SiftSession *self);
+/* Takes a reference to such stacks, in place of unwinding. */
+void sift_session_adopt_stacks (SiftSession *self, SiftStackSet *stacks);
 /* NULL unless it is unwinding. */
 SiftProgress *sift_session_get_unwinding_progress (SiftSession *self);
 /* A sentence on why unwinding ended early, or NULL. It then stays so until it is resumed. */

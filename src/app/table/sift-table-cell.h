@@ -11,6 +11,7 @@ typedef enum
   SIFT_COLUMN_CODE,   /* in a font of fixed width */
   SIFT_COLUMN_NUMBER, /* aligned at its end */
   SIFT_COLUMN_COST,   /* a share with a bar, and the amount if there is room */
+  SIFT_COLUMN_AMOUNT, /* any figure with a bar */
 } SiftColumnKind;
 
 typedef struct
@@ -22,6 +23,16 @@ typedef struct
   gboolean expands; /* it takes a part of the spare width */
 } SiftTableColumn;
 
+/* The colour of a bar. */
+typedef enum
+{
+  SIFT_TINT_ACCENT,
+  SIFT_TINT_NEUTRAL,
+  SIFT_TINT_RISE,
+  SIFT_TINT_FALL,
+  SIFT_TINT_FAINT, /* it has none, and its text is pale */
+} SiftTint;
+
 /* It owns its strings, which are printable, or NULL. */
 typedef struct
 {
@@ -29,6 +40,7 @@ typedef struct
   char *detail;         /* paler, after the text */
   double share;         /* of a cost: the length of its bar, from 0 to 1 */
   gboolean is_function; /* its templates are folded, and it is shortened as a function's name */
+  SiftTint tint;
 } SiftTableCell;
 
 typedef enum

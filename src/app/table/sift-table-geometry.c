@@ -6,7 +6,8 @@
 #define NARROWEST_INDENT 4
 #define LEAST_PART_OF_NAMES 0.6
 #define LEAST_NAME_CHARS 10
-#define N_CHIEF_COSTS 2 /* self and inclusive, of the chosen event */
+#define N_CHIEF_COSTS 2   /* self and inclusive, of the chosen event */
+#define N_CHIEF_FIGURES 3 /* in a comparison: before, after and change */
 
 static void
 clear_slot (gpointer data)
@@ -73,13 +74,17 @@ static int
 measure_chief_part (const SiftTableGeometry *self)
 {
   int width = 0, end = 0;
+  guint n_chief = N_CHIEF_COSTS;
 
-  for (guint i = 0, n_costs = 0; i < self->slots->len && n_costs < N_CHIEF_COSTS; i++)
+  for (guint i = 0; i < self->slots->len; i++)
+    if (sift_table_geometry_get_slot (self, i)->column.kind == SIFT_COLUMN_AMOUNT)
+      n_chief = N_CHIEF_FIGURES;
+  for (guint i = 0, n_costs = 0; i < self->slots->len && n_costs < n_chief; i++)
     {
       const SiftTableSlot *slot = sift_table_geometry_get_slot (self, i);
 
       width += slot->width;
-      if (slot->column.kind == SIFT_COLUMN_COST)
+      if (slot->column.kind >= SIFT_COLUMN_COST)
         {
           n_costs++;
           end = width;

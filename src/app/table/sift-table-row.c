@@ -8,6 +8,7 @@
 
 #define VERTICAL_PADDING 3
 #define PALE 0.6F
+#define LEAST_BAR_OF_CHANGE 3
 /* Letters are narrower than the digits that widths are counted in. */
 #define LETTERS_PER_DIGIT 1.12
 
@@ -86,28 +87,45 @@ draw_arrow (Pen *pen, gboolean is_open)
   gtk_snapshot_restore (pen->snapshot);
 }
 
+/* Red and blue, as in the differential flame graph, whatever the accent colour. */
+static GdkRGBA
+get_bar_color (const Pen *pen, SiftTint tint)
+{
+  if (tint == SIFT_TINT_RISE)
+    return (GdkRGBA){ 0.93F, 0.25F, 0.2F, 0.4F };
+  if (tint == SIFT_TINT_FALL)
+    return (GdkRGBA){ 0.2F, 0.52F, 0.92F, 0.4F };
+  return tint == SIFT_TINT_ACCENT
+             ? sift_fade (sift_compat_get_named_color (pen->row, "accent_bg_color"), 0.25F)
+             : sift_fade (pen->color, 0.12F);
+}
+
 static void
 draw_cost (Pen *pen,
            const SiftTableGeometry *geometry,
            const SiftTableColumn *column,
            const SiftTableCell *cell)
 {
-  GdkRGBA color = sift_fade (sift_compat_get_named_color (pen->row, "accent_bg_color"), 0.25F);
+  GdkRGBA color = get_bar_color (pen, cell->tint);
   int start = pen->start - SIFT_TABLE_PADDING / 2;
   int length = (int) round (CLAMP (cell->share, 0, 1) * (pen->end - pen->start + SIFT_TABLE_PADDING));
 
+  if (cell->tint == SIFT_TINT_RISE || cell->tint == SIFT_TINT_FALL)
+    length = MAX (length, LEAST_BAR_OF_CHANGE);
   if (length > 0)
     gtk_snapshot_append_color (
         pen->snapshot, &color,
         &GRAPHENE_RECT_INIT ((float) mirror (pen, start, length), VERTICAL_PADDING, (float) length,
                              (float) gtk_widget_get_height (pen->row) - 2 * VERTICAL_PADDING));
-  if (!geometry->is_compact)
+  if (!geometry->is_compact && column->kind == SIFT_COLUMN_COST)
     {
       draw_text (pen, cell->detail, SIFT_COLUMN_NUMBER, PALE);
       pen->end -= (int) ((column->n_chars + 1) * geometry->char_width);
     }
   draw_text (pen, cell->text != NULL ? cell->text : "–", SIFT_COLUMN_NUMBER,
-             cell->text != NULL ? 1 : PALE / 2);
+             cell->text == NULL              ? PALE / 2
+             : cell->tint == SIFT_TINT_FAINT ? PALE
+                                             : 1);
 }
 
 static void
@@ -119,7 +137,7 @@ draw_cell (SiftTableRow *self, GtkSnapshot *snapshot, guint column)
               slot->start + SIFT_TABLE_PADDING, slot->start + slot->width - SIFT_TABLE_PADDING };
   g_autofree char *shorter = NULL;
 
-  if (slot->column.kind == SIFT_COLUMN_COST)
+  if (slot->column.kind >= SIFT_COLUMN_COST)
     {
       draw_cost (&pen, self->geometry, &slot->column, cell);
       return;

@@ -118,6 +118,10 @@ sift_track_menu_new (SiftSession *session, const SiftTrack *track)
     add_cpu_filters (section, session, track->id);
   end_section (menu, &section);
 
+  if (sift_filter_get_n_terms (sift_session_get_filter (session)) > 0)
+    g_menu_append (section, _ ("Use Selection as _Baseline"), "session.use-as-baseline");
+  end_section (menu, &section);
+
   add_resets (section, session);
   end_section (menu, &section);
 

@@ -1,0 +1,118 @@
+#include "model/sift-stable-name.h"
+
+#include "util/sift-text.h"
+
+#define CLONE_MARK " [clone "
+#define DIGITS "0123456789"
+
+/* The length of one suffix of a copy at the start of @text, or 0. Only known ones count: "main.func1" is a
+ * closure of Go, and ".avx2" and "._omp_fn.0" are other code than their origin's. */
+static gsize
+measure_suffix (const char *text)
+{
+  static const struct
+  {
+    const char *word;
+    gboolean needs_number;
+  } kinds[] = {
+    { ".constprop", TRUE }, { ".isra", TRUE },        { ".part", TRUE },        { ".clone", TRUE },
+    { ".lto_priv", TRUE },  { ".llvm", TRUE },        { ".__uniq", TRUE },      { ".cold", FALSE },
+    { ".argprom", FALSE },  { ".specialized", TRUE }, { ".localalias", FALSE },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (g_str_has_prefix (text, kinds[i].word))
+      {
+        gsize length = strlen (kinds[i].word);
+        gsize n_digits = text[length] == '.' ? strspn (text + length + 1, DIGITS) : 0;
+
+        if (n_digits > 0)
+          return length + 1 + n_digits;
+        return kinds[i].needs_number ? 0 : length;
+      }
+  return 0;
+}
+
+static const char *
+skip_suffixes (const char *text)
+{
+  for (gsize length; (length = measure_suffix (text)) > 0;)
+    text += length;
+  return text;
+}
+
+/* The demangler puts each suffix into brackets of its own. */
+static const char *
+skip_clone_marks (const char *text)
+{
+  for (const char *end; g_str_has_prefix (text, CLONE_MARK); text = end + 1)
+    if (*(end = skip_suffixes (text + strlen (CLONE_MARK))) != ']')
+      break;
+  return text;
+}
+
+gsize
+sift_stable_function_length (const char *name)
+{
+  const char *at = name + (*name != '\0');
+
+  while (*(at += strcspn (at, ". ")) != '\0')
+    {
+      const char *end = *at == '.' ? skip_suffixes (at) : skip_clone_marks (at);
+
+      if (*end == '\0')
+        break;
+      at = MAX (end, at + 1);
+    }
+  return (gsize) (at - name);
+}
+
+/* Generated code is named after its process. */
+static gsize
+measure_generated (const char *name)
+{
+  static const char *const forms[][2] = { { "perf-", ".map" }, { "jitted-", ".so" } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (forms); i++)
+    {
+      gsize length = strlen (forms[i][0]);
+
+      if (g_str_has_prefix (name, forms[i][0]) && g_ascii_isdigit (name[length]) &&
+          strcmp (name + length + strspn (name + length, DIGITS "-"), forms[i][1]) == 0)
+        return length;
+    }
+  return 0;
+}
+
+gsize
+sift_stable_binary_length (const char *name)
+{
+  gsize length = strlen (name) - (g_str_has_suffix (name, SIFT_DELETED) ? strlen (SIFT_DELETED) : 0);
+  const char *version = g_strrstr_len (name, (gssize) length, ".so.");
+
+  if (measure_generated (name) > 0)
+    return measure_generated (name);
+  if (version == NULL)
+    return length;
+  version += strlen (".so.");
+  /* The first number stays, since another is another library, and a program may load both. */
+  if (g_ascii_isdigit (*version) && version + strspn (version, DIGITS ".") == name + length)
+    return (gsize) (version - name) + strspn (version, DIGITS);
+  return length;
+}
+
+gsize
+sift_stable_name_length (SiftKeyType type, const char *name)
+{
+  if (type == SIFT_KEY_TYPE_FUNCTION)
+    return sift_stable_function_length (name);
+  return type == SIFT_KEY_TYPE_BINARY ? sift_stable_binary_length (name) : strlen (name);
+}
+
+gboolean
+sift_stable_names_are_equal (SiftKeyType type, const char *a, const char *b)
+{
+  gsize length = sift_stable_name_length (type, a);
+
+  return strncmp (a, b, length) == 0 && length == sift_stable_name_length (type, b);
+}
