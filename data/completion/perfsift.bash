@@ -34,6 +34,7 @@ _perfsift_offer() {
 _perfsift_value() {
   case $1 in
     --arch=*) _perfsift_offer "$2" x86_64 i386 aarch64 arm ;;
+    --before=* | --after=*) _perfsift_offer "$2" time= process= pid= tid= comms= cpu= filter-file= ;;
     --disassembler-style=*) _perfsift_offer "$2" att intel ;;
     --format=*) _perfsift_offer "$2" perfparser perf-data folded pprof svg sqlite ;;
     --hotspot-version=*) _perfsift_offer "$2" 1.3 1.4 1.5 ;;

@@ -28,6 +28,7 @@ for line in ${(f)"$(LC_ALL=C $program --help 2>/dev/null)"}; do
 
   case $names[1]$placeholder in
     --arch=*) action='(x86_64 i386 aarch64 arm)' ;;
+    --before=* | --after=*) action='{compadd -S "" time= process= pid= tid= comms= cpu= filter-file=}' ;;
     --disassembler-style=*) action='(att intel)' ;;
     --format=*) action='(perfparser perf-data folded pprof svg sqlite)' ;;
     --hotspot-version=*) action='(1.3 1.4 1.5)' ;;

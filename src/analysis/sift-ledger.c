@@ -74,6 +74,13 @@ compare_names (const SiftEntry *a, const SiftEntry *b)
   return order;
 }
 
+static SiftChange
+get_change (const Writer *writer, const SiftEntry *entry)
+{
+  return sift_book_get_change (writer->ledger->book, entry,
+                               writer->wish->order.column == SIFT_LEDGER_BY_INCLUSIVE);
+}
+
 /* A change takes logarithms, so it is measured once for each entry. */
 typedef struct
 {
@@ -91,7 +98,9 @@ compare_contenders (gconstpointer pointer_a, gconstpointer pointer_b, gpointer d
   int order =
       column == SIFT_LEDGER_BY_BINARY ? strcmp (get_binary_name (a->entry), get_binary_name (b->entry)) : 0;
 
-  if (order == 0 && writer->goes_by_change)
+  /* A caller that has held may have callees that have not, so the large ones stay at the top. */
+  if (order == 0 && writer->goes_by_change &&
+      !(column == SIFT_LEDGER_BY_INCLUSIVE && a->change.is_noise && b->change.is_noise))
     order = sift_change_compare (&a->change, &b->change);
   if (order == 0 && column != SIFT_LEDGER_BY_NAME)
     order = compare_costs (writer, a->entry, b->entry);
@@ -111,23 +120,27 @@ sort_entries (Writer *writer, GPtrArray *entries)
     {
       all[i].entry = entries->pdata[i];
       if (writer->goes_by_change)
-        all[i].change = sift_book_get_change (writer->ledger->book, all[i].entry,
-                                              order->column == SIFT_LEDGER_BY_INCLUSIVE);
+        all[i].change = get_change (writer, all[i].entry);
     }
   g_qsort_with_data (all, (int) entries->len, sizeof *all, compare_contenders, writer);
   has_echo = writer->goes_by_change && !order->is_reversed && entries->len > 1 &&
+             (order->column == SIFT_LEDGER_BY_SELF || !all[0].change.is_noise) &&
              sift_change_is_echo (&all[0].change, &all[1].change);
   for (guint i = 0; i < entries->len; i++)
     entries->pdata[i] = all[has_echo && i < 2 ? 1 - i : i].entry;
 }
 
-/* NULL if more of @parent's cost is its own than any child's, or the path has grown too thin. */
+/* NULL if more of @parent's cost is its own than any child's, or the path has grown too thin. Among children
+ * that are sorted by their changes, a real change leads. */
 static const SiftEntry *
 find_hottest (Writer *writer, const SiftEntry *parent, const GPtrArray *children)
 {
   guint64 rest = parent != NULL ? get_cost (writer, parent) : 0;
   const SiftEntry *hottest = NULL;
 
+  if (writer->goes_by_change && !writer->wish->order.is_reversed && children->len > 0 &&
+      !get_change (writer, children->pdata[0]).is_noise)
+    return children->pdata[0];
   for (guint i = 0; i < children->len; i++)
     {
       rest -= MIN (rest, get_cost (writer, children->pdata[i]));

@@ -228,20 +228,29 @@ set_options (Run *self, SiftSide side, const SiftOptions *shared, GStrv terms, G
 }
 
 static gboolean
-set_paths (Run *self, GStrv words, gboolean has_own_terms, GError **error)
+set_paths (Run *self, GStrv inputs, GStrv words, gboolean has_own_terms, GError **error)
 {
-  guint count = g_strv_length (words);
+  guint n_inputs = inputs != NULL ? g_strv_length (inputs) : 0;
+  guint count = n_inputs + g_strv_length (words);
 
-  if (count > SIFT_N_SIDES)
-    return sift_fail (error, SIFT_ERROR_USAGE,
-                      _ ("“%s” is one file too many: this command reads two recordings"),
-                      words[SIFT_N_SIDES]);
+  for (guint i = 0; i < count; i++)
+    {
+      const char *path = i < n_inputs ? inputs[i] : words[i - n_inputs];
+
+      if (i == SIFT_N_SIDES)
+        return sift_fail (error, SIFT_ERROR_USAGE,
+                          _ ("“%s” is one file too many: this command reads two recordings"), path);
+      self->paths[i] = self->paths[SIFT_AFTER] = path;
+    }
   if (count == 1 && !has_own_terms)
     return sift_fail (error, SIFT_ERROR_USAGE,
                       _ ("Name a second recording, or two parts of this one, as in --before time=+0,+1 "
                          "--after time=+1,+2"));
-  self->paths[SIFT_AFTER] = count > 0 ? words[count - 1] : "perf.data";
-  self->paths[SIFT_BEFORE] = count > 0 ? words[0] : has_own_terms ? "perf.data" : "perf.data.old";
+  if (count == 0)
+    {
+      self->paths[SIFT_BEFORE] = has_own_terms ? "perf.data" : "perf.data.old";
+      self->paths[SIFT_AFTER] = "perf.data";
+    }
   return TRUE;
 }
 
@@ -279,6 +288,7 @@ sift_command_diff (GStrv *arguments)
   g_autoptr (SiftOptions) options = sift_options_new ();
   g_autoptr (GArray) keys = sift_array_new (SiftKey);
   g_auto (Run) run = { .layout = { keys } };
+  g_auto (GStrv) inputs = NULL;
   g_auto (GStrv) lists = NULL;
   g_auto (GStrv) before = NULL;
   g_auto (GStrv) after = NULL;
@@ -286,6 +296,7 @@ sift_command_diff (GStrv *arguments)
   g_autofree char *list = NULL;
   g_autoptr (GError) error = NULL;
   const GOptionEntry entries[] = {
+    { "input", 'i', 0, G_OPTION_ARG_FILENAME_ARRAY, &inputs, N_ ("A recording; give it twice"), N_ ("FILE") },
     { "sort", 's', 0, G_OPTION_ARG_STRING_ARRAY, &lists,
       N_ ("Match by these keys of report, in place of dso,symbol"), N_ ("KEYS") },
     { "absolute", 0, 0, G_OPTION_ARG_NONE, &run.comparison.is_absolute,
@@ -303,8 +314,8 @@ sift_command_diff (GStrv *arguments)
     { "ignore-noise", 0, 0, G_OPTION_ARG_NONE, &run.ignores_noise,
       N_ ("Leave out changes within sampling noise, also for --fail-above") },
     { "json", 0, 0, G_OPTION_ARG_NONE, &run.as_json, N_ ("Print JSON") },
-    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &run.output, N_ ("Also write the differential flame graph"),
-      "X.svg" },
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &run.output,
+      N_ ("Also write the differential flame graph, as SVG"), N_ ("OUT") },
     { NULL },
   };
 
@@ -317,7 +328,7 @@ sift_command_diff (GStrv *arguments)
   if (!sift_cli_parse (context, arguments))
     return SIFT_EXIT_USAGE;
   list = lists != NULL ? g_strjoinv (",", lists) : g_strdup (DEFAULT_KEYS);
-  if (!set_paths (&run, *arguments + 1, before != NULL || after != NULL, &error) ||
+  if (!set_paths (&run, inputs, *arguments + 1, before != NULL || after != NULL, &error) ||
       !sift_keys_parse (list, keys, &error) || !set_limit (&run, limit, &error) ||
       !check_output (&run, &error) || !set_options (&run, SIFT_BEFORE, options, before, &error) ||
       !set_options (&run, SIFT_AFTER, options, after, &error))

@@ -215,12 +215,14 @@ write_tooltip (const Writer *writer, guint32 id)
   const char *binary = get_binary_name (writer, node->label);
   g_autofree char *place = g_strdup_printf (node->is_inlined ? _ ("inlined in %s") : "%s", binary);
   g_autofree char *costs = sift_flame_describe_costs (writer->graph, id);
+  g_auto (GStrv) lines = g_strsplit (costs, "\n", -1);
 
   g_string_append (out, "<title>");
   put_text (out, writer->names->pdata[node->label]);
   if (*binary != '\0')
     put_text (g_string_append_c (out, '\n'), place);
-  put_text (g_string_append_c (out, '\n'), costs);
+  for (char **line = lines; *line != NULL; line++)
+    put_text (g_string_append_c (out, '\n'), *line);
   g_string_append (out, "</title>");
 }
 

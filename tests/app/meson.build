@@ -1,6 +1,6 @@
 test_recording = static_library('test-recording', 'sift-test-recording.c', dependencies: engine_dep)
 
-window_tests = {'activity': 'engine', 'ledger': 'engine'}
+window_tests = {'activity': 'engine', 'compare': 'engine', 'ledger': 'engine'}
 if build_gui
   window_tests += {'session': 'app', 'sidebar': 'app', 'ticks': 'app', 'timeline-geometry': 'app'}
   window_tests += {'export-choices': 'app'}

@@ -337,7 +337,8 @@ test_menu_has_what_applies (void)
   g_assert_cmpuint (sift_session_get_slice (session)->timeless->costs->n_sampled_threads, ==, 1);
   filtered = list_labels (sift_track_menu_new (session, NULL));
   g_assert_cmpstr (filtered, ==,
-                   "Zoom In On Selection|Zoom Out|Reset Zoom|Filter In On Selection|Filter Out|Reset "
+                   "Zoom In On Selection|Zoom Out|Reset Zoom|Filter In On Selection|Use Selection as "
+                   "_Baseline|Filter Out|Reset "
                    "Filter|Reset Zoom And Filter|");
   g_action_group_activate_action (G_ACTION_GROUP (actions), "reset-zoom-and-filter", NULL);
   assert_filter (session, "");

@@ -11,7 +11,7 @@ import pytest
 from support import cli
 
 WINDOW = cli.BUILD / "src/app/perfsift"
-COMMANDS = ["info", "threads", "report", "annotate", "samples", "export"]
+COMMANDS = ["info", "threads", "report", "diff", "annotate", "samples", "export"]
 # The flags that take one of a few words, and a command that has each.
 CHOICES = {"--arch": "threads", "--disassembler-style": "annotate", "--format": "export", "--hotspot-version": "export",
            "--percentage": "report", "--sort": "report", "--split-by": "export"}

@@ -287,14 +287,17 @@ measure_distance (guint32 a, guint32 b, guint eye)
 static void
 test_colors (gconstpointer is_dark)
 {
-  for (guint i = 0; i < SIFT_N_FLAME_KINDS * SIFT_FLAME_N_SHADES; i++)
+  /* Of a plain graph, and then as many of a comparison. */
+  const guint n_colors = SIFT_N_FLAME_KINDS * SIFT_FLAME_N_SHADES;
+
+  for (guint i = 0; i < 2 * n_colors; i++)
     {
       SiftFlameColor color =
           sift_flame_get_color (i / SIFT_FLAME_N_SHADES, i % SIFT_FLAME_N_SHADES, is_dark != NULL);
       double contrast = (see (color.fill, 0, 1) + 0.05) / (see (color.text, 0, 1) + 0.05);
 
       g_assert_cmpfloat (MAX (contrast, 1 / contrast), >=, 4.5);
-      for (guint j = 0; j < i - i % SIFT_FLAME_N_SHADES; j++)
+      for (guint j = i - i % n_colors; j < i - i % SIFT_FLAME_N_SHADES; j++)
         for (guint eye = 0; eye < G_N_ELEMENTS (eyes); eye++)
           {
             SiftFlameColor other =
