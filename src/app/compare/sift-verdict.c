@@ -57,7 +57,7 @@ tell_largest (const SiftDiff *diff, const SiftDiffEvent *event)
   g_autofree char *change = sift_change_format (&row->change, &event->scale);
 
   if (row->change.is_noise)
-    return g_strdup (_ ("No change is beyond sampling noise"));
+    return g_strdup (_ ("No function’s own cost has changed beyond sampling noise"));
   /* Translators: a function, and figures like “25.0 % → 40.2 % · +15.2 pp” */
   return g_strdup_printf (_ ("Largest change: %s, %s"), name, change);
 }
