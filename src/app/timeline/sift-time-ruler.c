@@ -65,7 +65,8 @@ paint_ticks (GtkWidget *widget,
       guint64 time_ns = scale->span.start_ns + first_ns + i * minor_step_ns;
       int x = (int) round (sift_time_scale_get_x (scale, time_ns));
       gboolean is_major = sift_time_scale_get_phase (scale, time_ns, step_ns) == 0;
-      float length = is_major ? MAJOR_TICK_LENGTH : MINOR_TICK_LENGTH;
+      float length = is_major && !is_covered[CLAMP (x, 0, gtk_widget_get_width (widget))] ? MAJOR_TICK_LENGTH
+                                                                                          : MINOR_TICK_LENGTH;
 
       gtk_snapshot_append_color (snapshot, &color,
                                  &GRAPHENE_RECT_INIT ((float) x, SIFT_RULER_HEIGHT - length, 1, length));
@@ -76,6 +77,43 @@ paint_ticks (GtkWidget *widget,
 
           paint_text (widget, snapshot, is_covered, text, x + LABEL_GAP, 0);
         }
+    }
+}
+
+/* A band for each range of a baseline that is a selection, with its name where no other label is. */
+static void
+paint_baseline (SiftTimeRuler *self, GtkSnapshot *snapshot, const SiftTimeScale *scale, guint8 *is_covered)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  const SiftBasis *basis =
+      sift_baseline_get_basis (sift_session_get_baseline (sift_time_axis_get_session (self->axis)));
+  GdkRGBA ink = sift_compat_get_text_color (widget);
+  GdkRGBA band = sift_fade (ink, 0.12F);
+  g_autoptr (PangoLayout) layout = NULL;
+  g_autoptr (GArray) spans = NULL;
+  int width, height;
+
+  if (basis == NULL || basis->filter == NULL || !sift_filter_has_scope (basis->filter, SIFT_SCOPE_TIME))
+    return;
+  spans = sift_filter_dup_spans (basis->filter, basis->overview->index);
+  layout = gtk_widget_create_pango_layout (widget, sift_side_get_title (SIFT_BEFORE));
+  pango_layout_get_pixel_size (layout, &width, &height);
+  for (guint i = 0; i < spans->len; i++)
+    {
+      SiftSpan span = sift_span_clamp (g_array_index (spans, SiftSpan, i), scale->span);
+      int left = (int) round (sift_time_scale_get_x (scale, span.start_ns));
+      int right =
+          MIN ((int) round (sift_time_scale_get_x (scale, span.end_ns)), gtk_widget_get_width (widget));
+      int x = (left + right - width) / 2;
+
+      if (right > left)
+        gtk_snapshot_append_color (
+            snapshot, &band,
+            &GRAPHENE_RECT_INIT ((float) left, 0, (float) (right - left), SIFT_RULER_HEIGHT));
+      if (x <= left || memchr (is_covered + x, TRUE, (gsize) width) != NULL)
+        continue;
+      sift_snapshot_append_text (snapshot, layout, ink, x, (SIFT_RULER_HEIGHT - height) / 2);
+      memset (is_covered + x, TRUE, (gsize) width);
     }
 }
 
@@ -99,6 +137,7 @@ sift_time_ruler_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   for (guint i = 0; i < ranges->len; i++)
     sift_mark_range_cover (widget, &scale, g_array_index (ranges, SiftSpan, i), ranges->len == 1, is_covered);
+  paint_baseline (self, snapshot, &scale, is_covered);
   if (base_ns != 0)
     {
       g_autofree char *base = sift_format_instant (base_ns, 10 * sift_span_get_length (scale.span) - 1);
@@ -158,5 +197,7 @@ sift_time_ruler_attach (SiftTimeRuler *self, SiftTimeAxis *axis)
   g_signal_connect_object (axis, "changed", G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (sift_session_get_zoom (sift_time_axis_get_session (axis)), "changed",
                            G_CALLBACK (on_zoom_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (sift_session_get_baseline (sift_time_axis_get_session (axis)), "changed",
+                           G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
   on_zoom_changed (self);
 }
