@@ -85,9 +85,9 @@ get_factor (const SiftChange *self)
 }
 
 gboolean
-sift_change_is_echo (const SiftChange *first, const SiftChange *second)
+sift_change_is_echo (const SiftChange *first, const SiftChange *second, const SiftScale *scale)
 {
-  return first->is_noise == second->is_noise && first->amount * second->amount < 0 &&
+  return !scale->is_absolute && first->is_noise == second->is_noise && first->amount * second->amount < 0 &&
          fabs (second->amount) >= ECHO_RATIO * fabs (first->amount) &&
          get_factor (first) < MIN (STEADY_FACTOR, get_factor (second));
 }

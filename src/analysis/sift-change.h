@@ -38,7 +38,7 @@ int sift_change_compare (const SiftChange *a, const SiftChange *b);
 /* One share cannot move without the others moving as much. Of the first two after sorting, this tells whether
  * @second is rather the cause and @first its echo: they are about as large, and the cost of @first has
  * held. */
-gboolean sift_change_is_echo (const SiftChange *first, const SiftChange *second);
+gboolean sift_change_is_echo (const SiftChange *first, const SiftChange *second, const SiftScale *scale);
 
 /* New, translated and printable text. */
 char *sift_format_points (double amount); /* "+15.2 pp" for 0.152 */

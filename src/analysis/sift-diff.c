@@ -50,7 +50,7 @@ rank_rows (SiftDiffEvent *event, const GArray *keys)
     rows[i].change = sift_change_measure (&event->scale, rows[i].change.costs[SIFT_BEFORE],
                                           rows[i].change.costs[SIFT_AFTER]);
   g_array_sort_with_data (event->rows, compare_rows, (gpointer) keys);
-  if (event->rows->len > 1 && sift_change_is_echo (&rows[0].change, &rows[1].change))
+  if (event->rows->len > 1 && sift_change_is_echo (&rows[0].change, &rows[1].change, &event->scale))
     {
       SiftDiffRow echo = rows[0];
 
@@ -133,6 +133,13 @@ add_event (SiftDiff *self, const SiftComparison *comparison, const SiftReportOpt
   event.rows = pair_rows (sides, options);
   rank_rows (&event, self->keys);
   sift_comparison_add_doubts (comparison, &event.scale, self->notices);
+  if (later >= event.scale.index->events->len && !options->has_inclusive &&
+      sift_report_needs_stacks (self->keys))
+    g_ptr_array_add (self->notices,
+                     sift_diagnostic_new (SIFT_CAUSE_WAITS_BY_SELF,
+                                          sift_index_get_event_name (event.scale.index, later),
+                                          _ ("All waits end in the scheduler, so self costs do not tell who "
+                                             "waits; add --children")));
   if (self->events->len == 0)
     doubt_programs (self, &event);
   sift_array_add (self->events, &event);

@@ -46,9 +46,8 @@ sift_function_key_matches (const SiftFunctionKey *self, const SiftFunctionKey *o
 static gboolean
 has_clone (const SiftFunctionKey *self, const SiftFunctionKey *other)
 {
-  return g_str_has_prefix (other->name, self->name) &&
-         sift_stable_function_length (other->name) == strlen (self->name) &&
-         (self->binary == NULL || strcmp (self->binary, other->binary) == 0);
+  return (self->binary == NULL || strcmp (self->binary, other->binary) == 0) &&
+         sift_stable_names_are_equal (SIFT_KEY_TYPE_FUNCTION, self->name, other->name);
 }
 
 guint8 *

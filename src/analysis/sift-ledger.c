@@ -125,7 +125,7 @@ sort_entries (Writer *writer, GPtrArray *entries)
   g_qsort_with_data (all, (int) entries->len, sizeof *all, compare_contenders, writer);
   has_echo = writer->goes_by_change && !order->is_reversed && entries->len > 1 &&
              (order->column == SIFT_LEDGER_BY_SELF || !all[0].change.is_noise) &&
-             sift_change_is_echo (&all[0].change, &all[1].change);
+             sift_change_is_echo (&all[0].change, &all[1].change, writer->ledger->book->scale);
   for (guint i = 0; i < entries->len; i++)
     entries->pdata[i] = all[has_echo && i < 2 ? 1 - i : i].entry;
 }

@@ -81,17 +81,14 @@ static void
 make_stable (SiftReportValues *self, SiftKeyValue *value)
 {
   SiftKeyType type = sift_key_get_info (self->key)->type;
-  gsize length = value->name != NULL ? sift_stable_name_length (type, value->name) : 0;
+  g_autofree char *name = value->name != NULL ? sift_stable_name_dup (type, value->name) : NULL;
+  const char *stable = g_strcmp0 (name, value->name) != 0
+                           ? g_string_chunk_insert_const (self->stable_names, name)
+                           : value->name;
 
-  value->aliases[0] = value->name;
-  if (value->name != NULL && value->name[length] != '\0')
-    {
-      g_autofree char *name = g_strndup (value->name, length);
-
-      value->aliases[0] = g_string_chunk_insert_const (self->stable_names, name);
-    }
+  value->aliases[0] = stable != NULL ? sift_stable_name_get_key (type, stable) : NULL;
   if (type == SIFT_KEY_TYPE_FUNCTION)
-    value->name = value->aliases[0];
+    value->name = stable;
 }
 
 static SiftKeyValue
@@ -117,5 +114,9 @@ sift_report_values_find (SiftReportValues *self, guint32 id)
       kept = g_memdup2 (&value, sizeof value);
       g_hash_table_add (self->distinct, kept);
     }
+  /* Of two spellings, a filter finds both by the shorter. */
+  else if (self->stable_names != NULL && sift_key_get_info (self->key)->type == SIFT_KEY_TYPE_FUNCTION &&
+           value.is_known && strlen (value.name) < strlen (kept->name))
+    kept->name = value.name;
   return kept;
 }

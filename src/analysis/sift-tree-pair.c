@@ -34,22 +34,24 @@ typedef struct
 static guint32
 add_label (Builder *builder, SiftCallLabel label)
 {
-  gboolean is_function = label.role == SIFT_CALL_FUNCTION;
-  const char *name = label.name != NULL ? label.name : "";
-  const char *binary = sift_call_label_get_binary_name (&label);
-  gsize length = is_function ? sift_stable_function_length (name) : strlen (name);
-  g_autoptr (GString) identity = g_string_new (NULL);
-  guint32 id;
+  SiftKeyType type = label.role == SIFT_CALL_FUNCTION ? SIFT_KEY_TYPE_FUNCTION : SIFT_KEY_TYPE_NAME;
+  g_autofree char *name = sift_stable_name_dup (type, label.name != NULL ? label.name : "");
+  g_autofree char *binary =
+      sift_stable_name_dup (SIFT_KEY_TYPE_BINARY, sift_call_label_get_binary_name (&label));
+  const char *key = sift_stable_name_get_key (type, name);
+  g_autofree char *identity =
+      g_strdup_printf ("%d %" G_GINT64_FORMAT " %d %s/%s", label.role, label.number, label.name != NULL,
+                       builder->pair->ignores_binaries && *name != '\0' ? "" : binary, key);
+  guint32 id = sift_interner_add (builder->identities, identity, strlen (identity));
+  SiftCallLabel *kept;
 
-  g_string_printf (identity, "%d %" G_GINT64_FORMAT " %d", label.role, label.number, label.name != NULL);
-  g_string_append_c (g_string_append_len (identity, name, (gssize) length), '\0');
-  if (!builder->pair->ignores_binaries || length == 0)
-    g_string_append_len (identity, binary, (gssize) sift_stable_binary_length (binary));
-  if ((id = sift_interner_add (builder->identities, identity->str, identity->len)) < builder->labels->len)
-    return id;
-  if (name[length] != '\0')
-    label.name = g_string_chunk_insert_len (builder->pair->names, name, (gssize) length);
-  return sift_array_add (builder->labels, &label);
+  if (id == builder->labels->len)
+    sift_array_add (builder->labels, &label);
+  kept = sift_array_at (builder->labels, SiftCallLabel, id);
+  /* Of two spellings, a filter finds both by the shorter. */
+  if (kept->name != NULL && strlen (name) < strlen (kept->name))
+    kept->name = g_string_chunk_insert (builder->pair->names, name);
+  return id;
 }
 
 /* For a node that has the same stable name as its parent. */
@@ -61,8 +63,7 @@ is_part_of_parent (const SiftCallTree *tree, const SiftCallNode *node)
   const char *name = sift_call_tree_get_label (tree, callee->label)->name;
 
   return tree->options.collapses_recursion ||
-         (node->label != parent->label &&
-          (callee->is_inlined || name[sift_stable_function_length (name)] != '\0'));
+         (node->label != parent->label && (callee->is_inlined || name[sift_measure_origin (name)] != '\0'));
 }
 
 /* The draft of each node. NULL if it is cancelled. */

@@ -153,8 +153,13 @@ on_filter (GtkWidget *widget, const char *action, GVariant *term)
 {
   SiftSession *session = SIFT_RESULTS (widget)->session;
   g_autoptr (SiftFilter) filter = sift_result_menu_apply_term (sift_session_get_filter (session), term);
+  const SiftBasis *basis = sift_baseline_get_basis (sift_session_get_baseline (session));
+  const SiftIndex *index = sift_session_get_overview (session)->index;
+  /* A row that only the baseline has names that one's binary. */
+  g_autoptr (SiftFilter) carried =
+      sift_filter_carry_binaries (filter, basis != NULL ? basis->overview->index : index, index);
 
-  sift_session_set_filter (session, filter);
+  sift_session_set_filter (session, carried);
 }
 
 static void

@@ -4,8 +4,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "model/sift-filter-sides.h"
-
 static SiftBaseline *
 get_baseline (SiftWindow *self)
 {
@@ -38,16 +36,18 @@ on_compare (GtkWidget *widget, const char *action, GVariant *parameter)
   sift_compat_choose_file (GTK_WINDOW (widget), _ ("Compare With"), on_chosen);
 }
 
-/* The session of @earlier, which may be shown no more, becomes the baseline. Its stacks are handed over,
- * since the binaries that named them may have been rebuilt since. */
+/* Its stacks are handed over, since the binaries that named them may have been rebuilt since. */
 static void
-compare_with_session (SiftWindow *self, SiftSession *earlier)
+make_shown_the_baseline (SiftWindow *self, SiftOverview *next, SiftStackSet *next_stacks)
 {
+  g_autoptr (SiftSession) earlier = g_object_ref (self->session);
   SiftOverview *overview = sift_session_get_overview (earlier);
-  g_autoptr (SiftFilter) filter = sift_filter_carry_ids (sift_session_get_filter (earlier), overview->index,
-                                                         sift_session_get_overview (self->session)->index);
+  g_autoptr (SiftFilter) filter =
+      sift_filter_carry (sift_session_get_filter (earlier), overview->index, next->index);
 
-  sift_baseline_inherit (get_baseline (self), sift_session_get_baseline (earlier), FALSE);
+  sift_window_show_counterpart (self, next);
+  if (next_stacks != NULL)
+    sift_session_adopt_stacks (self->session, next_stacks);
   sift_baseline_adopt (get_baseline (self), overview, sift_session_get_whole_stacks (earlier));
   if (filter != NULL)
     sift_session_set_filter (self->session, filter);
@@ -57,8 +57,7 @@ static void
 on_swap_sides (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   SiftWindow *self = SIFT_WINDOW (widget);
-  g_autoptr (SiftSession) earlier = g_object_ref (self->session);
-  g_autoptr (SiftFilter) later = g_object_ref (sift_session_get_filter (earlier));
+  g_autoptr (SiftFilter) later = g_object_ref (sift_session_get_filter (self->session));
   g_autoptr (SiftFilter) filter = NULL;
   const SiftBasis *basis = sift_baseline_get_basis (get_baseline (self));
 
@@ -67,14 +66,11 @@ on_swap_sides (GtkWidget *widget, const char *action, GVariant *parameter)
   if (basis->filter != NULL)
     {
       filter = sift_basis_dup_filter (basis, later, basis->overview->index);
-      sift_baseline_set_selection (get_baseline (self), later);
+      sift_baseline_set_selection (get_baseline (self), later, filter);
       sift_session_set_filter (self->session, filter);
       return;
     }
-  filter = sift_filter_new ();
-  sift_window_show_recording (self, basis->overview, filter, NULL);
-  sift_session_adopt_stacks (self->session, basis->stacks);
-  compare_with_session (self, earlier);
+  make_shown_the_baseline (self, basis->overview, basis->stacks);
 }
 
 void
@@ -88,14 +84,17 @@ sift_window_open_compared (SiftWindow *self, const char *path, const char *basel
 }
 
 void
-sift_window_take_next_baseline (SiftWindow *self, SiftSession *earlier)
+sift_window_show_compared (SiftWindow *self, SiftOverview *overview)
 {
   g_autofree char *path = g_steal_pointer (&self->next_baseline);
 
-  if (path != NULL && earlier != NULL && strcmp (path, sift_session_get_overview (earlier)->path) == 0)
-    compare_with_session (self, earlier);
-  else if (path != NULL)
-    sift_baseline_open (get_baseline (self), path);
+  if (self->session != NULL && strcmp (path, sift_session_get_overview (self->session)->path) == 0)
+    {
+      make_shown_the_baseline (self, overview, NULL);
+      return;
+    }
+  sift_window_show_recording (self, overview, self->next_filter, NULL);
+  sift_baseline_open (get_baseline (self), path);
 }
 
 void

@@ -56,6 +56,8 @@ void sift_window_show_recording (SiftWindow *self,
                                  SiftOverview *overview,
                                  SiftFilter *filter,
                                  SiftWindow *earlier);
+/* Shows another run of what it shows, with the same paths, event and zoom, but no filter and no baseline. */
+void sift_window_show_counterpart (SiftWindow *self, SiftOverview *overview);
 void sift_window_reload (SiftWindow *self);
 void sift_window_show_failure (SiftWindow *self, const char *sentence);
 /* The filter with only the process at the place @process of the index, or NULL if there is none. */
@@ -73,9 +75,10 @@ SiftSymbolPaths *sift_window_dup_paths (SiftWindow *self);
 
 /* Opens @path, and compares it with the recording at @baseline_path. */
 void sift_window_open_compared (SiftWindow *self, const char *path, const char *baseline_path);
-/* These two are for a new session. @earlier, which may be NULL, is the one that it replaces. */
+/* Shows what that has loaded. */
+void sift_window_show_compared (SiftWindow *self, SiftOverview *overview);
+/* For each new session. */
 void sift_window_watch_baseline (SiftWindow *self);
-void sift_window_take_next_baseline (SiftWindow *self, SiftSession *earlier);
 void sift_window_class_init_comparing (GtkWidgetClass *klass);
 
 void sift_window_class_init_recording (GtkWidgetClass *klass);

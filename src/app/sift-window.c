@@ -123,20 +123,13 @@ carry_view_over (SiftSession *from, SiftSession *to)
   const SiftIndex *new = sift_session_get_overview (to)->index;
   SiftSpan view = sift_zoom_get_view (sift_session_get_zoom (from));
   guint64 shift_ns = new->first_sample_ns - old->first_sample_ns;
-  guint32 event = sift_session_get_event (from);
 
   if (sift_zoom_is_zoomed (sift_session_get_zoom (from)))
     sift_zoom_show (sift_session_get_zoom (to),
                     (SiftSpan){ view.start_ns + shift_ns, view.end_ns + shift_ns });
   sift_spotlight_set_function (sift_session_get_spotlight (to),
                                sift_spotlight_get_function (sift_session_get_spotlight (from)));
-  if (event >= old->events->len && new->waits->len > 0)
-    sift_session_set_event (to, event - old->events->len + new->events->len);
-  for (guint32 i = 0; i < new->events->len &&event < old->events->len; i++)
-    if (sift_index_get_event (new, i)->n_samples > 0 &&
-        strcmp (sift_index_get_text (new, sift_index_get_event (new, i)->name),
-                sift_index_get_text (old, sift_index_get_event (old, event)->name)) == 0)
-      sift_session_set_event (to, i);
+  sift_session_set_event (to, sift_find_same_event (old, sift_session_get_event (from), new));
 }
 
 static void
@@ -184,26 +177,43 @@ replace_view (SiftWindow *self)
   g_clear_object (&self->next_view);
 }
 
+/* @source is the session that it carries on from, or NULL. */
+static void
+show_session (SiftWindow *self, SiftSession *session, SiftSession *source, gboolean keeps_baseline)
+{
+  g_autoptr (SiftSession) kept = source != NULL ? g_object_ref (source) : NULL;
+
+  if (kept != NULL)
+    carry_view_over (kept, session);
+  g_set_object (&self->session, session);
+  replace_view (self);
+  sift_window_watch_baseline (self);
+  if (kept != NULL)
+    sift_baseline_inherit (sift_session_get_baseline (session), sift_session_get_baseline (kept),
+                           keeps_baseline);
+  g_object_unref (self->next_filter);
+  self->next_filter = sift_filter_new ();
+
+  show_title (self, sift_session_get_overview (session)->path);
+  end_loading (self);
+}
+
 void
 sift_window_show_recording (SiftWindow *self, SiftOverview *overview, SiftFilter *filter, SiftWindow *earlier)
 {
   g_autoptr (SiftSession) session = start_session (self, overview, filter, earlier);
-  g_autoptr (SiftSession) source = earlier != NULL ? g_object_ref (earlier->session) : NULL;
 
   if (earlier == self)
     sift_session_inherit_history (session, self->session);
-  if (earlier != NULL)
-    carry_view_over (source, session);
-  g_set_object (&self->session, session);
-  replace_view (self);
-  sift_window_watch_baseline (self);
-  if (earlier != NULL)
-    sift_baseline_inherit (sift_session_get_baseline (session), sift_session_get_baseline (source), TRUE);
-  g_object_unref (self->next_filter);
-  self->next_filter = sift_filter_new ();
+  show_session (self, session, earlier != NULL ? earlier->session : NULL, TRUE);
+}
 
-  show_title (self, overview->path);
-  end_loading (self);
+void
+sift_window_show_counterpart (SiftWindow *self, SiftOverview *overview)
+{
+  g_autoptr (SiftSession) session = start_session (self, overview, self->next_filter, self);
+
+  show_session (self, session, self->session, FALSE);
 }
 
 static SiftFilter *
@@ -223,10 +233,10 @@ on_opened (GObject *source, GAsyncResult *result, gpointer user_data)
     return;
   if (overview != NULL)
     {
-      g_autoptr (SiftSession) earlier = self->session != NULL ? g_object_ref (self->session) : NULL;
-
-      sift_window_show_recording (self, overview, get_next_filter (self), self->is_reloading ? self : NULL);
-      sift_window_take_next_baseline (self, earlier);
+      if (self->next_baseline != NULL)
+        sift_window_show_compared (self, overview);
+      else
+        sift_window_show_recording (self, overview, get_next_filter (self), self->is_reloading ? self : NULL);
       if (can_be_read_again (overview->path))
         sift_recent_files_add (overview->path);
       return;

@@ -1,11 +1,27 @@
 #include "model/sift-filter-sides.h"
 
+#include "model/sift-pattern.h"
+#include "model/sift-stable-name.h"
+
+G_STATIC_ASSERT (SIFT_N_KEYS <= 32);
+
 static gboolean
-has_family_of (SiftFilter *filter, SiftKey key)
+picks_tasks (SiftFilter *filter)
 {
-  if (sift_key_get_info (key)->scope == SIFT_SCOPE_STATE)
-    return sift_filter_has_scope (filter, SIFT_SCOPE_STATE);
-  return sift_filter_has (filter, key, SIFT_KEEP) || sift_filter_has (filter, key, SIFT_EXCLUDE);
+  for (SiftKey key = 0; key < SIFT_N_KEYS; key++)
+    if (sift_key_get_info (key)->picks_tasks && sift_filter_has (filter, key, SIFT_KEEP))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+has_alternative_to (SiftFilter *filter, const SiftTerm *term)
+{
+  const SiftKeyInfo *info = sift_key_get_info (term->key);
+
+  if (term->sense == SIFT_EXCLUDE || info->wants_all)
+    return FALSE;
+  return info->picks_tasks ? picks_tasks (filter) : sift_filter_has (filter, term->key, SIFT_KEEP);
 }
 
 SiftFilter *
@@ -14,9 +30,95 @@ sift_filter_overlay (SiftFilter *shared, SiftFilter *own)
   SiftFilter *filter = sift_filter_copy (own);
 
   for (guint i = 0; i < sift_filter_get_n_terms (shared); i++)
-    if (!has_family_of (own, sift_filter_get_term (shared, i)->key))
+    if (!has_alternative_to (own, sift_filter_get_term (shared, i)))
       sift_filter_add_term (filter, sift_filter_get_term (shared, i));
   return filter;
+}
+
+SiftKinds
+sift_key_get_kind (SiftKey key)
+{
+  return 1U << (sift_key_get_info (key)->scope == SIFT_SCOPE_STATE ? SIFT_KEY_PROCESS : key);
+}
+
+SiftKinds
+sift_filter_find_lacking (SiftFilter *filter, SiftFilter *other)
+{
+  g_autoptr (SiftFilter) both = sift_filter_copy (other);
+  SiftKinds kinds = 0;
+
+  for (guint i = 0; i < sift_filter_get_n_terms (filter); i++)
+    {
+      guint n_terms = sift_filter_get_n_terms (both);
+
+      sift_filter_add_term (both, sift_filter_get_term (filter, i));
+      if (sift_filter_get_n_terms (both) > n_terms)
+        kinds |= sift_key_get_kind (sift_filter_get_term (filter, i)->key);
+    }
+  return kinds;
+}
+
+static void
+add_kinds (SiftFilter *filter, SiftFilter *source, SiftKinds kinds)
+{
+  for (guint i = 0; i < sift_filter_get_n_terms (source); i++)
+    if (sift_key_get_kind (sift_filter_get_term (source, i)->key) & kinds)
+      sift_filter_add_term (filter, sift_filter_get_term (source, i));
+}
+
+SiftFilter *
+sift_filter_mix (SiftFilter *shared, SiftFilter *own, SiftKinds own_kinds)
+{
+  SiftFilter *filter = sift_filter_new ();
+
+  add_kinds (filter, own, own_kinds);
+  add_kinds (filter, shared, ~own_kinds);
+  return filter;
+}
+
+/* The file name of the first binary that @term names, or NULL. */
+static const char *
+find_binary (const SiftIndex *index, const SiftTerm *term)
+{
+  for (guint32 binary = 1; binary < index->binaries->len; binary++)
+    {
+      SiftKeyValue value =
+          sift_key_get_of_function (SIFT_KEY_DSO, index, NULL, &(SiftFunction){ .binary = binary });
+
+      if (sift_term_matches (term, &value))
+        return value.name;
+    }
+  return NULL;
+}
+
+/* Whether it has added a term in place of @term. */
+static gboolean
+carry_binary (SiftFilter *filter, const SiftTerm *term, const SiftIndex *from, const SiftIndex *to)
+{
+  const char *name;
+
+  if (sift_key_get_info (term->key)->type != SIFT_KEY_TYPE_BINARY || sift_term_is_general (term) ||
+      find_binary (to, term) != NULL || (name = find_binary (from, term)) == NULL)
+    return FALSE;
+  for (guint32 binary = 1; binary < to->binaries->len; binary++)
+    if (sift_stable_names_are_equal (SIFT_KEY_TYPE_BINARY, name, sift_index_get_binary_name (to, binary)))
+      {
+        g_autofree char *item = sift_pattern_escape (sift_index_get_binary_name (to, binary));
+
+        return sift_filter_add (filter, term->key, term->sense, item, NULL);
+      }
+  return FALSE;
+}
+
+SiftFilter *
+sift_filter_carry_binaries (SiftFilter *filter, const SiftIndex *from, const SiftIndex *to)
+{
+  SiftFilter *carried = sift_filter_new ();
+
+  for (guint i = 0; i < sift_filter_get_n_terms (filter); i++)
+    if (!carry_binary (carried, sift_filter_get_term (filter, i), from, to))
+      sift_filter_add_term (carried, sift_filter_get_term (filter, i));
+  return carried;
 }
 
 /* The processes of an index, or its threads. */
@@ -108,18 +210,10 @@ carry_term (SiftFilter *filter, const SiftTerm *term, const Tasks *from, const T
     }
 }
 
-static gboolean
-picks_tasks (SiftFilter *filter)
-{
-  return sift_filter_has (filter, SIFT_KEY_PROCESS, SIFT_KEEP) ||
-         sift_filter_has (filter, SIFT_KEY_PID, SIFT_KEEP) ||
-         sift_filter_has (filter, SIFT_KEY_TID, SIFT_KEEP);
-}
-
 SiftFilter *
-sift_filter_carry_ids (SiftFilter *filter, const SiftIndex *from, const SiftIndex *to)
+sift_filter_carry (SiftFilter *filter, const SiftIndex *from, const SiftIndex *to)
 {
-  g_autoptr (SiftFilter) carried = sift_filter_copy (filter);
+  g_autoptr (SiftFilter) carried = sift_filter_carry_binaries (filter, from, to);
 
   for (SiftKey key = SIFT_KEY_PID; key <= SIFT_KEY_TID; key++)
     {

@@ -425,17 +425,17 @@ add_untagged_spellings (GPtrArray *spellings, const char *name)
   add_function_spellings (spellings, untagged);
 }
 
-/* A compiler's copy of a function, such as "work.constprop.0", is that function too. */
+/* A compiler's copy of a function, such as "work.constprop.0", is that function too. So are all that a
+ * comparison shows under one name. */
 static void
-add_origin_spellings (GPtrArray *spellings, const char *name)
+add_stable_spellings (GPtrArray *spellings, const char *name)
 {
-  gsize length = sift_stable_function_length (name);
-  char *origin;
+  g_autofree char *stable = sift_stable_name_dup (SIFT_KEY_TYPE_FUNCTION, name);
 
-  if (name[length] == '\0')
+  if (strcmp (stable, name) == 0)
     return;
-  g_ptr_array_add (spellings, origin = g_strndup (name, length));
-  add_function_spellings (spellings, origin);
+  add_function_spellings (spellings, stable);
+  g_ptr_array_add (spellings, g_steal_pointer (&stable));
 }
 
 /* perf stores the event that was asked for as "cpu_core/cycles/u" as "cpu_core/cycles:u/", or the like. */
@@ -474,7 +474,7 @@ sift_key_list_spellings (SiftKey key, const SiftKeyValue *value)
     {
       add_function_spellings (spellings, value->name);
       add_untagged_spellings (spellings, value->name);
-      add_origin_spellings (spellings, value->name);
+      add_stable_spellings (spellings, value->name);
     }
   g_ptr_array_add (spellings, NULL);
   return (GStrv) g_ptr_array_free (spellings, FALSE);

@@ -1,8 +1,10 @@
 #include "model/sift-stable-name.h"
 
+#include "model/sift-function-name.h"
 #include "util/sift-text.h"
 
 #define CLONE_MARK " [clone "
+#define LINE_MARK ") at line "
 #define DIGITS "0123456789"
 
 /* The length of one suffix of a copy at the start of @text, or 0. Only known ones count: "main.func1" is a
@@ -52,7 +54,7 @@ skip_clone_marks (const char *text)
 }
 
 gsize
-sift_stable_function_length (const char *name)
+sift_measure_origin (const char *name)
 {
   const char *at = name + (*name != '\0');
 
@@ -84,12 +86,15 @@ measure_generated (const char *name)
   return 0;
 }
 
-gsize
-sift_stable_binary_length (const char *name)
+static gsize
+measure_binary (const char *name)
 {
   gsize length = strlen (name) - (g_str_has_suffix (name, SIFT_DELETED) ? strlen (SIFT_DELETED) : 0);
   const char *version = g_strrstr_len (name, (gssize) length, ".so.");
 
+  /* hotspot keeps the name of the kernel's map, which ends in a symbol. */
+  if (g_str_has_prefix (name, SIFT_KERNEL_NAME))
+    return strlen (SIFT_KERNEL_NAME);
   if (measure_generated (name) > 0)
     return measure_generated (name);
   if (version == NULL)
@@ -101,18 +106,64 @@ sift_stable_binary_length (const char *name)
   return length;
 }
 
-gsize
-sift_stable_name_length (SiftKeyType type, const char *name)
+/* "{lambda(int) at line 13}" */
+static void
+remove_lines_of_lambdas (GString *name)
 {
-  if (type == SIFT_KEY_TYPE_FUNCTION)
-    return sift_stable_function_length (name);
-  return type == SIFT_KEY_TYPE_BINARY ? sift_stable_binary_length (name) : strlen (name);
+  for (const char *at = name->str; (at = strstr (at, LINE_MARK)) != NULL; at++)
+    {
+      gsize length = strlen (LINE_MARK) + strspn (at + strlen (LINE_MARK), DIGITS);
+
+      if (at[length] == '}')
+        g_string_erase (name, at + 1 - name->str, (gssize) length - 1);
+    }
+}
+
+/* V8 calls a function "JS:*hot /src/a.js:12:3", with a mark for the tier that compiled it. */
+static void
+remove_place_in_script (GString *name)
+{
+  static const char *const prefixes[] = { "JS:", "LazyCompile:", "Function:" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (prefixes); i++)
+    if (g_str_has_prefix (name->str, prefixes[i]) && name->str[strlen (prefixes[i])] != ':')
+      {
+        gsize start = strlen (prefixes[i]);
+
+        g_string_erase (name, (gssize) start, (gssize) strspn (name->str + start, "*~^+'"));
+        for (const char *colon; (colon = strrchr (name->str + start, ':')) != NULL && colon[1] != '\0' &&
+                                colon[1 + strspn (colon + 1, DIGITS)] == '\0';)
+          g_string_truncate (name, (gsize) (colon - name->str));
+      }
+}
+
+char *
+sift_stable_name_dup (SiftKeyType type, const char *name)
+{
+  GString *stable;
+
+  if (type != SIFT_KEY_TYPE_FUNCTION)
+    return g_strndup (name, type == SIFT_KEY_TYPE_BINARY ? measure_binary (name) : strlen (name));
+  stable = g_string_new_len (name, (gssize) sift_measure_origin (name));
+  remove_lines_of_lambdas (stable);
+  remove_place_in_script (stable);
+  return g_string_free (stable, FALSE);
+}
+
+const char *
+sift_stable_name_get_key (SiftKeyType type, const char *stable_name)
+{
+  const char *key = type == SIFT_KEY_TYPE_FUNCTION ? sift_function_name_skip_return_type (stable_name) : "";
+
+  /* Names of other languages have spaces and angle brackets too, as Rust's "<T as Trait>::f" has. */
+  return strchr (key, '<') != NULL && strchr (key, '(') != NULL ? key : stable_name;
 }
 
 gboolean
 sift_stable_names_are_equal (SiftKeyType type, const char *a, const char *b)
 {
-  gsize length = sift_stable_name_length (type, a);
+  g_autofree char *stable_a = sift_stable_name_dup (type, a);
+  g_autofree char *stable_b = sift_stable_name_dup (type, b);
 
-  return strncmp (a, b, length) == 0 && length == sift_stable_name_length (type, b);
+  return strcmp (sift_stable_name_get_key (type, stable_a), sift_stable_name_get_key (type, stable_b)) == 0;
 }

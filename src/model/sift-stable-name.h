@@ -1,15 +1,17 @@
-/* Names without the ends that change from one build or run to the next. Each function gives the length of
- * what is left. */
+/* Names without what changes from one build or run to the next. */
 
 #pragma once
 
 #include "model/sift-keys.h"
 
-/* "work" of "work.constprop.0.cold", and "f(int)" of "f(int) [clone .isra.0]". */
-gsize sift_stable_function_length (const char *name);
-/* Of a file name: "libz.so.1" of "libz.so.1.2.13", "app" of "app (deleted)", "perf-" of "perf-4711.map". */
-gsize sift_stable_binary_length (const char *name);
-/* Of any name of a key of @type. */
-gsize sift_stable_name_length (SiftKeyType type, const char *name);
+/* The length of "work" in "work.constprop.0.cold", and of "f(int)" in "f(int) [clone .isra.0]". */
+gsize sift_measure_origin (const char *name);
+
+/* For a key of @type. A function loses its clone suffixes, the lines of its lambdas, and a script's tier and
+ * position. Of binaries' file names, "libz.so.1.2.13" is "libz.so.1", "app (deleted)" is "app" and
+ * "perf-4711.map" is "perf-". */
+char *sift_stable_name_dup (SiftKeyType type, const char *name);
+/* Lends the part of such a name that it is matched by. An inlined template may lack its return type. */
+const char *sift_stable_name_get_key (SiftKeyType type, const char *stable_name);
 
 gboolean sift_stable_names_are_equal (SiftKeyType type, const char *a, const char *b);

@@ -28,6 +28,7 @@ sift_cause_get_name (SiftCause cause)
     [SIFT_CAUSE_ADDRESS_UNMAPPED] = "address-unmapped",
     [SIFT_CAUSE_SIDES_DIFFER] = "sides-differ",
     [SIFT_CAUSE_EVENT_NOT_COMPARED] = "event-not-compared",
+    [SIFT_CAUSE_WAITS_BY_SELF] = "waits-by-self",
   };
 
   return names[cause];

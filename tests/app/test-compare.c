@@ -12,43 +12,56 @@
 #include "sift-test-recording.h"
 
 static void
+assert_stable (SiftKeyType type, const char *const (*cases)[2], gsize n_cases)
+{
+  for (gsize i = 0; i < n_cases; i++)
+    {
+      g_autofree char *stable = sift_stable_name_dup (type, cases[i][0]);
+
+      g_assert_cmpstr (sift_stable_name_get_key (type, stable), ==, cases[i][cases[i][1] != NULL]);
+    }
+}
+
+/* NULL is for a name that stays as it is. */
+static void
 test_stable_names (void)
 {
   static const char *const functions[][2] = {
-    { "work", "" },
-    { "work", ".constprop.0.isra.12.cold" },
-    { "work", ".cold.1" },
-    { "", "" },
-    { ".cold", "" },
-    { "ns::f(int, ...)", " [clone .part.0] [clone .cold]" },
-    { "f() [clone ._omp_fn.0]", " [clone .cold]" },
-    { "f() [clone .isra", "" },
-    { "main.func1.2", "" },
-    { "mime.part", "" },
-    { "a.coldstart", "" },
-    { "a.part.1.b", ".llvm.123" },
-    { "memcpy.avx2", "" },
+    { "work.constprop.0.isra.12.cold", "work" },
+    { "work.cold.1", "work" },
+    { "ns::f(int, ...) [clone .part.0] [clone .cold]", "ns::f(int, ...)" },
+    { "f() [clone ._omp_fn.0] [clone .cold]", "f() [clone ._omp_fn.0]" },
+    { "a.part.1.b.llvm.123", "a.part.1.b" },
+    { "run<f::{lambda() at line 3}>(f::{lambda(int) at line 14}&)", "run<f::{lambda()}>(f::{lambda(int)}&)" },
+    { "unsigned long spin<double>(double) [clone .isra.0]", "spin<double>(double)" },
+    { "JS:*hot /src/a.js:12:3", "JS:hot /src/a.js" },
+    { "JS::Run(int)" },
+    { "f::{lambda()#2}::operator()() const" },
+    { "<a::B as c::D>::f" },
+    { "void java.util.List<T>.<init>" },
+    { "" },
+    { ".cold" },
+    { "f() [clone .isra" },
+    { "main.func1.2" },
+    { "mime.part" },
+    { "a.coldstart" },
+    { "memcpy.avx2" },
   };
   static const char *const binaries[][2] = {
-    { "libz.so.1", ".2.13" }, { "libz.so", "" },
-    { "app", " (deleted)" },  { "libz.so.1", ".3 (deleted)" },
-    { "perf-", "4711.map" },  { "jitted-", "47-1.so" },
-    { "perf-tool", "" },      { "a.so.debug", "" },
-    { "python3.11", "" },
+    { "libz.so.1.2.13", "libz.so.1" },
+    { "app (deleted)", "app" },
+    { "libz.so.1.3 (deleted)", "libz.so.1" },
+    { "perf-4711.map", "perf-" },
+    { "jitted-47-1.so", "jitted-" },
+    { "[kernel.kallsyms]_text", "[kernel.kallsyms]" },
+    { "libz.so" },
+    { "perf-tool" },
+    { "a.so.debug" },
+    { "python3.11" },
   };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (functions); i++)
-    {
-      g_autofree char *name = g_strconcat (functions[i][0], functions[i][1], NULL);
-
-      g_assert_cmpmem (name, sift_stable_function_length (name), functions[i][0], strlen (functions[i][0]));
-    }
-  for (gsize i = 0; i < G_N_ELEMENTS (binaries); i++)
-    {
-      g_autofree char *name = g_strconcat (binaries[i][0], binaries[i][1], NULL);
-
-      g_assert_cmpmem (name, sift_stable_binary_length (name), binaries[i][0], strlen (binaries[i][0]));
-    }
+  assert_stable (SIFT_KEY_TYPE_FUNCTION, functions, G_N_ELEMENTS (functions));
+  assert_stable (SIFT_KEY_TYPE_BINARY, binaries, G_N_ELEMENTS (binaries));
 }
 
 static SiftScale
@@ -254,12 +267,30 @@ assert_flags (SiftFilter *filter, const char *expected)
 }
 
 static void
-test_a_sides_own_terms_replace_their_kind (void)
+test_a_sides_own_terms_replace_their_alternatives (void)
 {
-  g_autoptr (SiftFilter) shared = sift_test_filter_new ("process=a cpu=1 exclude-symbols=f");
-  g_autoptr (SiftFilter) own = sift_test_filter_new ("comms=b exclude-cpu=2");
+  g_autoptr (SiftFilter) shared = sift_test_filter_new ("process=a comms=c cpu=1 exclude-cpu=3");
+  g_autoptr (SiftFilter) own = sift_test_filter_new ("pid=5 cpu=2");
 
-  assert_flags (sift_filter_overlay (shared, own), "--comms=b --exclude-cpu=2 --exclude-symbols=f");
+  assert_flags (sift_filter_overlay (shared, own), "--pid=5 --comms=c --cpu=2 --exclude-cpu=3");
+}
+
+static void
+test_a_selection_follows_what_it_shares (void)
+{
+  static const char *const cases[][3] = {
+    { "exclude-symbols=f", "exclude-symbols=f,g cpu=1", "--cpu=1 --exclude-symbols=f,g" },
+    { "pid=5", "comms=b cpu=1", "--pid=5 --cpu=1" },
+    { "stack-symbols=f", "stack-symbols=g", "--stack-symbols=f" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (SiftFilter) own = sift_test_filter_new (cases[i][0]);
+      g_autoptr (SiftFilter) shared = sift_test_filter_new (cases[i][1]);
+
+      assert_flags (sift_filter_mix (shared, own, sift_filter_find_lacking (own, shared)), cases[i][2]);
+    }
 }
 
 static void
@@ -288,7 +319,7 @@ test_ids_are_carried_by_name_and_rank (void)
     {
       g_autoptr (SiftFilter) filter = sift_test_filter_new (cases[i][0]);
 
-      assert_flags (sift_filter_carry_ids (filter, sift_recording_get_index (recording), other), cases[i][1]);
+      assert_flags (sift_filter_carry (filter, sift_recording_get_index (recording), other), cases[i][1]);
     }
 }
 
@@ -303,8 +334,9 @@ main (int argc, char **argv)
                    test_unequal_periods_count_as_fewer_samples);
   g_test_add_func ("/compare/each-side-has-the-costs-that-it-has-alone",
                    test_each_side_has_the_costs_that_it_has_alone);
-  g_test_add_func ("/compare/a-sides-own-terms-replace-their-kind",
-                   test_a_sides_own_terms_replace_their_kind);
+  g_test_add_func ("/compare/a-sides-own-terms-replace-their-alternatives",
+                   test_a_sides_own_terms_replace_their_alternatives);
+  g_test_add_func ("/compare/a-selection-follows-what-it-shares", test_a_selection_follows_what_it_shares);
   g_test_add_func ("/compare/ids-are-carried-by-name-and-rank", test_ids_are_carried_by_name_and_rank);
   return g_test_run ();
 }

@@ -137,6 +137,22 @@ def test_the_cause_comes_before_its_echo_and_noise_comes_last(build):
     assert [row["noise"] for row in rows_of(before, after, *build.paths, "--absolute")] == [False, True, True]
 
 
+def test_costs_have_no_echo(build):
+    files = build("a", {"worse": 1000, "better": 300}), build("b", {"worse": 1224, "better": 82})
+    assert [row["symbol"] for row in rows_of(*files, *build.paths, "--absolute")] == ["worse", "better"]
+
+
+def test_lines_and_return_types_do_not_count_and_filters_agree(build, tmp_path):
+    files = (build("a", {"f::{lambda() at line 13}::operator()() const": 1, "spin<int>(int)": 3}),
+             build("b", {"f::{lambda() at line 14}::operator()() const": 1, "int spin<int>(int)": 3}))
+    expected = {"f::{lambda()}::operator()() const": (0.25, 0.25), "spin<int>(int)": (0.75, 0.75)}
+    assert sides(*files, *build.paths) == expected
+    for name in expected:
+        assert sides(*files, *build.paths, "--symbols", name) == {name: (1, 1)}
+    cli.run("diff", *files, *build.paths, "-o", tmp_path / "out.svg")
+    assert {path[1] for path in read_boxes(tmp_path / "out.svg") if path[1:]} == set(expected)
+
+
 def test_another_rate_is_no_change(build):
     before = build("a", {"a": 300, "b": 100}, period=4000)
     after = build("b", {"a": 1200, "b": 400}, period=1000)
@@ -181,6 +197,7 @@ def test_waits_are_compared_when_asked_for(tmp_path):
     rows = rows_of(write("a", 100, 300), write("b", 300, 300), "--event", "off-cpu", "--sort", "comm")
     assert [(row["comm"], row["before"], row["after"], row["noise"]) for row in rows] == [
         ("t7", 0.25, 0.5, False), ("t8", 0.75, 0.5, False)]
+    assert "add --children" in cli.run("diff", tmp_path / "a", tmp_path / "b", "--event", "off-cpu").stderr
 
 
 def test_each_notice_names_its_side(build, tmp_path):

@@ -102,18 +102,40 @@ def test_two_ranges_follow_one_filter(launch, example):
     app.find("This view shows the selection alone.*")
 
 
-def test_a_baseline_without_names_or_without_the_process_says_so(launch, tmp_path):
+def test_swapping_selections_swaps_just_them(launch, example):
+    app = launch(example, "--process", "gallery")
+    app.count_selected()
+    app.focus()
+    xdotool("key", "ctrl+shift+k", "key", "ctrl+shift+a")
+    app.drag_timeline(0.6, 0.9)
+    app.find(r"Remove Filter: .* s")
+    (whole,) = cli.ask("report", example, "--process", "gallery")["events"]
+    before = re.escape(f"{whole['period'] / 1e9:.2f} s")
+    after = re.escape(f"{app.count_selected() * whole['period'] / whole['samples'] / 1e9:.2f} s")
+    for sides in ((after, before), (before, after)):
+        app.open_menu("Options of the Comparison")
+        app.pick("Swap Before and After")
+        app.find(" → ".join(sides) + r" \(.*")
+
+
+def test_a_baseline_from_other_folders_follows_the_filter_and_says_what_it_lacks(launch, tmp_path):
     def write(name, pid, *processes):
         data = perfdata.Builder()
         for n, process in enumerate(processes):
             data.comm(pid + n, pid + n, process)
             data.map(pid + n, 0x1000, 0x1000, f"/{name}/app")
-            data.sample(pid + n, pid + n, 10 + n)
+            data.map(pid + n, 0x2000, 0x1000, f"/{name}/libz.so.1.{pid}")
+            for ip in (0x1000, 0x1000, 0x1000, 0x2000):
+                data.sample(pid + n, pid + n, 10 + n, ip)
         return data.write(tmp_path, name)
 
     app = launch(write("after", 20, "app", "tool"), "--baseline", write("before", 10, "app"))
     app.find("Before: .*/before/app.*")
+    view = app.show_view("Bottom Up")
+    app.point_at(view.find(r"(?s)\[libz.*", "list item"))
+    xdotool("click", 3)
+    view.pick("Filter Out By Binary")
+    expect(view, FUNCTIONS, lambda rows: [(row["name"], *figures(row)) for row in rows] == [("[app]", *["100.0 %"] * 2)])
     app.tick("tool")
-    view = app.part("Flame Graph", "panel", in_table=True)
     wait_for(lambda: any(re.search("baseline has no process|Before: .*tool", node.name) for node in view.nodes()),
-             "the reason in place of the graph")
+             "the reason in place of the table")

@@ -45,6 +45,13 @@ sift_basis_dup_title (const SiftBasis *basis, SiftFilter *filter, const SiftOver
   return g_strdup_printf (_ ("Compared with %s"), terms->str);
 }
 
+/* All waits end in the scheduler, so only their inclusive costs differ. */
+static gboolean
+is_of_waits (const SiftScale *scale)
+{
+  return scale->events[SIFT_AFTER] >= scale->index->events->len;
+}
+
 static char *
 tell_largest (const SiftDiff *diff, const SiftDiffEvent *event)
 {
@@ -57,7 +64,9 @@ tell_largest (const SiftDiff *diff, const SiftDiffEvent *event)
   g_autofree char *change = sift_change_format (&row->change, &event->scale);
 
   if (row->change.is_noise)
-    return g_strdup (_ ("No function’s own cost has changed beyond sampling noise"));
+    return g_strdup (is_of_waits (&event->scale)
+                         ? _ ("No change is beyond sampling noise")
+                         : _ ("No function’s own cost has changed beyond sampling noise"));
   /* Translators: a function, and figures like “25.0 % → 40.2 % · +15.2 pp” */
   return g_strdup_printf (_ ("Largest change: %s, %s"), name, change);
 }
@@ -105,7 +114,8 @@ add_finding (SiftVerdict *self, const SiftSides *sides, GCancellable *cancellabl
   gboolean joins_waits =
       scale->events[SIFT_AFTER] == sift_index_get_wait_event (scale->index, SIFT_WAIT_UNTOLD);
   g_autoptr (SiftDiff) diff = sift_diff_new (
-      &sides->comparison, &(SiftReportOptions){ keys, .has_inlined = TRUE, .parts_waits = !joins_waits,
+      &sides->comparison, &(SiftReportOptions){ keys, .has_inclusive = is_of_waits (scale),
+                                                .has_inlined = TRUE, .parts_waits = !joins_waits,
                                                 .joins_waits = joins_waits, .cancellable = cancellable });
 
   for (guint i = 0; diff != NULL && i < diff->events->len; i++)

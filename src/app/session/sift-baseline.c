@@ -1,7 +1,6 @@
 #include "app/session/sift-baseline.h"
 
 #include "app/session/sift-work.h"
-#include "model/sift-filter-sides.h"
 
 struct _SiftBaseline
 {
@@ -79,20 +78,15 @@ sift_basis_unref (SiftBasis *self)
   g_atomic_rc_box_release_full (self, clear_basis);
 }
 
-/* A selection keeps its time and all else that it was filtered by, and follows @filter in the rest. So two
- * ranges can be narrowed to one process together, and two processes compared as well. */
+/* A selection follows @filter, but for the kinds of term in which that has given up one of its own. So two
+ * ranges can be narrowed together, and two processes compared as well. */
 SiftFilter *
 sift_basis_dup_filter (const SiftBasis *self, SiftFilter *filter, const SiftIndex *index)
 {
-  g_autoptr (SiftFilter) timeless = NULL;
-
   if (self->filter == NULL)
-    return sift_filter_carry_ids (filter, index, self->overview->index);
-  if (sift_filter_get_n_terms (self->filter) == 0)
-    return g_object_ref (self->filter);
-  timeless = sift_filter_copy (filter);
-  sift_filter_remove_key (timeless, SIFT_KEY_TIME);
-  return sift_filter_overlay (timeless, self->filter);
+    return sift_filter_carry (filter, index, self->overview->index);
+  return sift_filter_mix (filter, self->filter,
+                          self->own_kinds | sift_filter_find_lacking (self->filter, filter));
 }
 
 /* @like is NULL for none. */
@@ -101,9 +95,10 @@ set_basis (SiftBaseline *self, const SiftBasis *like)
 {
   SiftBasis *earlier = self->basis;
 
-  self->basis = like != NULL ? new_basis ((SiftBasis){ like->overview, like->stacks, like->filter,
-                                                       self->is_absolute, self->ignores_binaries })
-                             : NULL;
+  self->basis = like != NULL
+                    ? new_basis ((SiftBasis){ like->overview, like->stacks, like->filter, like->own_kinds,
+                                              self->is_absolute, self->ignores_binaries })
+                    : NULL;
   if (earlier != NULL)
     sift_work_discard (earlier, (GDestroyNotify) sift_basis_unref);
   if (earlier != NULL || self->basis != NULL)
@@ -223,12 +218,22 @@ sift_baseline_open (SiftBaseline *self, const char *path)
   sift_overview_open_async (self->loading_path, none, self->options->n_jobs, self->progress, on_opened, self);
 }
 
-void
-sift_baseline_set_selection (SiftBaseline *self, SiftFilter *filter)
+static void
+set_selection (SiftBaseline *self, SiftFilter *filter, SiftKinds own_kinds)
 {
   forget_loading (self);
-  set_basis (self, &(SiftBasis){ self->own, .filter = filter });
+  set_basis (self, &(SiftBasis){ self->own, .filter = filter, .own_kinds = own_kinds });
   sift_baseline_stop_loading (self);
+}
+
+/* Everything stays so, or it would always equal the other side but for time. */
+void
+sift_baseline_set_selection (SiftBaseline *self, SiftFilter *filter, SiftFilter *other)
+{
+  set_selection (self, filter,
+                 sift_filter_get_n_terms (filter) == 0
+                     ? SIFT_ALL_KINDS
+                     : sift_key_get_kind (SIFT_KEY_TIME) | sift_filter_find_lacking (other, filter));
 }
 
 void
@@ -248,7 +253,12 @@ sift_baseline_inherit (SiftBaseline *self, SiftBaseline *other, gboolean keeps_b
   if (other->loading_path != NULL)
     sift_baseline_open (self, other->loading_path);
   else if (other->basis != NULL && other->basis->filter != NULL)
-    sift_baseline_set_selection (self, other->basis->filter);
+    {
+      g_autoptr (SiftFilter) carried =
+          sift_filter_carry (other->basis->filter, other->own->index, self->own->index);
+
+      set_selection (self, carried != NULL ? carried : other->basis->filter, other->basis->own_kinds);
+    }
   else if (other->basis != NULL)
     sift_baseline_adopt (self, other->basis->overview, other->basis->stacks);
 }

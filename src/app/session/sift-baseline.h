@@ -12,6 +12,7 @@
 #include "analysis/sift-comparison.h"
 #include "app/session/sift-overview.h"
 #include "cli/sift-cli.h"
+#include "model/sift-filter-sides.h"
 
 #define SIFT_TYPE_BASELINE (sift_baseline_get_type ())
 G_DECLARE_FINAL_TYPE (SiftBaseline, sift_baseline, SIFT, BASELINE, GObject)
@@ -22,6 +23,7 @@ typedef struct
   SiftOverview *overview;
   SiftStackSet *stacks; /* of all of another recording; NULL for a selection */
   SiftFilter *filter;   /* of that selection; NULL for another recording */
+  SiftKinds own_kinds;  /* in these it never follows the session's filter */
   gboolean is_absolute;
   gboolean ignores_binaries;
 } SiftBasis;
@@ -41,7 +43,8 @@ SiftBasis *sift_baseline_get_basis (SiftBaseline *self);
 void sift_baseline_open (SiftBaseline *self, const char *path);
 /* A recording that is open already. @stacks are of all its samples, or NULL to build them. */
 void sift_baseline_adopt (SiftBaseline *self, SiftOverview *overview, SiftStackSet *stacks);
-void sift_baseline_set_selection (SiftBaseline *self, SiftFilter *filter);
+/* @other is the filter that the session is about to have, or else @filter again. */
+void sift_baseline_set_selection (SiftBaseline *self, SiftFilter *filter, SiftFilter *other);
 void sift_baseline_clear (SiftBaseline *self);
 
 /* Takes over how @other compares, and what with if @keeps_basis. */

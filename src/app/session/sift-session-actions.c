@@ -138,7 +138,9 @@ on_clear_function (GSimpleAction *action, GVariant *parameter, gpointer session)
 static void
 on_use_as_baseline (GSimpleAction *action, GVariant *parameter, gpointer session)
 {
-  sift_baseline_set_selection (sift_session_get_baseline (session), sift_session_get_filter (session));
+  SiftFilter *filter = sift_session_get_filter (session);
+
+  sift_baseline_set_selection (sift_session_get_baseline (session), filter, filter);
 }
 
 /* While a recording is read, the earlier baseline stays. */
