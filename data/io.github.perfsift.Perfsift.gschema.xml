@@ -17,6 +17,14 @@
       <default>[]</default>
       <summary>The recordings that were opened lately, newest first</summary>
     </key>
+    <key name="record-choices" type="a{sv}">
+      <default>{}</default>
+      <summary>What was last chosen in the Record dialog</summary>
+    </key>
+    <key name="recent-commands" type="a(ss)">
+      <default>[]</default>
+      <summary>The commands that were recorded lately and their working folders, newest first</summary>
+    </key>
     <key name="sysroot" type="aay">
       <default>[]</default>
       <summary>At most one folder under which the recorded binaries are looked for</summary>

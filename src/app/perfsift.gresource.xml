@@ -11,6 +11,11 @@
     <file>export/sift-export-row.ui</file>
     <file>flame/sift-flame-view.ui</file>
     <file>notices/sift-notice-list.ui</file>
+    <file>record/sift-process-picker.ui</file>
+    <file>record/sift-record-dialog.css</file>
+    <file>record/sift-record-dialog.ui</file>
+    <file>record/sift-record-form.ui</file>
+    <file>record/sift-record-monitor.ui</file>
     <file>sift-results.ui</file>
     <file>samples/sift-sample-pane.ui</file>
     <file>samples/sift-samples-view.ui</file>

@@ -7,6 +7,7 @@
 
 #include "app/preferences/sift-preferences.h"
 #include "app/preferences/sift-settings.h"
+#include "app/record/sift-record-history.h"
 #include "app/sift-shortcuts.h"
 #include "app/sift-window.h"
 #include "app/start/sift-recent-files.h"
@@ -21,7 +22,8 @@ struct _SiftApplication
 
 G_DEFINE_FINAL_TYPE (SiftApplication, sift_application, ADW_TYPE_APPLICATION)
 
-/* Not g_application_quit(): that would not wait for a cancelled export to remove its unfinished file. */
+/* Not g_application_quit(): that would not wait for a cancelled export to remove its unfinished file, nor for
+ * perf to finish its own. */
 static void
 close_all_windows (GtkApplication *application)
 {
@@ -37,16 +39,42 @@ quit_anyway (GtkWindow *window)
   close_all_windows (gtk_window_get_application (window));
 }
 
+/* The first window of which @is_at_work holds, or NULL. */
+static SiftWindow *
+find_window (GtkApplication *application, gboolean (*is_at_work) (SiftWindow *))
+{
+  for (GList *link = gtk_application_get_windows (application); link != NULL; link = link->next)
+    if (SIFT_IS_WINDOW (link->data) && is_at_work (link->data))
+      return link->data;
+  return NULL;
+}
+
+static void
+quit_unless_exporting (GtkApplication *application)
+{
+  SiftWindow *window = find_window (application, sift_window_is_exporting);
+
+  if (window != NULL)
+    sift_window_ask_to_stop_exports (window, _ ("_Stop and Quit"), quit_anyway);
+  else
+    close_all_windows (application);
+}
+
+static void
+quit_despite_recording (GtkWindow *window)
+{
+  quit_unless_exporting (gtk_window_get_application (window));
+}
+
 static void
 on_quit (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  for (GList *link = gtk_application_get_windows (self); link != NULL; link = link->next)
-    if (SIFT_IS_WINDOW (link->data) && sift_window_is_exporting (link->data))
-      {
-        sift_window_ask_to_stop_exports (link->data, _ ("_Stop and Quit"), quit_anyway);
-        return;
-      }
-  close_all_windows (self);
+  SiftWindow *window = find_window (self, sift_window_is_recording);
+
+  if (window != NULL)
+    sift_window_ask_to_stop_recording (window, _ ("_Stop and Quit"), quit_despite_recording);
+  else
+    quit_unless_exporting (self);
 }
 
 static void
@@ -54,6 +82,7 @@ on_clear_recent (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   if (sift_settings_get_shared () != NULL)
     g_settings_reset (sift_settings_get_shared (), SIFT_RECENT_FILES_KEY);
+  sift_record_history_forget_commands ();
 }
 
 static void

@@ -152,9 +152,24 @@ sift_window_ask_to_stop_exports (SiftWindow *self, const char *label, SiftAgreeF
                    _ ("_Keep Exporting"), label, on_agreed);
 }
 
+static void
+close_despite_recording (GtkWindow *window)
+{
+  if (sift_window_is_exporting (SIFT_WINDOW (window)))
+    sift_window_ask_to_stop_exports (SIFT_WINDOW (window), _ ("_Stop and Close"), gtk_window_destroy);
+  else
+    gtk_window_destroy (window);
+}
+
 static gboolean
 sift_window_close_request (GtkWindow *window)
 {
+  if (sift_window_is_recording (SIFT_WINDOW (window)))
+    {
+      sift_window_ask_to_stop_recording (SIFT_WINDOW (window), _ ("_Stop and Close"),
+                                         close_despite_recording);
+      return TRUE;
+    }
   if (!sift_window_is_exporting (SIFT_WINDOW (window)))
     return GTK_WINDOW_CLASS (g_type_class_peek (ADW_TYPE_APPLICATION_WINDOW))->close_request (window);
   sift_window_ask_to_stop_exports (SIFT_WINDOW (window), _ ("_Stop and Close"), gtk_window_destroy);
