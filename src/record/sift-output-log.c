@@ -196,12 +196,17 @@ add_byte (SiftOutputLog *self, char byte)
 static void
 drop_old_lines (SiftOutputLog *self)
 {
-  gsize length;
+  gsize length = self->line_start;
+  guint n_lines = 0;
 
-  if (self->text->len <= SIFT_OUTPUT_LOG_SIZE)
-    return;
-  length = self->text->len - SIFT_OUTPUT_LOG_SIZE;
-  length += strcspn (self->text->str + length, "\n") + 1;
+  /* Back from the last line, for as long as another fits. */
+  for (gsize at = length;
+       at-- > 0 && n_lines < SIFT_OUTPUT_LOG_LINES && self->text->len - at <= SIFT_OUTPUT_LOG_SIZE;)
+    if (at == 0 || self->text->str[at - 1] == '\n')
+      {
+        length = at;
+        n_lines++;
+      }
   g_string_erase (self->text, 0, (gssize) length);
   self->line_start -= length;
   self->n_dropped += length;

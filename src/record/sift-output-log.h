@@ -8,6 +8,8 @@
 
 #include "util/sift-common.h"
 
+/* The most that is kept. */
+#define SIFT_OUTPUT_LOG_LINES 1000
 #define SIFT_OUTPUT_LOG_SIZE ((gsize) 64 * 1024)
 
 typedef struct _SiftOutputLog SiftOutputLog;

@@ -86,10 +86,19 @@ describe_trouble (SiftRecordRun *self)
 }
 
 static void
+end_what_is_left (SiftRecordRun *self)
+{
+  if (self->pid != 0)
+    sift_signal_followers (self->pid, SIGTERM);
+}
+
+static void
 on_inspected (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   SiftRecordRun *self = SIFT_RECORD_RUN (source);
 
+  if (!self->file.is_finished)
+    end_what_is_left (self);
   self->trouble = self->is_unwanted ? NULL : describe_trouble (self);
   if (self->is_unwanted || (self->trouble != NULL && !self->file.has_samples))
     remove_file (self);
@@ -117,8 +126,8 @@ on_perf_ended (GObject *perf, GAsyncResult *result, gpointer user_data)
   g_clear_handle_id (&self->kill_id, g_source_remove);
   begin_finishing (self);
   /* A command that ends by itself may mean to leave a server behind. */
-  if (self->pid != 0 && (self->was_stopped || g_subprocess_get_if_signaled (self->perf)))
-    sift_signal_followers (self->pid, SIGTERM);
+  if (self->was_stopped)
+    end_what_is_left (self);
   g_task_run_in_thread (task, inspect);
 }
 

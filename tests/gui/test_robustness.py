@@ -22,7 +22,8 @@ ACTIONS = ["win.reload", "win.cancel", "win.export", "export.start", "win.notice
            "win.search-view", "win.focus-timeline", "win.export-process(uint32 0)", "session.undo", "session.redo",
            "session.reset-filter", "session.zoom-in", "session.zoom-out", "session.zoom-in-on-selection",
            "session.only-process(uint32 0)", "session.exclude-thread(uint32 0)", "session.event(uint32 1)",
-           "session.only-cpu(uint32 1)", *(f"win.view::{view}" for view in VIEWS)]
+           "session.only-cpu(uint32 1)", "win.record", "win.record-again", "record.start",
+           *(f"win.view::{view}" for view in VIEWS)]
 KEYS = ("Up Down Down Left Right shift+Right Return Return space Escape Tab Delete BackSpace End Menu alt+Left ctrl+s "
         "ctrl+z h n f i w z period asterisk 1").split()
 # SIFT_TEST_SEEDS=100-199 makes a long run of it.
@@ -37,7 +38,7 @@ def xdotool(*arguments):
 class Puppet:
     def __init__(self, folder, *arguments):
         self._log = tempfile.TemporaryFile("w+", errors="replace")
-        # With no PATH, no editor and no hotspot starts. GTK and fontconfig do not free all when a program ends.
+        # With no PATH, no editor, hotspot or perf starts. GTK and fontconfig do not free all when a program ends.
         self.process = subprocess.Popen(
             [cli.BUILD / "tests/puppet", "--no-debuginfod", *arguments], cwd=folder, text=True, stdin=subprocess.PIPE,
             stdout=subprocess.PIPE, stderr=self._log,
@@ -128,7 +129,7 @@ def act(puppet, chance, files):
 
 
 @pytest.mark.parametrize("seed", range(FIRST_SEED, LAST_SEED + 1))
-def test_it_survives_random_actions(seed, files, tmp_path):
+def test_it_survives_random_actions(seed, files, home, tmp_path):
     chance = random.Random(seed)
     before = {path: path.read_bytes() for path in (files["whole"], files["odd"], files["example"])}
     with Puppet(tmp_path, "--appPath", tmp_path, files[("example", "whole", "odd")[seed % 3]]) as puppet:
@@ -140,6 +141,7 @@ def test_it_survives_random_actions(seed, files, tmp_path):
         puppet.find(r"(\d+) of \1 samples")
     assert all(path.read_bytes() == content for path, content in before.items())
     assert not list(tmp_path.glob("**/.perfsift-*")), "an export has left its temporary file"
+    assert not list(home.glob("perf-recordings")), "a recording was started"
 
 
 def test_each_bad_file_gets_the_message_of_the_command_line(files, tmp_path):

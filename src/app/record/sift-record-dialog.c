@@ -24,7 +24,6 @@ struct _SiftRecordDialog
   gboolean has_probed;
   GCancellable *probing;
   gboolean starts_after_probing;
-  char *failure; /* of the last attempt, until something is changed */
   guint tick_id;
 
   GtkStack *pages;
@@ -82,6 +81,19 @@ show_advice (SiftRecordDialog *self, const SiftAdvice *advice)
   gtk_widget_set_visible (self->check_button, self->abilities.state != SIFT_PERF_OUT_OF_REACH);
 }
 
+/* No line ends amid a flag, and none gains a hyphen. */
+static char *
+dup_markup (const char *text)
+{
+  g_autoptr (GRegex) flags = g_regex_new ("(?<= )-[-a-zA-Z]+", 0, 0, NULL);
+  g_autofree char *escaped = g_markup_escape_text (text, -1);
+  g_autofree char *joined =
+      g_regex_replace (flags, escaped, -1, 0, "<span allow_breaks=\"false\">\\0</span>", 0, NULL);
+
+  return g_strconcat ("<span insert_hyphens=\"false\">", joined, "</span>", NULL);
+}
+
+/* What is wrong stands in place of the command line, so that nothing moves while the user types. */
 static void
 update_form (SiftRecordDialog *self)
 {
@@ -89,19 +101,18 @@ update_form (SiftRecordDialog *self)
   g_autoptr (SiftAdvice) advice = sift_advice_new (choices, &self->abilities);
   g_autoptr (GError) error = NULL;
   g_autoptr (SiftRecordPlan) plan = sift_record_plan_new (choices, &self->abilities, &error);
-  gboolean is_unfinished = g_error_matches (error, G_IO_ERROR, G_IO_ERROR_PENDING);
+  gboolean is_wrong = error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_PENDING);
   gboolean has_line = plan != NULL && self->has_probed;
   g_autofree char *line = has_line ? sift_record_plan_dup_command_line (plan) : NULL;
-  g_autofree char *markup = sift_markup_from_text (has_line        ? line
-                                                   : is_unfinished ? error->message
-                                                   : plan != NULL  ? _ ("Asking perf what it can do…")
-                                                                   : "—");
+  g_autofree char *markup = dup_markup (has_line        ? line
+                                        : error != NULL ? error->message
+                                                        : _ ("Asking perf what it can do…"));
 
   gtk_label_set_markup (self->command, markup);
   gtk_label_set_selectable (self->command, has_line);
   sift_widget_set_css_class (GTK_WIDGET (self->command), "monospace", has_line);
-  sift_widget_set_css_class (GTK_WIDGET (self->command), "dim-label", !has_line);
-  show_or_hide (self->problem, error != NULL && !is_unfinished ? error->message : self->failure);
+  sift_widget_set_css_class (GTK_WIDGET (self->command), "dim-label", !has_line && !is_wrong);
+  sift_widget_set_css_class (GTK_WIDGET (self->command), "error", is_wrong);
   show_advice (self, advice);
   enable (self, "record.copy", has_line);
   enable (self, "record.start",
@@ -115,7 +126,6 @@ on_form_changed (SiftRecordDialog *self)
   if (self->recorder == NULL)
     return;
   self->starts_after_probing = FALSE;
-  g_clear_pointer (&self->failure, g_free);
   update_form (self);
 }
 
@@ -237,14 +247,14 @@ run (SiftRecordDialog *self, const SiftRecordChoices *choices)
 {
   g_autoptr (GError) error = NULL;
 
-  g_clear_pointer (&self->failure, g_free);
+  show_or_hide (self->problem, NULL);
   if (sift_recorder_start (self->recorder, choices, &self->abilities, self->compares, &error))
     {
       remember (choices);
       sift_record_form_list_recent (self->form);
       return;
     }
-  self->failure = g_strdup (error->message);
+  show_or_hide (self->problem, error->message);
   show_form (self);
 }
 
@@ -322,7 +332,7 @@ on_width_changed (SiftRecordDialog *self)
 {
   int width;
 
-  gtk_window_get_default_size (GTK_WINDOW (self), &width, NULL);
+  g_object_get (self, "default-width", &width, NULL);
   if (self->form != NULL)
     sift_record_form_set_narrow (self->form, width < LEAST_WIDE_WIDTH);
 }
@@ -369,7 +379,6 @@ sift_record_dialog_dispose (GObject *object)
 {
   gtk_widget_dispose_template (GTK_WIDGET (object), SIFT_TYPE_RECORD_DIALOG);
   G_OBJECT_CLASS (sift_record_dialog_parent_class)->dispose (object);
-  g_clear_pointer (&SIFT_RECORD_DIALOG (object)->failure, g_free);
 }
 
 static void

@@ -79,16 +79,15 @@ show_output (SiftRecordMonitor *self)
   gtk_text_buffer_insert (buffer, &end, text + n_same, -1);
   g_string_append (self->shown, text + n_same);
   gtk_widget_set_visible (self->no_output, self->shown->len == 0);
-
-  if (self->follows && text[n_same] != '\0')
-    gtk_text_view_scroll_mark_onscreen (self->output, gtk_text_buffer_get_mark (buffer, "end"));
 }
 
 void
 sift_record_monitor_show (SiftRecordMonitor *self, SiftRecordRun *run)
 {
   gboolean has_file = sift_record_run_has_file (run);
-  g_autofree char *elapsed = format_clock (sift_record_run_get_elapsed_ns (run));
+  guint64 ns = sift_record_run_get_elapsed_ns (run);
+  gboolean was_brief = sift_record_run_get_state (run) == SIFT_RUN_ENDED && ns < 60 * SIFT_NS_PER_SECOND;
+  g_autofree char *elapsed = was_brief ? sift_format_duration (ns) : format_clock (ns);
   g_autofree char *size = g_format_size (sift_record_run_measure_file (run));
   g_autofree char *path = sift_dup_folder_label (sift_record_run_get_plan (run)->path);
 
@@ -109,6 +108,13 @@ void
 sift_record_monitor_focus_output (SiftRecordMonitor *self)
 {
   gtk_widget_grab_focus (GTK_WIDGET (self->output));
+}
+
+static void
+follow (SiftRecordMonitor *self)
+{
+  if (self->follows && self->scroll != NULL)
+    gtk_adjustment_set_value (self->scroll, gtk_adjustment_get_upper (self->scroll));
 }
 
 /* Scrolling up stops following. The view also moves by itself, so only the user's own ways count. */
@@ -170,6 +176,7 @@ sift_record_monitor_class_init (SiftRecordMonitorClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SiftRecordMonitor, output);
   gtk_widget_class_bind_template_child (widget_class, SiftRecordMonitor, no_output);
   gtk_widget_class_bind_template_child (widget_class, SiftRecordMonitor, scroll);
+  gtk_widget_class_bind_template_callback (widget_class, follow);
   gtk_widget_class_bind_template_callback (widget_class, on_wheel);
   gtk_widget_class_bind_template_callback (widget_class, on_key);
   gtk_widget_class_bind_template_callback (widget_class, on_pressed);
@@ -179,13 +186,7 @@ sift_record_monitor_class_init (SiftRecordMonitorClass *klass)
 static void
 sift_record_monitor_init (SiftRecordMonitor *self)
 {
-  GtkTextBuffer *buffer;
-  GtkTextIter end;
-
   self->shown = g_string_new (NULL);
   gtk_widget_init_template (GTK_WIDGET (self));
-  buffer = gtk_text_view_get_buffer (self->output);
-  gtk_text_buffer_set_enable_undo (buffer, FALSE);
-  gtk_text_buffer_get_end_iter (buffer, &end);
-  gtk_text_buffer_create_mark (buffer, "end", &end, FALSE);
+  gtk_text_buffer_set_enable_undo (gtk_text_view_get_buffer (self->output), FALSE);
 }
