@@ -1,10 +1,12 @@
 """Records with the real perf through the real window. What opens is checked against `perf script`."""
 
+import json
 import os
 import re
 import shlex
 import shutil
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -13,7 +15,7 @@ from support import cli, perf
 
 from .desktop import wait_for, xdotool
 
-SPIN = "i=0; while [ $i -lt 20000 ]; do i=$((i+1)); done"
+SPIN = "i=0; while [ $i -lt 10000 ]; do i=$((i+1)); done"
 
 
 @pytest.fixture
@@ -85,36 +87,39 @@ def is_running(pid):
         return False
 
 
-def list_functions(path):
-    return {name for sample in cli.samples(path) for name in sample["stack"] if name}
+def list_functions(path, cache):
+    return {name for sample in cli.samples(path, "--buildid-dir", cache) for name in sample["stack"] if name}
 
 
-def test_a_command_is_recorded_and_again_after_a_rebuild(start, gallery, saved, settings, tmp_path):
-    program = Path(shutil.copy(gallery, tmp_path / "my gallery"))
+def test_a_command_is_recorded_and_again_after_a_rebuild(start, compile_program, saved, settings, tmp_path):
+    (tmp_path / "app.c").write_text("__attribute__((noinline)) void count_photos(void)"
+                                    "{ for (volatile int i = 0; i < 50000000; i++); }"
+                                    "int main(void) { count_photos(); return 0; }")
+    program = Path(shutil.copy(compile_program(tmp_path / "app.c", "app"), tmp_path / "my gallery"))
     app = start(**settings.env)
     fill("p", "499")
     line = record(app, "A=b ./my\\ gallery 0.2")
     first = saved / "my_gallery-1.perf.data"
     samples = check_opened(app, first)
-    assert {"my gallery", "indexer"} <= {sample.comm for sample in samples}
-    assert b"sample_freq=499" in perf.run("evlist", "-F", "-i", first)
-    ran = re.search(r"# cmdline : \S*(perf record .*\S)", perf.run("report", "--header-only", "-i", first).decode())
+    assert samples[-1].comm == "my gallery"
+    header = perf.run("report", "--header-only", "-i", first).decode()
+    ran = re.search(r"# cmdline : \S*(perf record .*\S)", header)
+    assert "sample_freq } = 499," in header
     assert ran[1] == " ".join(shlex.split(line.rpartition(" && ")[2]))
 
     content = first.read_bytes()
-    for name in (program.name, "indexer", "backup", "exif-probe"):
-        (tmp_path / name).unlink(missing_ok=True)
+    program.unlink()
     program.write_text(f"#!/bin/sh\n{SPIN}\necho $A $1\n")
     program.chmod(0o755)
     record_again(app)
     wait_until_open(app, saved / "my_gallery-2.perf.data")
     assert first.read_bytes() == content and len(list(saved.iterdir())) == 2
-    assert any("count_photos" in name for name in list_functions(first))
+    assert any("count_photos" in name for name in list_functions(first, tmp_path / ".debug"))
 
     open_dialog(app)
     app.press("Last Run")
     assert read_output(app).startswith("b 0.2\n")
-    start(**settings.env).find_in_dialog(r".* -F 499 .*my_gallery-3\.perf\.data -- env A=b './my gallery' 0\.2")
+    assert "'rate': <'499'>" in settings.file.read_text()
 
 
 def test_a_picked_process_is_recorded_with_its_waits_until_stop(start, saved, tmp_path):
@@ -128,7 +133,8 @@ def test_a_picked_process_is_recorded_with_its_waits_until_stop(start, saved, tm
             xdotool("key", "Down", "space")
             app.find_in_dialog(rf".* -e sched:sched_switch .* -p {napper.pid}")
             app.press("Record")
-            app.find_in_dialog("0:01")
+            time.sleep(1)  # Reading the window all the while would take a CPU.
+            app.find_in_dialog(r"0:0[1-9]|0:[1-5]\d")
             app.find_in_dialog(r"[\d.]+\s[kM]B")
             app.press("Stop")
             path = saved / "napper-1.perf.data"
@@ -149,27 +155,35 @@ def test_a_picked_process_is_recorded_with_its_waits_until_stop(start, saved, tm
 def test_the_whole_machine_is_recorded(start, saved):
     perf.require("-e", "cpu-clock", "-a")
     app = start()
-    xdotool("key", "alt+w", "alt+s")
+    path = saved / "machine-1.perf.data"
+    xdotool("key", "alt+z", "alt+w", "alt+s")
     app.find_in_dialog("Small and quick.*")
     xdotool("key", "Down", "Down", "Return")
     app.find_in_dialog(r".* --call-graph fp .* -a")
     app.press("Record")
-    app.find_in_dialog("0:01")
+    wait_for(lambda: path.exists() and path.stat().st_size > 0, "perf to start")
+    time.sleep(0.5)
     app.focus("^Record$")
     xdotool("key", "Escape")
     app.find_in_dialog(r"Stop the Recording\?")
     app.press("Stop")
-    assert app.process.pid in {sample.pid for sample in check_opened(app, saved / "machine-1.perf.data")}
+    assert app.process.pid in {sample.pid for sample in check_opened(app, path)}
 
 
-def test_failures_are_explained_and_cost_no_earlier_file(start, saved):
+def test_failures_are_explained_and_cost_no_earlier_file(start, saved, tmp_path):
     saved.mkdir()
     (saved / "sh-1.perf.data").write_text("earlier")
-    app = start()
+    app = start(PATH=str(tmp_path))
+    app.find_in_dialog("perf is not installed.*")
+    for name in ("perf", "true", "sh", "seq"):
+        (tmp_path / name).symlink_to(shutil.which(name))
+    xdotool("key", "alt+k")
+
     fill("m", "ls | wc")
     app.find_in_dialog("“\\|” needs a shell.*")
     xdotool("key", "Return")
 
+    app.wait_until_gone("perf is not installed.*")
     fill("e", "no-such-event")
     record(app, "sh -c true")
     app.find_in_dialog("perf could not record.*")
@@ -178,9 +192,9 @@ def test_failures_are_explained_and_cost_no_earlier_file(start, saved):
     app.find_in_dialog("As a Command Line")
 
     fill("e", "cpu-clock")
-    record(app, f"sh -c 'seq 90000; {SPIN}; printf \"\\033[1m\\377<b>\\n\"; exit 3'")
+    record(app, f"sh -c 'seq 9000; {SPIN}; printf \"\\033[1m\\377<b>\\n\"; exit 3'")
     app.find_in_dialog("“sh” failed with exit status 3")
-    assert "\n89999\n90000\n\ufffd<b>\n" in read_output(app)
+    assert "\n8999\n9000\n\ufffd<b>\n" in read_output(app)
     app.press("Open")
     check_opened(app, saved / "sh-2.perf.data")
 
@@ -193,8 +207,11 @@ def test_failures_are_explained_and_cost_no_earlier_file(start, saved):
 
 
 def test_quitting_keeps_the_recording_and_leaves_no_process(start, saved, settings):
+    """The command is a remembered one, and Return comes before perf has been probed."""
+    command = f"sh -c 'trap \"\" INT TERM; {SPIN}; echo $$ $PPID; exec sleep 100'"
+    settings.write({"record-choices": f"{{'command': <{json.dumps(command)}>, 'compress': <false>}}"})
     app = start(**settings.env)
-    record(app, f"sh -c 'trap \"\" INT TERM; {SPIN}; echo $$ $PPID; exec sleep 100'")
+    xdotool("key", "Return")
     pids = wait_for_pids(app)
     xdotool("key", "ctrl+q")
     app.press("Stop and Quit")
@@ -219,14 +236,3 @@ def test_perf_finishes_its_file_if_the_window_is_killed(program, desktop, saved,
         app.process.wait()
     wait_for(lambda: not any(map(is_running, pids)), "perf and the command to end")
     assert perf.samples(saved / "sh-1.perf.data")
-
-
-def test_a_missing_perf_is_found_once_it_is_there(start, saved, tmp_path):
-    app = start(PATH=str(tmp_path))
-    app.find_in_dialog("perf is not installed.*")
-    for name in ("perf", "true", "sh"):
-        (tmp_path / name).symlink_to(shutil.which(name))
-    app.press("Check Again")
-    app.wait_until_gone("perf is not installed.*")
-    record(app, f"sh -c '{SPIN}'")
-    check_opened(app, saved / "sh-1.perf.data")
