@@ -54,7 +54,7 @@ sift_output_log_unref (SiftOutputLog *self)
 static gboolean
 drain (SiftOutputLog *self)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
   char buffer[4096];
 
   for (gsize i = 0; i < 2 * SIFT_OUTPUT_LOG_SIZE / sizeof buffer; i++)

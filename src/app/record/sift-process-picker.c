@@ -106,7 +106,7 @@ bind_row (gpointer owner, GtkWidget *row, guint32 position)
   self->is_binding = FALSE;
 }
 
-/* The ticked ones come first, so that none is recorded unseen. */
+/* The ticked ones come first, where they can be found again. */
 static void
 show_matches (SiftProcessPicker *self)
 {

@@ -24,6 +24,7 @@ struct _SiftRecordDialog
   gboolean has_probed;
   GCancellable *probing;
   gboolean starts_after_probing;
+  char *line; /* the command line, or NULL */
   guint tick_id;
 
   GtkStack *pages;
@@ -81,16 +82,15 @@ show_advice (SiftRecordDialog *self, const SiftAdvice *advice)
   gtk_widget_set_visible (self->check_button, self->abilities.state != SIFT_PERF_OUT_OF_REACH);
 }
 
-/* No line ends amid a flag, and none gains a hyphen. */
-static char *
-dup_markup (const char *text)
+/* Word joiners keep lines from ending amid a flag, so the label's text must never be copied. */
+static void
+show_command (SiftRecordDialog *self, const char *text)
 {
-  g_autoptr (GRegex) flags = g_regex_new ("(?<= )-[-a-zA-Z]+", 0, 0, NULL);
-  g_autofree char *escaped = g_markup_escape_text (text, -1);
-  g_autofree char *joined =
-      g_regex_replace (flags, escaped, -1, 0, "<span allow_breaks=\"false\">\\0</span>", 0, NULL);
+  g_autoptr (GString) joined = g_string_new (text);
 
-  return g_strconcat ("<span insert_hyphens=\"false\">", joined, "</span>", NULL);
+  g_string_replace (joined, "-", "-\u2060", 0);
+  gtk_label_set_label (self->command, joined->str);
+  sift_set_accessible_name (self->command, text);
 }
 
 /* What is wrong stands in place of the command line, so that nothing moves while the user types. */
@@ -103,13 +103,12 @@ update_form (SiftRecordDialog *self)
   g_autoptr (SiftRecordPlan) plan = sift_record_plan_new (choices, &self->abilities, &error);
   gboolean is_wrong = error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_PENDING);
   gboolean has_line = plan != NULL && self->has_probed;
-  g_autofree char *line = has_line ? sift_record_plan_dup_command_line (plan) : NULL;
-  g_autofree char *markup = dup_markup (has_line        ? line
-                                        : error != NULL ? error->message
-                                                        : _ ("Asking perf what it can do…"));
 
-  gtk_label_set_markup (self->command, markup);
-  gtk_label_set_selectable (self->command, has_line);
+  g_free (self->line);
+  self->line = has_line ? sift_record_plan_dup_command_line (plan) : NULL;
+  show_command (self, has_line        ? self->line
+                      : error != NULL ? error->message
+                                      : _ ("Asking perf what it can do…"));
   sift_widget_set_css_class (GTK_WIDGET (self->command), "monospace", has_line);
   sift_widget_set_css_class (GTK_WIDGET (self->command), "dim-label", !has_line && !is_wrong);
   sift_widget_set_css_class (GTK_WIDGET (self->command), "error", is_wrong);
@@ -284,7 +283,9 @@ on_copy (GtkWidget *widget, const char *action, GVariant *parameter)
   /* The last copy may have been run by now, and have taken the file's name. */
   if (shows_form (self))
     update_form (self);
-  sift_copy_command_line (GTK_WIDGET (self->pages), gtk_label_get_text (self->command));
+  if (self->line == NULL)
+    return;
+  sift_copy_command_line (GTK_WIDGET (self->pages), self->line);
   remember (choices);
 }
 
@@ -379,6 +380,7 @@ sift_record_dialog_dispose (GObject *object)
 {
   gtk_widget_dispose_template (GTK_WIDGET (object), SIFT_TYPE_RECORD_DIALOG);
   G_OBJECT_CLASS (sift_record_dialog_parent_class)->dispose (object);
+  g_clear_pointer (&SIFT_RECORD_DIALOG (object)->line, g_free);
 }
 
 static void
