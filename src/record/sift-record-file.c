@@ -94,22 +94,27 @@ sift_record_file_inspect (const char *path)
   return state;
 }
 
-/* What it prints, or NULL. */
+/* What it prints, or NULL. Not with g_subprocess_communicate(): that starts a pool thread, which GLib 2.74
+ * fails to give the usual priority if this one has a lower. */
 static char *
 ask_perf (const char *command, const char *flag, const char *value, GCancellable *cancellable)
 {
   g_autoptr (GSubprocess) perf =
       g_subprocess_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL, "perf",
                         command, flag, value, NULL);
-  g_autoptr (GBytes) answer = NULL;
+  g_autoptr (GString) answer = g_string_new (NULL);
+  char buffer[4096];
+  gssize length;
 
   if (perf == NULL)
     return NULL;
-  if (g_subprocess_communicate (perf, NULL, cancellable, &answer, NULL, NULL))
-    return g_strndup (g_bytes_get_data (answer, NULL), g_bytes_get_size (answer));
-  g_subprocess_force_exit (perf);
+  while ((length = g_input_stream_read (g_subprocess_get_stdout_pipe (perf), buffer, sizeof buffer,
+                                        cancellable, NULL)) > 0)
+    g_string_append_len (answer, buffer, length);
+  if (length < 0)
+    g_subprocess_force_exit (perf);
   g_subprocess_wait (perf, NULL, NULL);
-  return NULL;
+  return length == 0 ? g_strdup (answer->str) : NULL;
 }
 
 static void

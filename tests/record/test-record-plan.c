@@ -1,6 +1,5 @@
 /* All that comes before perf is run. */
 
-#include <glib/gstdio.h>
 #include <unistd.h>
 
 #include "record/sift-event-list.h"
@@ -8,8 +7,7 @@
 #include "record/sift-record-advice.h"
 #include "record/sift-record-plan.h"
 #include "record/sift-typed-command.h"
-
-#define assert_has(text, part) g_assert_cmpstr (strstr ((text), (part)) != NULL ? (part) : (text), ==, (part))
+#include "sift-test-home.h"
 
 static const SiftPerfAbilities able = { .paranoia = 2,
                                         .most_rate_hz = 5000,
@@ -29,10 +27,9 @@ set_text (char **field, const char *text)
 static char *
 ask_shell (const char *script)
 {
-  g_auto (GStrv) environment = g_environ_setenv (g_get_environ (), "HOME", g_get_home_dir (), TRUE);
   char *output = NULL;
 
-  g_assert_true (g_spawn_sync (NULL, (char *[]){ "bash", "-c", (char *) script, NULL }, environment,
+  g_assert_true (g_spawn_sync (NULL, (char *[]){ "bash", "-c", (char *) script, NULL }, NULL,
                                G_SPAWN_SEARCH_PATH, NULL, NULL, &output, NULL, NULL, NULL));
   return output;
 }
@@ -178,7 +175,7 @@ test_bad_choices_are_explained (void)
   static const char *const flags[] = { "-o x", "-gox", "--out=x", "--switch-output", "--threads", "-- x" };
   g_autoptr (SiftRecordChoices) choices = sift_record_choices_new (NULL);
 
-  g_free (ask_shell ("mkdir -p ~ && cd && touch text tool && chmod +x tool"));
+  g_free (ask_shell ("cd && touch text tool && chmod +x tool"));
   set_text (&choices->working_folder, "~");
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     {
@@ -295,7 +292,10 @@ test_a_flood_is_bounded (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  int status;
+
+  sift_test_home_make ();
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/record/command/words-are-those-of-bash", test_words_are_those_of_bash);
   g_test_add_func ("/record/command/shell-syntax-is-explained", test_shell_syntax_is_explained);
   g_test_add_func ("/record/events/get-their-own-rate", test_events);
@@ -308,5 +308,7 @@ main (int argc, char **argv)
   g_test_add_func ("/record/choices/outlast-odd-settings", test_stored_choices);
   g_test_add_func ("/record/output/is-plain-text", test_output_is_plain_text);
   g_test_add_func ("/record/output/a-flood-is-bounded", test_a_flood_is_bounded);
-  return g_test_run ();
+  status = g_test_run ();
+  sift_test_home_remove ();
+  return status;
 }

@@ -1,17 +1,15 @@
 /* Probing and running the real perf, and scripts in its place for what this system is not. */
 
-#include <glib/gstdio.h>
 #include <signal.h>
 #include <unistd.h>
 
 #include "record/sift-record-advice.h"
 #include "record/sift-record-file.h"
 #include "record/sift-record-run.h"
+#include "sift-test-home.h"
 
 #define PATIENCE_US (30 * G_TIME_SPAN_SECOND)
 #define SPIN "i=0; while [ $i -lt 20000 ]; do i=$((i+1)); done"
-
-#define assert_has(text, part) g_assert_cmpstr (strstr ((text), (part)) != NULL ? (part) : (text), ==, (part))
 
 #define wait_for(condition)                                                                                  \
   for (gint64 deadline = g_get_monotonic_time () + PATIENCE_US; !(condition); g_usleep (5000))               \
@@ -34,7 +32,6 @@ set_up (Fixture *fixture, gconstpointer data)
 {
   g_mkdir_with_parents (g_get_home_dir (), 0700);
   g_assert_no_errno (g_chdir (g_get_home_dir ()));
-  g_setenv ("HOME", g_get_home_dir (), TRUE);
   fixture->choices = sift_record_choices_new (NULL);
   fixture->choices->wants_compression = FALSE;
   fixture->choices->stacks = SIFT_STACKS_NONE;
@@ -47,6 +44,7 @@ tear_down (Fixture *fixture, gconstpointer data)
   g_clear_object (&fixture->run);
   g_setenv ("PATH", real_path, TRUE);
   g_assert_no_errno (g_chdir ("/"));
+  sift_test_home_remove ();
 }
 
 static void
@@ -376,9 +374,12 @@ add (const char *name, void (*test) (Fixture *, gconstpointer))
 int
 main (int argc, char **argv)
 {
+  int status;
+
+  sift_test_home_make ();
   real_path = g_strdup (g_getenv ("PATH"));
   real = sift_perf_abilities_probe ();
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   add ("/record/probe/says-what-to-do-without-a-usable-perf", test_unusable_perf);
   add ("/record/probe/finds-what-perf-lacks", test_lesser_perf);
   add ("/record/probe/finds-what-a-plain-user-may-do", test_unprivileged);
@@ -388,5 +389,7 @@ main (int argc, char **argv)
   add ("/record/run/stop-ends-the-command-and-its-children", test_stop);
   add ("/record/run/force-spares-perf-if-it-can", test_force);
   add ("/record/run/attached-processes-are-left-alone", test_attach);
-  return g_test_run ();
+  status = g_test_run ();
+  sift_test_home_remove ();
+  return status;
 }
