@@ -21,7 +21,9 @@ struct _SiftRecordMonitor
   GtkLabel *path;
   GtkTextView *output;
   GtkWidget *no_output;
-  GtkAdjustment *scroll;
+  GtkAdjustment *scroll; /* the view's */
+  GtkAdjustment *bar;
+  guint bar_id;
 };
 
 G_DEFINE_FINAL_TYPE (SiftRecordMonitor, sift_record_monitor, GTK_TYPE_BOX)
@@ -111,8 +113,40 @@ sift_record_monitor_focus_output (SiftRecordMonitor *self)
 }
 
 static void
+on_bar_moved (SiftRecordMonitor *self)
+{
+  self->follows = FALSE;
+  gtk_adjustment_set_value (self->scroll, gtk_adjustment_get_value (self->bar));
+}
+
+static void
+move_bar (gpointer user_data)
+{
+  SiftRecordMonitor *self = user_data;
+  double page = gtk_adjustment_get_page_size (self->scroll);
+
+  /* The view may have put itself back since. */
+  if (self->follows)
+    gtk_adjustment_set_value (self->scroll, gtk_adjustment_get_upper (self->scroll));
+  g_signal_handlers_block_by_func (self->bar, on_bar_moved, self);
+  gtk_adjustment_configure (self->bar, gtk_adjustment_get_value (self->scroll), 0,
+                            gtk_adjustment_get_upper (self->scroll), page / 10, page, page);
+  g_signal_handlers_unblock_by_func (self->bar, on_bar_moved, self);
+  self->bar_id = 0;
+}
+
+/* Not at once: a text view changes its adjustment amid a frame, which leaves a scrollbar without a place. */
+static void
+move_bar_soon (SiftRecordMonitor *self)
+{
+  if (self->bar_id == 0 && self->bar != NULL)
+    self->bar_id = g_idle_add_once (move_bar, self);
+}
+
+static void
 follow (SiftRecordMonitor *self)
 {
+  move_bar_soon (self);
   if (self->follows && self->scroll != NULL)
     gtk_adjustment_set_value (self->scroll, gtk_adjustment_get_upper (self->scroll));
 }
@@ -148,6 +182,7 @@ static void
 sift_record_monitor_dispose (GObject *object)
 {
   gtk_widget_dispose_template (GTK_WIDGET (object), SIFT_TYPE_RECORD_MONITOR);
+  g_clear_handle_id (&SIFT_RECORD_MONITOR (object)->bar_id, g_source_remove);
   g_clear_object (&SIFT_RECORD_MONITOR (object)->run);
   G_OBJECT_CLASS (sift_record_monitor_parent_class)->dispose (object);
 }
@@ -176,6 +211,9 @@ sift_record_monitor_class_init (SiftRecordMonitorClass *klass)
   gtk_widget_class_bind_template_child (widget_class, SiftRecordMonitor, output);
   gtk_widget_class_bind_template_child (widget_class, SiftRecordMonitor, no_output);
   gtk_widget_class_bind_template_child (widget_class, SiftRecordMonitor, scroll);
+  gtk_widget_class_bind_template_child (widget_class, SiftRecordMonitor, bar);
+  gtk_widget_class_bind_template_callback (widget_class, move_bar_soon);
+  gtk_widget_class_bind_template_callback (widget_class, on_bar_moved);
   gtk_widget_class_bind_template_callback (widget_class, follow);
   gtk_widget_class_bind_template_callback (widget_class, on_wheel);
   gtk_widget_class_bind_template_callback (widget_class, on_key);
