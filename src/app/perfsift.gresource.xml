@@ -12,7 +12,6 @@
     <file>flame/sift-flame-view.ui</file>
     <file>notices/sift-notice-list.ui</file>
     <file>record/sift-process-picker.ui</file>
-    <file>record/sift-record-dialog.css</file>
     <file>record/sift-record-dialog.ui</file>
     <file>record/sift-record-form.ui</file>
     <file>record/sift-record-monitor.ui</file>

@@ -1,5 +1,6 @@
 /* A program to build twice. ROUNDS is the work of parse(); with TWIST, checksum() gives way to compress(). */
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #ifndef ROUNDS
@@ -50,10 +51,13 @@ draw (void)
 int
 main (int argc, char **argv)
 {
-  for (long frames = argc > 1 ? strtol (argv[1], NULL, 10) : 8; frames > 0; frames--)
+  long n_frames = argc > 1 ? strtol (argv[1], NULL, 10) : 8;
+  const char *setting = getenv ("A");
+
+  for (long frame = 0; frame < n_frames; frame++)
     {
       load ();
       draw ();
     }
-  return 0;
+  return setting != NULL && printf ("%ld frames, A=%s\n", n_frames, setting) < 0;
 }

@@ -1,6 +1,7 @@
 /* puppet [FLAGS]: the application, with strings attached. It answers each line of its input with one line.
  *
  *   do ACTION   activates it, as in "win.view::source", in the newest window or dialog
+ *   compare F   takes the file F as the baseline of the newest window, if that has a recording
  *   new         opens an empty window
  *   close       asks the newest window or dialog to close
  *   busy        1 while a window is opening, filtering, unwinding or exporting
@@ -131,6 +132,15 @@ activate (GtkWidget *window, const char *detailed_name)
   gtk_widget_activate_action_variant (window, name, target);
 }
 
+static void
+compare (GtkWidget *window, const char *path)
+{
+  SiftSession *session = SIFT_IS_WINDOW (window) ? sift_window_get_session (SIFT_WINDOW (window)) : NULL;
+
+  if (session != NULL)
+    sift_baseline_open (sift_session_get_baseline (session), path);
+}
+
 /* glibc's own count includes its overheads, which are several times what is kept. */
 static size_t
 count_allocated_bytes (void)
@@ -160,6 +170,8 @@ obey (GtkApplication *application, const char *command, GString *answer)
     gtk_window_close (GTK_WINDOW (newest));
   else if (g_str_has_prefix (command, "do "))
     activate (newest, command + strlen ("do "));
+  else if (g_str_has_prefix (command, "compare "))
+    compare (newest, command + strlen ("compare "));
   else
     walk (newest, g_str_equal (command, "spots") ? add_spot : add_texts, answer);
 }

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from support import cli, perf
+from support import changing, cli, perf
 
 from .desktop import wait_for, xdotool
 
@@ -91,35 +91,37 @@ def list_functions(path, cache):
     return {name for sample in cli.samples(path, "--buildid-dir", cache) for name in sample["stack"] if name}
 
 
-def test_a_command_is_recorded_and_again_after_a_rebuild(start, compile_program, saved, settings, tmp_path):
-    (tmp_path / "app.c").write_text("__attribute__((noinline)) void count_photos(void)"
-                                    "{ for (volatile int i = 0; i < 50000000; i++); }"
-                                    "int main(void) { count_photos(); return 0; }")
-    program = Path(shutil.copy(compile_program(tmp_path / "app.c", "app"), tmp_path / "my gallery"))
+def test_a_command_is_recorded_and_compared_after_a_rebuild(start, saved, settings, tmp_path):
+    def build(*flags):
+        changing.build(tmp_path, *flags).rename(tmp_path / "my gallery")
+
+    build("-O1")
     app = start(**settings.env)
-    fill("p", "499")
-    line = record(app, "A=b ./my\\ gallery 0.2")
+    fill("p", "3999")
+    line = record(app, "A=b ./my\\ gallery 4")
     first = saved / "my_gallery-1.perf.data"
     samples = check_opened(app, first)
     assert samples[-1].comm == "my gallery"
     header = perf.run("report", "--header-only", "-i", first).decode()
     ran = re.search(r"# cmdline : \S*(perf record .*\S)", header)
-    assert "sample_freq } = 499," in header
+    assert "sample_freq } = 3999," in header
     assert ran[1] == " ".join(shlex.split(line.rpartition(" && ")[2]))
 
     content = first.read_bytes()
-    program.unlink()
-    program.write_text(f"#!/bin/sh\n{SPIN}\necho $A $1\n")
-    program.chmod(0o755)
+    shares = [changing.shares(first, "my gallery")["parse"]]
+    build("-O3", "-DROUNDS=2")
     record_again(app)
-    wait_until_open(app, saved / "my_gallery-2.perf.data")
+    second = saved / "my_gallery-2.perf.data"
+    wait_until_open(app, second)
+    shares.append(changing.shares(second, "my gallery")["parse"])
+    app.find("Largest change: parse, " + " → ".join(f"{100 * share:.1f} %" for share in shares) + " · .*")
     assert first.read_bytes() == content and len(list(saved.iterdir())) == 2
-    assert any("count_photos" in name for name in list_functions(first, tmp_path / ".debug"))
+    assert "parse" in list_functions(first, tmp_path / ".debug")
 
     open_dialog(app)
     app.press("Last Run")
-    assert read_output(app).startswith("b 0.2\n")
-    assert "'rate': <'499'>" in settings.file.read_text()
+    assert read_output(app).startswith("4 frames, A=b\n")
+    assert "'rate': <'3999'>" in settings.file.read_text()
 
 
 def test_a_picked_process_is_recorded_with_its_waits_until_stop(start, saved, tmp_path):

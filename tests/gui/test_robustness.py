@@ -22,7 +22,8 @@ ACTIONS = ["win.reload", "win.cancel", "win.export", "export.start", "win.notice
            "win.search-view", "win.focus-timeline", "win.export-process(uint32 0)", "session.undo", "session.redo",
            "session.reset-filter", "session.zoom-in", "session.zoom-out", "session.zoom-in-on-selection",
            "session.only-process(uint32 0)", "session.exclude-thread(uint32 0)", "session.event(uint32 1)",
-           "session.only-cpu(uint32 1)", "win.record", "win.record-again", "record.start",
+           "session.only-cpu(uint32 1)", "win.record", "win.record-again", "record.start", "win.swap-sides",
+           "session.use-as-baseline", "session.stop-comparing", "session.measure::costs", "session.ignore-binaries",
            *(f"win.view::{view}" for view in VIEWS)]
 KEYS = ("Up Down Down Left Right shift+Right Return Return space Escape Tab Delete BackSpace End Menu alt+Left ctrl+s "
         "ctrl+z h n f i w z period asterisk 1").split()
@@ -100,7 +101,7 @@ def act(puppet, chance, files):
     def crowd():
         """Nothing that these start has time to end."""
         for _ in range(4):
-            chance.choice([open_any, do, do, do])()
+            chance.choice([open_any, compare, do, do, do])()
 
     def drag():
         button = chance.choice([1, 1, 2])
@@ -113,11 +114,14 @@ def act(puppet, chance, files):
     def open_any():
         puppet.open(files[chance.choice([*files, "whole", "example", "example", "odd"])])
 
+    def compare():
+        puppet.ask(f"compare {files[chance.choice(['whole', 'example', 'example', 'cut', 'waits', 'text'])]}")
+
     def do():
         puppet.ask("do " + chance.choice(ACTIONS))
 
     weights = {
-        open_any: 3, do: 12, crowd: 2, drag: 3,
+        open_any: 3, compare: 2, do: 12, crowd: 2, drag: 3,
         lambda: puppet.ask("close"): 1.5,
         lambda: puppet.ask("do win.open-process(uint32 0)"): 0.3,
         lambda: xdotool(*point(), "click", "--delay", 1, "--repeat", chance.choice([1, 1, 1, 2]), 1): 12,

@@ -20,10 +20,10 @@ def record(folder, name):
     return perf.record(folder / name, FLAGS, [folder / "app", 4])
 
 
-def shares(recording):
+def shares(recording, program="app"):
     """{function of the program: share}, from perf script."""
     periods = Counter()
     for sample in perf.stacks(recording):
         leaf = sample.frames[0]
-        periods[re.sub(r"\..*", "", leaf.symbol) if leaf.binary.endswith("/app") else None] += sample.period
+        periods[re.sub(r"\..*", "", leaf.symbol) if leaf.binary.endswith(f"/{program}") else None] += sample.period
     return {name: period / sum(periods.values()) for name, period in periods.items() if name}

@@ -384,16 +384,6 @@ sift_record_dialog_dispose (GObject *object)
 }
 
 static void
-load_style (void)
-{
-  g_autoptr (GtkCssProvider) style = gtk_css_provider_new ();
-
-  gtk_css_provider_load_from_resource (style, SIFT_RESOURCE ("record/sift-record-dialog.css"));
-  gtk_style_context_add_provider_for_display (gdk_display_get_default (), GTK_STYLE_PROVIDER (style),
-                                              GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
-}
-
-static void
 sift_record_dialog_class_init (SiftRecordDialogClass *klass)
 {
   static const char *const actions[] = { "record.check",   "record.review", "record.back", "record.open",
@@ -404,7 +394,6 @@ sift_record_dialog_class_init (SiftRecordDialogClass *klass)
   widget_class->unrealize = sift_record_dialog_unrealize;
   GTK_WINDOW_CLASS (klass)->close_request = sift_record_dialog_close_request;
 
-  load_style ();
   g_type_ensure (SIFT_TYPE_RECORD_FORM);
   g_type_ensure (SIFT_TYPE_RECORD_MONITOR);
   gtk_widget_class_set_template_from_resource (widget_class, SIFT_RESOURCE ("record/sift-record-dialog.ui"));
