@@ -179,3 +179,16 @@ sift_scale_format_totals (const SiftScale *self)
 
   return g_strdup_printf ("%s → %s (%s%s)", before, after, get_sign (growth), share);
 }
+
+const char *
+sift_scale_describe_calm (const SiftScale *self)
+{
+  SiftScale of_costs = *self;
+
+  of_costs.is_absolute = TRUE;
+  if (self->is_absolute)
+    return _ ("No change is beyond sampling noise");
+  if (sift_change_measure (&of_costs, self->totals[SIFT_BEFORE], self->totals[SIFT_AFTER]).is_noise)
+    return _ ("No share has changed beyond sampling noise");
+  return _ ("The total has changed, but no share beyond sampling noise; compare costs to see where");
+}

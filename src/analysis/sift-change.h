@@ -55,3 +55,5 @@ char *sift_change_format (const SiftChange *self, const SiftScale *scale);
 char *sift_change_describe (const SiftChange *self, const SiftScale *scale);
 /* "1.20 s → 1.50 s (+25.0 %)" */
 char *sift_scale_format_totals (const SiftScale *self);
+/* Lends what to say if all rows are within noise. */
+const char *sift_scale_describe_calm (const SiftScale *self);

@@ -103,7 +103,7 @@ append_event (const SiftDiffOutput *self,
   sift_terminal_append (terminal, out, SIFT_STYLE_STRONG, name);
   g_string_append_printf (out, ": %s\n", totals);
   if (count_beyond_noise (event) == 0)
-    g_string_append_printf (out, "%s\n", _ ("No change is beyond sampling noise"));
+    g_string_append_printf (out, "%s\n", sift_scale_describe_calm (&event->scale));
   for (guint i = 0, n_rows = count_shown (self, event); i < n_rows; i++)
     add_row (table, self->diff->keys, sift_diff_event_get_row (event, i), event->scale);
   if (count_shown (self, event) > 0)

@@ -54,7 +54,7 @@ def test_doubled_work_comes_first_with_the_shares_of_perf_script(runs):
 def test_two_runs_of_one_program_raise_no_alarm(runs):
     before, again, *_ = runs
     assert [row for row in rows_of(before, again) if not row["noise"]] == []
-    assert "No change is beyond sampling noise" in cli.run("diff", before, again, "--fail-above", 8).stdout
+    assert "beyond sampling noise" in cli.run("diff", before, again, "--fail-above", 8).stdout
     assert rows_of(before, again, "--fail-above", 0, "--ignore-noise") == []
 
 
@@ -135,6 +135,12 @@ def test_the_cause_comes_before_its_echo_and_noise_comes_last(build):
     assert [(row["symbol"], row["noise"]) for row in rows] == [("work", False), ("steady", False), ("rare", True)]
     assert abs(rows[1]["after"] - rows[1]["before"]) > rows[0]["after"] - rows[0]["before"]
     assert [row["noise"] for row in rows_of(before, after, *build.paths, "--absolute")] == [False, True, True]
+
+
+def test_a_change_of_all_is_not_called_no_change(build):
+    small, large = build("a", {"work": 100}), build("b", {"work": 200})
+    assert "The total has changed, but no share" in cli.run("diff", small, large, *build.paths).stdout
+    assert "No share has changed" in cli.run("diff", small, small, *build.paths).stdout
 
 
 def test_costs_have_no_echo(build):

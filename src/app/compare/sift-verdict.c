@@ -45,13 +45,7 @@ sift_basis_dup_title (const SiftBasis *basis, SiftFilter *filter, const SiftOver
   return g_strdup_printf (_ ("Compared with %s"), terms->str);
 }
 
-/* All waits end in the scheduler, so only their inclusive costs differ. */
-static gboolean
-is_of_waits (const SiftScale *scale)
-{
-  return scale->events[SIFT_AFTER] >= scale->index->events->len;
-}
-
+/* NULL if it is within noise. */
 static char *
 tell_largest (const SiftDiff *diff, const SiftDiffEvent *event)
 {
@@ -64,9 +58,7 @@ tell_largest (const SiftDiff *diff, const SiftDiffEvent *event)
   g_autofree char *change = sift_change_format (&row->change, &event->scale);
 
   if (row->change.is_noise)
-    return g_strdup (is_of_waits (&event->scale)
-                         ? _ ("No change is beyond sampling noise")
-                         : _ ("No function’s own cost has changed beyond sampling noise"));
+    return NULL;
   /* Translators: a function, and figures like “25.0 % → 40.2 % · +15.2 pp” */
   return g_strdup_printf (_ ("Largest change: %s, %s"), name, change);
 }
@@ -105,7 +97,7 @@ add_notices (SiftVerdict *self, const SiftComparison *sides)
 }
 
 static gboolean
-add_finding (SiftVerdict *self, const SiftSides *sides, GCancellable *cancellable)
+add_finding (SiftVerdict *self, const SiftSides *sides, gboolean is_inclusive, GCancellable *cancellable)
 {
   const SiftScale *scale = &sides->scale;
   g_autoptr (GArray) keys =
@@ -114,9 +106,9 @@ add_finding (SiftVerdict *self, const SiftSides *sides, GCancellable *cancellabl
   gboolean joins_waits =
       scale->events[SIFT_AFTER] == sift_index_get_wait_event (scale->index, SIFT_WAIT_UNTOLD);
   g_autoptr (SiftDiff) diff = sift_diff_new (
-      &sides->comparison, &(SiftReportOptions){ keys, .has_inclusive = is_of_waits (scale),
-                                                .has_inlined = TRUE, .parts_waits = !joins_waits,
-                                                .joins_waits = joins_waits, .cancellable = cancellable });
+      &sides->comparison, &(SiftReportOptions){ keys, .has_inclusive = is_inclusive, .has_inlined = TRUE,
+                                                .parts_waits = !joins_waits, .joins_waits = joins_waits,
+                                                .cancellable = cancellable });
 
   for (guint i = 0; diff != NULL && i < diff->events->len; i++)
     if (sift_diff_get_event (diff, i)->scale.events[SIFT_AFTER] == scale->events[SIFT_AFTER])
@@ -148,8 +140,12 @@ judge (SiftAnalysisInput *input, gpointer question, GCancellable *cancellable)
       return g_steal_pointer (&self);
     }
   self->totals = sift_scale_format_totals (&sides.scale);
-  if (!add_finding (self, &sides, cancellable))
+  /* Own costs can all hold while a caller's does not, as those of waits do, which end in the scheduler. */
+  if (!add_finding (self, &sides, FALSE, cancellable) ||
+      (self->finding == NULL && !add_finding (self, &sides, TRUE, cancellable)))
     return NULL;
+  if (self->finding == NULL)
+    self->finding = g_strdup (sift_scale_describe_calm (&sides.scale));
   if (input->basis->filter == NULL)
     add_notices (self, &sides.comparison);
   return g_steal_pointer (&self);
