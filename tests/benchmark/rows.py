@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from measure import Figures, Work
-from tools import CAT, HOTSPOT, PERF_INLINE, PERF_SCRIPT, PERF_SQLITE, SAMPLY, SPLIT, SQLITE, THREADS, THREADS_JSON
-from tools import ZSTD, export
+from tools import CAT, DIFF, HOTSPOT, PERF_DIFF, PERF_INLINE, PERF_SCRIPT, PERF_SQLITE, SAMPLY, SPLIT
+from tools import SQLITE, THREADS, THREADS_JSON, ZSTD, export
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,7 @@ ROWS = (
     race("big-dwarf", Work(export(), "big-plain"), {Work(PERF_INLINE, "big-plain"): 10}),
     Row("big-dwarf-compressed", (Work(export(), "big-compressed"), Work(PERF_INLINE, "big-compressed"))),
     keep_up("split", Work(SPLIT, DWARF), WHOLE, 1.5),
+    Row("diff", (Work(DIFF, FP), Work(PERF_DIFF, FP))),
     race("sqlite", Work(SQLITE, FP), {Work(PERF_SQLITE, FP): 10}),
 )
 ROWS_FOR_ANY_RECORDING = ("export", "threads")

@@ -91,6 +91,9 @@ SQLITE = Tool(
     ("export", "{input}", "--format", "sqlite", "-o", "{output}"),
     lambda cli, recording, output: count_rows(output) == ask_once_for_samples(cli, recording),
 )
+# Under a second spelling of its path, the recording is read twice.
+DIFF = Tool("perfsift-cli diff", "perfsift-cli", ("diff", "{input}", "/.{input}"), output_matches(r"^ *0\.0 pp"))
+PERF_DIFF = Tool("perf diff", "perf", ("diff", "{input}", "/.{input}"), output_matches(r"^ +[0-9.]+% "))
 SQLITE_SCRIPT = next(glob.iglob("/usr/lib*/perf-core/scripts/python/export-to-sqlite.py"), "")
 # In perf 6.1 the script fails without "calls", which adds no rows for sampled recordings. The Python inside
 # perf takes its modules from beside the first python3 on PATH.
