@@ -189,8 +189,10 @@ sift_tree_pair_new (const SiftComparison *comparison,
     .later = new_own_tree (comparison, scale, SIFT_AFTER, *options, cancellable),
   };
   if (earlier == NULL || self->later == NULL ||
-      (self->node_of_later = add_tree (&builder, self->later, SIFT_AFTER, cancellable)) == NULL ||
-      (node_of_earlier = add_tree (&builder, earlier, SIFT_BEFORE, cancellable)) == NULL)
+      (self->node_of_later = add_tree (&builder, self->later, SIFT_AFTER, cancellable)) == NULL)
+    return NULL;
+  node_of_earlier = add_tree (&builder, earlier, SIFT_BEFORE, cancellable);
+  if (node_of_earlier == NULL)
     return NULL;
   make_sides (&builder);
   return g_steal_pointer (&self);

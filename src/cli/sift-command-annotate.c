@@ -58,8 +58,7 @@ make_sheets (const SiftJob *job)
 static gboolean
 is_named (const SiftFunctionKey *function, const char *symbol, gboolean as_pattern)
 {
-  g_auto (GStrv) spellings =
-      sift_key_list_spellings (SIFT_KEY_SYMBOL, &(SiftKeyValue){ TRUE, function->name });
+  g_auto (GStrv) spellings = sift_function_list_spellings (function->name);
 
   for (char **spelling = spellings; *spelling != NULL; spelling++)
     if (as_pattern ? sift_pattern_matches (symbol, *spelling) : strcmp (symbol, *spelling) == 0)

@@ -438,6 +438,18 @@ add_stable_spellings (GPtrArray *spellings, const char *name)
   g_ptr_array_add (spellings, g_steal_pointer (&stable));
 }
 
+GStrv
+sift_function_list_spellings (const char *name)
+{
+  GPtrArray *spellings = g_ptr_array_new ();
+
+  g_ptr_array_add (spellings, g_strdup (name));
+  add_function_spellings (spellings, name);
+  add_untagged_spellings (spellings, name);
+  g_ptr_array_add (spellings, NULL);
+  return (GStrv) g_ptr_array_free (spellings, FALSE);
+}
+
 /* perf stores the event that was asked for as "cpu_core/cycles/u" as "cpu_core/cycles:u/", or the like. */
 static void
 add_event_spellings (GPtrArray *spellings, const char *name)

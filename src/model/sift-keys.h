@@ -121,6 +121,8 @@ SiftKeyValue sift_key_get_of_function (SiftKey key,
                                        const SiftFunction *function);
 /* Every way in which a filter's item may name @value, which is known. */
 GStrv sift_key_list_spellings (SiftKey key, const SiftKeyValue *value);
+/* Those of a function that tell it from its clones, where its name does. */
+GStrv sift_function_list_spellings (const char *name);
 
 /* Appends the keys of a comma-separated @list, like "comm,dso", to @parsed, unless it has them. */
 gboolean sift_keys_parse (const char *list, GArray *parsed, GError **error);

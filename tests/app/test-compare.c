@@ -260,10 +260,10 @@ test_each_side_has_the_costs_that_it_has_alone (void)
 static void
 assert_flags (SiftFilter *filter, const char *expected)
 {
-  g_autoptr (SiftFilter) owned = filter;
   g_autofree char *flags = filter != NULL ? sift_filter_to_string (filter) : NULL;
 
   g_assert_cmpstr (flags, ==, expected);
+  g_clear_object (&filter);
 }
 
 static void

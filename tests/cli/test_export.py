@@ -139,7 +139,13 @@ def test_inlined_frames_files_and_lines_are_those_of_addr2line(whole):
                                 capture_output=True, text=True, check=True).stdout
         for address, block in zip(addresses, re.split(r"^0x[0-9a-f]+\n", answer, flags=re.M)[1:], strict=True):
             expected = [tuple(line.split(":")[:2]) for line in block.splitlines()]
-            assert [(f.file, str(max(f.line, 0))) for f in chains[binary, address]] == expected
+            ours = [(f.file, str(max(f.line, 0))) for f in chains[binary, address]]
+            if len(expected) < len(ours):
+                # At a few addresses elfutils misses a frame that binutils and LLVM see. binutils can err in files.
+                other = subprocess.check_output(["addr2line", "-i", "-e", binary, hex(address)], text=True)
+                assert [line for _, line in ours] == re.findall(r":(\d+)", other)
+                ours = ours[:len(expected)]
+            assert ours == expected
 
 
 def test_an_inlined_function_has_its_own_line_and_its_callers(whole):

@@ -118,6 +118,7 @@ is_busy (SiftWindow *self)
       sift_recording_view_get_results (SIFT_RECORDING_VIEW (adw_bin_get_child (self->recording_page))));
   return !sift_session_is_settled (self->session) ||
          sift_session_get_unwinding_progress (self->session) != NULL ||
+         sift_baseline_get_progress (sift_session_get_baseline (self->session)) != NULL ||
          (view != NULL && !sift_result_view_is_current (view));
 }
 

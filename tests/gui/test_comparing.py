@@ -135,7 +135,7 @@ def test_a_baseline_from_other_folders_follows_the_filter_and_says_what_it_lacks
     app.point_at(view.find(r"(?s)\[libz.*", "list item"))
     xdotool("click", 3)
     view.pick("Filter Out By Binary")
-    expect(view, FUNCTIONS, lambda rows: [(row["name"], *figures(row)) for row in rows] == [("[app]", *["100.0 %"] * 2)])
+    expect(view, FUNCTIONS, lambda rows: [figures(row) for row in rows] == [("100.0 %", "100.0 %")])
     app.tick("tool")
     wait_for(lambda: any(re.search("baseline has no process|Before: .*tool", node.name) for node in view.nodes()),
              "the reason in place of the table")

@@ -194,6 +194,8 @@ def test_opening_and_closing_fifty_times_keeps_only_what_gtk_does(files, tmp_pat
         for turn in range(times):
             puppet.open(files["whole"])
             puppet.settle()
+            if turn % 5 == 0:
+                puppet.ask(f"compare {files['example']}" if turn % 2 else "do session.use-as-baseline")
             puppet.ask(f"do win.view::{'source' if turn % 2 else VIEWS[turn // 2 % len(VIEWS)]}")
             puppet.settle()
             if turn % 3:

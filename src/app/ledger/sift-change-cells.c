@@ -94,7 +94,7 @@ sift_change_columns_find (const SiftLedgerColumns *self, const SiftLedgerOrder *
 {
   guint column = 0;
 
-  while (figures[column] != order->figure)
+  while (column < CHANGE && figures[column] != order->figure)
     column++;
   if (count_kinds (self) > 1 && is_inclusive (self, column) != (order->column == SIFT_LEDGER_BY_INCLUSIVE))
     column += N_FIGURES;
