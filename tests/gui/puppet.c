@@ -201,6 +201,25 @@ on_window_added (GtkApplication *application, GtkWidget *window)
     gtk_widget_action_set_enabled (window, "win.open-example", FALSE);
 }
 
+/* With no window manager, GDK moves a dragged window itself, and fails if that closes meanwhile. All of an
+ * alert can be dragged. */
+static gboolean
+pin_window (GSignalInvocationHint *hint, guint n_values, const GValue *values, gpointer user_data)
+{
+  GtkWidget *widget = g_value_get_object (values);
+  g_autoptr (GListModel) controllers =
+      GTK_IS_WINDOW_HANDLE (widget) ? gtk_widget_observe_controllers (widget) : NULL;
+
+  for (guint i = 0; controllers != NULL && i < g_list_model_get_n_items (controllers); i++)
+    {
+      g_autoptr (GObject) controller = g_list_model_get_item (controllers, i);
+
+      if (GTK_IS_GESTURE_DRAG (controller))
+        gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (controller), GTK_PHASE_NONE);
+    }
+  return TRUE;
+}
+
 static void
 on_startup (GApplication *application)
 {
@@ -208,6 +227,8 @@ on_startup (GApplication *application)
 
   /* It has links to the web. */
   g_action_map_remove_action (G_ACTION_MAP (application), "about");
+  g_type_class_ref (GTK_TYPE_WIDGET);
+  g_signal_add_emission_hook (g_signal_lookup ("map", GTK_TYPE_WIDGET), 0, pin_window, NULL, NULL);
   g_application_hold (application);
   g_io_add_watch (input, G_IO_IN | G_IO_HUP, on_input, application);
 }

@@ -139,6 +139,7 @@ def test_it_survives_random_actions(seed, files, home, tmp_path):
     with Puppet(tmp_path, "--appPath", tmp_path, files[("example", "whole", "odd")[seed % 3]]) as puppet:
         for _ in range(200):
             act(puppet, chance, files)
+        time.sleep(0.3)  # The last click may yet open a dialog, which would be newer than the window below.
         puppet.settle()
         puppet.ask("new")
         puppet.open(files["example"])
