@@ -29,8 +29,7 @@ struct _SiftOutputLog
   guint64 n_dropped;
   Place place;
   gboolean has_returned;
-  char partial[8]; /* a character whose other bytes are yet to come */
-  gsize n_partial;
+  GString *bytes; /* between reads, a character whose other bytes are yet to come */
 };
 
 static void
@@ -42,6 +41,7 @@ clear_log (gpointer data)
   g_mutex_clear (&self->mutex);
   g_string_free (self->raw, TRUE);
   g_string_free (self->text, TRUE);
+  g_string_free (self->bytes, TRUE);
 }
 
 void
@@ -118,6 +118,7 @@ sift_output_log_new (int *writer_fd, GError **error)
   g_mutex_init (&self->mutex);
   self->raw = g_string_new (NULL);
   self->text = g_string_new (NULL);
+  self->bytes = g_string_new (NULL);
   g_thread_unref (g_thread_new ("output", keep_draining, g_atomic_rc_box_acquire (self)));
   *writer_fd = fds[1];
   return self;
@@ -150,47 +151,37 @@ add_character (SiftOutputLog *self, gunichar character)
     }
 }
 
-static void
-add_text_byte (SiftOutputLog *self, char byte)
-{
-  gunichar character;
-
-  self->partial[self->n_partial++] = byte;
-  character = g_utf8_get_char_validated (self->partial, (gssize) self->n_partial);
-  if (character == (gunichar) -2 && self->n_partial < 4)
-    return;
-  if (g_unichar_validate (character))
-    add_character (self, character);
-  else
-    {
-      add_character (self, 0xfffd);
-      /* The byte that broke the character may begin another. */
-      if (self->n_partial > 1 && (byte & 0xc0) != 0x80)
-        {
-          self->n_partial = 0;
-          add_text_byte (self, byte);
-          return;
-        }
-    }
-  self->n_partial = 0;
-}
-
 /* A new line ends any escape code, so that a stray one hides little. */
 static void
-add_byte (SiftOutputLog *self, char byte)
+interpret (SiftOutputLog *self, gunichar character)
 {
-  if (byte == ESCAPE)
+  if (character == ESCAPE)
     self->place = AFTER_ESCAPE;
-  else if (self->place == IN_TEXT || byte == '\n')
+  else if (self->place == IN_TEXT || character == '\n')
     {
       self->place = IN_TEXT;
-      add_text_byte (self, byte);
+      add_character (self, character);
     }
-  else if (self->place == AFTER_ESCAPE && (byte == '[' || byte == ']'))
-    self->place = byte == '[' ? IN_SEQUENCE : IN_STRING;
-  else if (self->place == IN_STRING ? byte == '\a'
-                                    : (guchar) byte >= (self->place == IN_SEQUENCE ? '@' : '0'))
+  else if (self->place == AFTER_ESCAPE && (character == '[' || character == ']'))
+    self->place = character == '[' ? IN_SEQUENCE : IN_STRING;
+  else if (self->place == IN_STRING ? character == '\a'
+                                    : character >= (self->place == IN_SEQUENCE ? '@' : '0'))
     self->place = IN_TEXT;
+}
+
+/* Takes @bytes as new text, but for a last character that is incomplete. */
+static char *
+take_text (GString *bytes)
+{
+  const char *end = bytes->str + bytes->len;
+  const char *last = g_utf8_find_prev_char (bytes->str, end);
+  char *text;
+
+  if (last != NULL && g_utf8_get_char_validated (last, end - last) == (gunichar) -2)
+    end = last;
+  text = g_utf8_make_valid (bytes->str, end - bytes->str);
+  g_string_erase (bytes, 0, end - bytes->str);
+  return text;
 }
 
 static void
@@ -216,6 +207,7 @@ const char *
 sift_output_log_read (SiftOutputLog *self, guint64 *n_dropped)
 {
   g_autoptr (GString) raw = NULL;
+  g_autofree char *text = NULL;
 
   drain (self);
   g_mutex_lock (&self->mutex);
@@ -225,7 +217,10 @@ sift_output_log_read (SiftOutputLog *self, guint64 *n_dropped)
 
   for (gsize i = 0; i < raw->len; i++)
     if (raw->str[i] != '\0')
-      add_byte (self, raw->str[i]);
+      g_string_append_c (self->bytes, raw->str[i]);
+  text = take_text (self->bytes);
+  for (const char *at = text; *at != '\0'; at = g_utf8_next_char (at))
+    interpret (self, g_utf8_get_char (at));
   drop_old_lines (self);
   if (n_dropped != NULL)
     *n_dropped = self->n_dropped;
