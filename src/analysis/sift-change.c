@@ -112,8 +112,9 @@ get_sign (double amount)
   return amount == 0 ? "" : amount > 0 ? "+" : "−";
 }
 
-char *
-sift_format_points (double amount)
+/* "+15.2 pp" for 0.152 */
+static char *
+format_points (double amount)
 {
   g_autofree char *number = g_strdup_printf ("%s%.1f", get_sign (amount), fabs (amount) * 100);
 
@@ -129,7 +130,7 @@ sift_change_format_amount (const SiftChange *self, const SiftScale *scale)
   g_autofree char *size = NULL;
 
   if (!scale->is_absolute)
-    return sift_format_points (self->amount);
+    return format_points (self->amount);
   size = sift_scale_format_cost (scale, high - low);
   return g_strconcat (get_sign (self->amount), size, NULL);
 }

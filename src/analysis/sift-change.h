@@ -41,7 +41,6 @@ int sift_change_compare (const SiftChange *a, const SiftChange *b);
 gboolean sift_change_is_echo (const SiftChange *first, const SiftChange *second, const SiftScale *scale);
 
 /* New, translated and printable text. */
-char *sift_format_points (double amount); /* "+15.2 pp" for 0.152 */
 char *sift_scale_format_cost (const SiftScale *self, guint64 cost);
 /* The share of @side, or its cost. */
 char *sift_change_format_side (const SiftChange *self, const SiftScale *scale, SiftSide side);

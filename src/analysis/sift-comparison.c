@@ -129,8 +129,9 @@ mark_selected_events (const SiftSelection *selection)
   return is_selected;
 }
 
-char *
-sift_comparison_list_events (const SiftComparison *self, SiftSide side)
+/* Printable: what @side has selected, between commas. */
+static char *
+list_events (const SiftComparison *self, SiftSide side)
 {
   const SiftSelection *selection = self->selections[side];
   g_autofree guint8 *is_selected = mark_selected_events (selection);
@@ -148,8 +149,8 @@ sift_comparison_list_events (const SiftComparison *self, SiftSide side)
 static gboolean
 fail_for_events (const SiftComparison *self, GError **error)
 {
-  g_autofree char *before = sift_comparison_list_events (self, SIFT_BEFORE);
-  g_autofree char *after = sift_comparison_list_events (self, SIFT_AFTER);
+  g_autofree char *before = list_events (self, SIFT_BEFORE);
+  g_autofree char *after = list_events (self, SIFT_AFTER);
 
   return sift_fail (error, SIFT_ERROR_NOTHING_SELECTED,
                     _ ("The two sides have no event in common: before, “%s” has %s, and after, “%s” has %s; "

@@ -30,8 +30,6 @@ gboolean sift_comparison_choose_scale (const SiftComparison *self,
 
 /* "Before" or "After", translated. */
 const char *sift_side_get_title (SiftSide side);
-/* Printable: what @side has selected, between commas. */
-char *sift_comparison_list_events (const SiftComparison *self, SiftSide side);
 /* A sentence if a side has no call stacks for the event of @scale, or else NULL. */
 char *sift_comparison_explain_missing_stacks (const SiftComparison *self, const SiftScale *scale);
 /* SiftDiagnostics on what makes the sides a poor match for the event of @scale, added to @notices. */
