@@ -24,16 +24,15 @@ typedef struct
   const char *title;
   const char *key; /* with Ctrl */
   GType (*get_type) (void);
-  gboolean compares;
 } Tab;
 
 static const Tab tabs[] = {
   { "summary", N_ ("Summary"), "Y", sift_summary_view_get_type },
-  { "flame-graph", N_ ("Flame Graph"), "G", sift_flame_view_get_type, TRUE },
-  { "top-down", N_ ("Top Down"), "D", sift_top_down_view_get_type, TRUE },
-  { "bottom-up", N_ ("Bottom Up"), "U", sift_bottom_up_view_get_type, TRUE },
-  { "callers", N_ ("Callers"), "L", sift_callers_view_get_type, TRUE },
-  { "hierarchy", N_ ("Hierarchy"), "B", sift_hierarchy_view_get_type, TRUE },
+  { "flame-graph", N_ ("Flame Graph"), "G", sift_flame_view_get_type },
+  { "top-down", N_ ("Top Down"), "D", sift_top_down_view_get_type },
+  { "bottom-up", N_ ("Bottom Up"), "U", sift_bottom_up_view_get_type },
+  { "callers", N_ ("Callers"), "L", sift_callers_view_get_type },
+  { "hierarchy", N_ ("Hierarchy"), "B", sift_hierarchy_view_get_type },
   { "samples", N_ ("Samples"), "P", sift_samples_view_get_type },
   { "source", N_ ("Source"), "I", sift_source_view_get_type },
 };
@@ -62,6 +61,17 @@ struct _SiftResults
 };
 
 G_DEFINE_FINAL_TYPE (SiftResults, sift_results, GTK_TYPE_BOX)
+
+static gboolean
+shows_one_side_of_two (SiftResults *self)
+{
+  g_autoptr (GTypeClass) klass = NULL;
+
+  if (sift_baseline_get_basis (sift_session_get_baseline (self->session)) == NULL)
+    return FALSE;
+  klass = g_type_class_ref (self->tab->get_type ());
+  return SIFT_RESULT_VIEW_CLASS (klass)->compare == NULL;
+}
 
 static GtkWidget *
 make_view (SiftResults *self)
@@ -98,9 +108,7 @@ choose_page (SiftResults *self)
   else if (sift_session_get_stacks (self->session) != NULL)
     page = make_view (self);
 
-  gtk_widget_set_visible (self->one_side_note,
-                          !self->tab->compares &&
-                              sift_baseline_get_basis (sift_session_get_baseline (self->session)) != NULL);
+  gtk_widget_set_visible (self->one_side_note, shows_one_side_of_two (self));
   sift_progress_view_watch (self->progress, sift_session_get_unwinding_progress (self->session));
   gtk_stack_set_visible_child (self->pages, page);
 }
@@ -125,7 +133,7 @@ on_baseline_changed (SiftResults *self)
   gboolean was_comparing = self->is_comparing;
 
   self->is_comparing = sift_baseline_get_basis (sift_session_get_baseline (self->session)) != NULL;
-  if (self->is_comparing && !was_comparing && !self->tab->compares)
+  if (!was_comparing && shows_one_side_of_two (self))
     g_object_set (self, "view", "flame-graph", NULL);
 }
 
