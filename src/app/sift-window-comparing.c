@@ -21,8 +21,7 @@ static void
 on_chosen (GtkWindow *window, GListModel *files)
 {
   g_autoptr (GFile) file = g_list_model_get_item (files, 0);
-  g_autofree char *uri = g_file_get_uri (file);
-  g_autofree char *sentence = g_strdup_printf (_ ("“%s” is not on this computer; copy it here first"), uri);
+  g_autofree char *sentence = sift_explain_remote_file (file);
 
   if (g_file_peek_path (file) != NULL)
     sift_baseline_open (get_baseline (SIFT_WINDOW (window)), g_file_peek_path (file));

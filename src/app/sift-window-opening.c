@@ -8,11 +8,18 @@
 #include "app/start/sift-recent-files.h"
 #include "app/widgets/sift-compat.h"
 
+char *
+sift_explain_remote_file (GFile *file)
+{
+  g_autofree char *uri = g_file_get_uri (file);
+
+  return g_strdup_printf (_ ("“%s” is not on this computer; copy it here first"), uri);
+}
+
 static void
 open_file (SiftWindow *self, GFile *file)
 {
-  g_autofree char *uri = g_file_get_uri (file);
-  g_autofree char *sentence = g_strdup_printf (_ ("“%s” is not on this computer; copy it here first"), uri);
+  g_autofree char *sentence = sift_explain_remote_file (file);
 
   gtk_window_present (GTK_WINDOW (self));
   if (g_file_peek_path (file) != NULL)

@@ -63,6 +63,8 @@ void sift_window_show_failure (SiftWindow *self, const char *sentence);
 /* The filter with only the process at the place @process of the index, or NULL if there is none. */
 SiftFilter *sift_window_dup_filter_for (SiftWindow *self, GVariant *process);
 
+/* A new sentence on why @file, which has no path, cannot be read. */
+char *sift_explain_remote_file (GFile *file);
 void sift_window_class_init_opening (GtkWidgetClass *klass);
 void sift_window_init_opening (SiftWindow *self);
 

@@ -51,9 +51,7 @@ on_kept (SiftWindow *self, const char *path)
   if (!is_open (self))
     return;
   toast = new_saved_toast (path);
-  adw_toast_set_button_label (toast, _ ("Show in _Folder"));
-  adw_toast_set_action_name (toast, "win.show-in-folder");
-  adw_toast_set_action_target (toast, "^ay", path);
+  sift_toast_offer_folder (toast, path);
   sift_show_toast (self->toasts, toast);
 }
 

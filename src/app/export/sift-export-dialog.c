@@ -144,8 +144,7 @@ update (SiftExportDialog *self)
   self->is_valid = has_options && why_empty == NULL && *gtk_editable_get_text (self->name_row) != '\0';
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "export.start", self->is_valid);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "export.copy", self->is_valid);
-  gtk_label_set_label (self->problem, problem != NULL ? problem : "");
-  gtk_widget_set_visible (GTK_WIDGET (self->problem), problem != NULL);
+  sift_label_show_or_hide (self->problem, problem);
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (self->name_row),
                                  is_split ? _ ("_Name of the Folder for the Parts") : _ ("File _Name"));
   show_command (self);

@@ -37,10 +37,7 @@ sift_export_toast_new (const SiftExportOutcome *outcome, const char *path)
   if (outcome->hotspot != NULL)
     gtk_box_append (title, new_hotspot_button (outcome->hotspot, path));
   adw_toast_set_custom_title (toast, GTK_WIDGET (title));
-  /* Translators: keep F as the mnemonic; the list of shortcuts names it. */
-  adw_toast_set_button_label (toast, _ ("Show in _Folder"));
-  adw_toast_set_action_name (toast, "win.show-in-folder");
-  adw_toast_set_action_target (toast, "^ay", path);
+  sift_toast_offer_folder (toast, path);
   adw_toast_set_timeout (toast, TIMEOUT_SECONDS);
   return toast;
 }

@@ -79,9 +79,7 @@ new_toast (const char *path)
   g_autofree char *title = g_markup_printf_escaped (_ ("Saved “%s”"), name);
   AdwToast *toast = adw_toast_new (title);
 
-  adw_toast_set_button_label (toast, _ ("Show in _Folder"));
-  adw_toast_set_action_name (toast, "win.show-in-folder");
-  adw_toast_set_action_target (toast, "^ay", path);
+  sift_toast_offer_folder (toast, path);
   return toast;
 }
 

@@ -90,8 +90,7 @@ update_status (SiftFlameView *self)
     node = self->tour.chosen != SIFT_NONE ? self->tour.chosen : self->tour.widened;
   name = node != 0 ? sift_flame_dup_caption (graph, node, STATUS_CELLS) : NULL;
   text = node != 0 ? sift_flame_format_costs (graph, node) : sift_flame_summarize (graph);
-  gtk_label_set_label (self->status_name, name != NULL ? name : "");
-  gtk_widget_set_visible (GTK_WIDGET (self->status_name), name != NULL);
+  sift_label_show_or_hide (self->status_name, name);
   gtk_label_set_label (self->status, text);
 }
 
@@ -119,8 +118,7 @@ show_tour (SiftFlameView *self, gboolean has_moved)
     sift_flame_canvas_scroll_home (self->canvas);
   sift_trail_buttons_update (self->trail_buttons, tour->trail);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "flame.reset", tour->widened != 0);
-  gtk_label_set_label (self->matches, matches != NULL ? matches : "");
-  gtk_widget_set_visible (GTK_WIDGET (self->matches), matches != NULL);
+  sift_label_show_or_hide (self->matches, matches);
   show_chosen (self);
 }
 

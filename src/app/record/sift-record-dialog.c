@@ -55,14 +55,6 @@ enable (SiftRecordDialog *self, const char *action, gboolean is_enabled)
   gtk_widget_action_set_enabled (GTK_WIDGET (self), action, is_enabled);
 }
 
-/* @text may be NULL. */
-static void
-show_or_hide (GtkLabel *label, const char *text)
-{
-  gtk_label_set_label (label, text != NULL ? text : "");
-  gtk_widget_set_visible (GTK_WIDGET (label), text != NULL);
-}
-
 static gboolean
 shows_form (SiftRecordDialog *self)
 {
@@ -77,7 +69,7 @@ show_advice (SiftRecordDialog *self, const SiftAdvice *advice)
     return;
   sift_widget_set_css_class (self->advice, "obstacle", advice->is_obstacle);
   gtk_label_set_label (self->advice_sentence, advice->sentence);
-  show_or_hide (self->remedy, advice->command);
+  sift_label_show_or_hide (self->remedy, advice->command);
   gtk_widget_set_visible (self->remedy_box, advice->command != NULL);
   gtk_widget_set_visible (self->check_button, self->abilities.state != SIFT_PERF_OUT_OF_REACH);
 }
@@ -194,7 +186,7 @@ update_run (gpointer user_data)
 
   adw_window_title_set_title (self->run_title, titles[state]);
   adw_window_title_set_subtitle (self->run_title, sift_record_run_get_plan (run)->subject);
-  show_or_hide (self->trouble, sift_record_run_get_trouble (run));
+  sift_label_show_or_hide (self->trouble, sift_record_run_get_trouble (run));
   sift_record_monitor_show (self->monitor, run);
   gtk_widget_set_visible (self->back_button, is_over);
   gtk_widget_set_visible (self->close_button, is_over);
@@ -246,14 +238,14 @@ run (SiftRecordDialog *self, const SiftRecordChoices *choices)
 {
   g_autoptr (GError) error = NULL;
 
-  show_or_hide (self->problem, NULL);
+  sift_label_show_or_hide (self->problem, NULL);
   if (sift_recorder_start (self->recorder, choices, &self->abilities, self->compares, &error))
     {
       remember (choices);
       sift_record_form_list_recent (self->form);
       return;
     }
-  show_or_hide (self->problem, error->message);
+  sift_label_show_or_hide (self->problem, error->message);
   show_form (self);
 }
 

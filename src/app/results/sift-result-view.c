@@ -364,8 +364,7 @@ sift_result_view_excuse (SiftResultView *self, const char *title, const char *te
 void
 sift_result_view_set_note (SiftResultView *self, const char *text)
 {
-  gtk_label_set_label (get_private (self)->note, text != NULL ? text : "");
-  gtk_widget_set_visible (GTK_WIDGET (get_private (self)->note), text != NULL);
+  sift_label_show_or_hide (get_private (self)->note, text);
 }
 
 void

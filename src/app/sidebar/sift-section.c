@@ -177,6 +177,5 @@ sift_section_set_n_terms (SiftSection *self, guint n_terms)
 void
 sift_section_set_excuse (SiftSection *self, const char *excuse)
 {
-  gtk_label_set_label (self->excuse, excuse != NULL ? excuse : "");
-  gtk_widget_set_visible (GTK_WIDGET (self->excuse), excuse != NULL);
+  sift_label_show_or_hide (self->excuse, excuse);
 }

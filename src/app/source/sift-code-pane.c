@@ -309,8 +309,7 @@ show_header (SiftCodePane *self, const SiftCodePage *page)
                              : page->file->found_path != NULL ? page->file->found_path
                                                               : page->file->path);
 
-  gtk_label_set_label (self->note, note != NULL ? note : "");
-  gtk_widget_set_visible (GTK_WIDGET (self->note), note != NULL);
+  sift_label_show_or_hide (self->note, note);
   gtk_label_set_label (self->title, title);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->title), title);
   list_files (self);

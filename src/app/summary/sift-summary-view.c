@@ -88,8 +88,7 @@ show_list (const List *list, SiftTopKind kind, const SiftTopLists *lists, const 
 
   gtk_widget_set_visible (list->box, sift_top_list_is_shown (lists, kind));
   gtk_label_set_label (list->event, event);
-  gtk_label_set_label (list->excuse, excuse != NULL ? excuse : "");
-  gtk_widget_set_visible (GTK_WIDGET (list->excuse), excuse != NULL);
+  sift_label_show_or_hide (list->excuse, excuse);
   for (guint i = 0; i < N_ROWS; i++)
     {
       guint32 process;

@@ -42,6 +42,13 @@ sift_status_page_set_text (AdwStatusPage *page, const char *text)
 }
 
 void
+sift_label_show_or_hide (GtkLabel *label, const char *text)
+{
+  gtk_label_set_label (label, text != NULL ? text : "");
+  gtk_widget_set_visible (GTK_WIDGET (label), text != NULL);
+}
+
+void
 sift_set_accessible_name (gpointer widget, const char *name)
 {
   gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
@@ -97,6 +104,15 @@ forget_toast (GObject *overlay)
 
 /* There is no queue: an export's toast stays for a minute, and libadwaita 1.2 fails an assertion if one that
  * was pushed aside comes back too soon. */
+void
+sift_toast_offer_folder (AdwToast *toast, const char *path)
+{
+  /* Translators: keep F as the mnemonic; the list of shortcuts names it. */
+  adw_toast_set_button_label (toast, _ ("Show in _Folder"));
+  adw_toast_set_action_name (toast, "win.show-in-folder");
+  adw_toast_set_action_target (toast, "^ay", path);
+}
+
 void
 sift_show_toast (GtkWidget *widget, AdwToast *toast)
 {
