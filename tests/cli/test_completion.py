@@ -120,6 +120,8 @@ def test_values(flag, joint, shell):
     ("export --format 'fo|", "export --format 'folded' "),
     ("report -s comm,srcl|", "report -s comm,srcline"),
     ("report --sort=comm,dso,srcf|", "report --sort=comm,dso,srcfile"),
+    ("diff --before tim|+0,+1", "diff --before time=+0,+1"),
+    ("diff --after=pr|app", "diff --after=process=app"),
     ("annotate -M i|", "annotate -M intel "),
     ("threads my|", r"threads my\ run.data "),
     ("threads -- pe|", "threads -- perf.data "),
